@@ -1,0 +1,13 @@
+find_package(assimp CONFIG REQUIRED)
+find_package(benchmark CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(Recast REQUIRED)
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
+
+add_library(sensebench_bench STATIC)
+sensebench_target(sensebench_bench)
+target_link_libraries(sensebench_bench
+  PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${TINYGLTF_LIBRARY})

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace sensebench {
+
+/// A file's bytes. Throws an Error that names the path and the cause, and suggests a near name for a missing file.
+std::string read_file(const std::filesystem::path& path);
+
+/// Creates or replaces a file, and throws an Error unless every byte reached it.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws the Error that read_file() would if `path` is not a file.
+void require_file(const std::filesystem::path& path);
+
+}  // namespace sensebench

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sensebench {
+
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// Whether all of `name` fits `pattern`, in which * is any text and ? any one character. Letter case is ignored.
+bool matches(std::string_view pattern, std::string_view name);
+bool matches_any(std::span<const std::string> patterns, std::string_view name);
+
+/// The known name that `typed` is most likely a slip for, if any is close.
+std::optional<std::string> nearest_name(std::string_view typed, std::span<const std::string> known);
+
+/// The end of a message about an unknown name: "did you mean 'x'?", or else "choose from a, b, c".
+std::string suggest(std::string_view typed, std::span<const std::string> known);
+
+}  // namespace sensebench

@@ -1,0 +1,11 @@
+find_package(embree CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(Recast REQUIRED)
+
+add_library(sensebench_core STATIC)
+add_library(sensebench::core ALIAS sensebench_core)
+sensebench_target(sensebench_core)
+target_link_libraries(sensebench_core PRIVATE embree hwy::hwy TBB::tbb Recast::Recast Recast::Detour)
+string(REGEX MATCH "^[0-9]+" embree_major "${embree_VERSION}")
+target_compile_definitions(sensebench_core PRIVATE SENSEBENCH_EMBREE_MAJOR=${embree_major})

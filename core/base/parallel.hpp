@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace sensebench {
+
+/// A fixed number of threads, the caller's among them. With one thread it is a plain loop.
+class Workers {
+ public:
+  explicit Workers(std::size_t threads = 1);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  /// The cores that this process may use.
+  static std::size_t cores();
+  std::size_t threads() const { return threads_; }
+
+  /// Calls `job(index, thread)` for every index below `count`, in no set order, and passes on what it throws.
+  /// `thread` is below threads() and is there to pick scratch memory: results must depend on `index` alone.
+  template <typename Job>
+  void parallel_for(std::size_t count, const Job& job) const {
+    if (threads_ == 1 || count <= 1) {
+      for (std::size_t index = 0; index < count; ++index) job(index, std::size_t{0});
+      return;
+    }
+    spread(count, &job, [](const void* erased, std::size_t index, std::size_t thread) {
+      (*static_cast<const Job*>(erased))(index, thread);
+    });
+  }
+
+ private:
+  using Call = void (*)(const void* job, std::size_t index, std::size_t thread);
+  void spread(std::size_t count, const void* job, Call call) const;
+
+  struct Arena;
+  std::size_t threads_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace sensebench
