@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/space/level.hpp"
+
+namespace sensebench {
+
+// The built-in levels. Each is a square with sides of `size_m` whose middle is the origin, and the same arguments give
+// the same bits on every platform. An argument out of range is an Error.
+
+inline constexpr float kMinLevelSizeM = 20;
+inline constexpr float kMaxLevelSizeM = 2000;
+inline constexpr int kMaxStoreys = 32;
+
+/// Roofed buildings with doorways, windows and inner walls, one to 400 m², and low cover in the streets between them.
+/// Groups: Ground, Wall, InnerWall, Roof, Crate, LowWall.
+Level make_town(float size_m, std::uint64_t seed);
+
+/// One building of rooms and corridors, with stairs between all its storeys.
+/// Groups: Ground, Floor, Wall, InnerWall, Stairs, Roof.
+Level make_rooms(float size_m, int storeys, std::uint64_t seed);
+
+/// Open, rolling ground with scattered cover. Groups: Ground, Rock, TreeTrunk, TreeCrown, LowWall.
+Level make_field(float size_m, std::uint64_t seed);
+
+/// Throws an Error unless the built-in level `name` can have this size.
+void require_level_size(std::string_view name, float size_m);
+
+}  // namespace sensebench
