@@ -4,10 +4,11 @@ find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(Recast REQUIRED)
+find_library(DRACO_LIBRARY draco REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 
 add_library(sensebench_bench STATIC)
 sensebench_target(sensebench_bench)
 target_link_libraries(sensebench_bench
   PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${TINYGLTF_LIBRARY})
+  PRIVATE assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY} ${TINYGLTF_LIBRARY})

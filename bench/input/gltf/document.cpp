@@ -1,0 +1,187 @@
+#include "bench/input/gltf/document.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <limits>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "bench/input/level_formats.hpp"
+#include "bench/input/limits.hpp"
+#include "bench/input/text.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench::gltf {
+namespace {
+
+using nlohmann::json;
+
+struct Chunks {
+  std::string_view text;
+  std::string_view binary;
+};
+
+Chunks split_chunks(std::string_view bytes) {
+  if (!bytes.starts_with("glTF")) return {.text = bytes};
+  const auto slice = [&](std::size_t at, std::size_t size) {
+    if (at + size > bytes.size()) refuse(fmt::format("it is cut short, at {} bytes of {}", bytes.size(), at + size));
+    return bytes.substr(at, size);
+  };
+  const auto word = [&](std::size_t at) {
+    std::uint32_t value = 0;
+    std::memcpy(&value, slice(at, sizeof value).data(), sizeof value);
+    return std::size_t{value};
+  };
+  if (word(4) != 2) refuse(fmt::format("it is version {} of GLB", word(4)));
+  bytes = slice(0, word(8));
+  Chunks chunks;
+  for (std::size_t at = 12; at + 8 <= bytes.size(); at += 8 + word(at)) {
+    const std::string_view kind = slice(at + 4, 4);
+    if (kind == "JSON") chunks.text = slice(at + 8, word(at));
+    if (kind.starts_with("BIN")) chunks.binary = slice(at + 8, word(at));
+  }
+  return chunks;
+}
+
+/// Copying a JSON value recurses, so its depth must be bounded first.
+void require_shallow(const json& value, int depth) {
+  if (!value.is_structured()) return;
+  if (depth > kMaxLevelNesting) refuse(fmt::format("its JSON nests more than {} deep", kMaxLevelNesting));
+  for (const json& child : value) require_shallow(child, depth + 1);
+}
+
+void require_readable(const json& root) {
+  if (!root.is_object() || !root.contains("asset")) refuse("it is JSON, but not glTF");
+  const std::string version = root["asset"].value("version", "");
+  if (!version.starts_with("2.")) refuse(fmt::format("it is version '{}' of glTF", version));
+  // Other extensions concern looks, physics or metadata, and leave the triangles as they are.
+  for (const std::string& name : root.value("extensionsRequired", std::vector<std::string>())) {
+    if (name == kDraco || name.find("_compression") == name.npos || name.find("texture") != name.npos) continue;
+    throw Error(
+        fmt::format("{} cannot be read; export with mesh compression off (with gltfpack, leave out -c and -cc)", name));
+  }
+}
+
+/// tinygltf takes a value of the wrong type as absent, which would quietly move or lose geometry. This refuses such
+/// values, and strips what the reader has no use for.
+void check_and_strip(json& value, const std::string& key, const std::string& place) {
+  constexpr std::array kWhole = {"POSITION",   "buffer",   "bufferView", "byteLength", "byteOffset",
+                                 "byteStride", "children", "count",      "indices",    "mesh",
+                                 "mode",       "nodes",    "scene"};
+  constexpr std::array kReal = {"matrix", "rotation", "scale", "translation"};
+  const auto among = [&](const auto& keys) { return std::ranges::find(keys, key) != keys.end(); };
+  if (among(kReal)) {
+    const std::size_t size = key == "matrix" ? 16 : (key == "rotation" ? 4 : 3);
+    if (value.is_array() && value.size() == size && std::ranges::all_of(value, &json::is_number)) return;
+    refuse(fmt::format("{} is not {} finite numbers", place, size));
+  }
+  if (value.is_array()) {
+    for (std::size_t at = 0; at < value.size(); ++at) check_and_strip(value[at], key, fmt::format("{}[{}]", place, at));
+  } else if (value.is_object()) {
+    for (const char* unused : {"extras", "min", "max", "targets"}) value.erase(unused);
+    for (auto child = value.begin(); child != value.end();) {
+      if (key == "extensions" && child.key() != kDraco && child.key() != "EXT_mesh_gpu_instancing") {
+        child = value.erase(child);
+        continue;
+      }
+      check_and_strip(*child, child.key(), place.empty() ? child.key() : place + "." + child.key());
+      ++child;
+    }
+    // Draco holds its own indices, and tinygltf refuses their accessor for having no buffer view.
+    if (value.contains("extensions") && value["extensions"].contains(kDraco)) value.erase("indices");
+  } else if (among(kWhole)) {
+    const double number = value.is_number() ? value.get<double>() : -1;
+    if (number < 0 || number > std::numeric_limits<int>::max() || number != static_cast<int>(number)) {
+      refuse(fmt::format("{} is {:.40}, not a whole number in range", place, value.dump()));
+    }
+    value = static_cast<unsigned>(number);
+  }
+}
+
+std::string without_percent_escapes(std::string_view uri) {
+  std::string path;
+  for (std::size_t at = 0; at < uri.size(); ++at) {
+    auto letter = static_cast<unsigned char>(uri[at]);
+    if (letter == '%' && at + 2 < uri.size()) {
+      const char* digits = &uri[at + 1];
+      unsigned char code = 0;
+      if (std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
+        letter = code;
+        at += 2;
+      }
+    }
+    path += static_cast<char>(letter);
+  }
+  return path;
+}
+
+std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesystem::path& folder) {
+  if (uri.starts_with("data:")) {
+    std::vector<unsigned char> data;
+    std::string media_type;
+    if (!tinygltf::DecodeDataURI(&data, media_type, uri, 0, false)) refuse("a buffer's data URI is not base64");
+    return data;
+  }
+  if (uri.find("://") != uri.npos) refuse(fmt::format("a buffer is at {:.200}, not in a file beside it", uri));
+  // Some exporters do not escape a file's name.
+  std::error_code ignored;
+  const bool as_written = std::filesystem::exists(folder / uri, ignored);
+  const std::string bytes = read_level_bytes(folder / (as_written ? uri : without_percent_escapes(uri)));
+  return {bytes.begin(), bytes.end()};
+}
+
+tinygltf::Model parse_geometry(json& root) {
+  json geometry = {{"asset", {{"version", "2.0"}}}};
+  for (const char* key : {"accessors", "bufferViews", "meshes", "nodes", "scene", "scenes"}) {
+    if (root.contains(key)) geometry[key] = std::move(root[key]);
+  }
+  check_and_strip(geometry, "", "");
+  const std::string text = geometry.dump();
+  tinygltf::Model model;
+  std::string error;
+  std::string warning;
+  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, text.data(),
+                                                static_cast<unsigned>(text.size()), "")) {
+    refuse(error.substr(0, std::min(error.find(".\n"), error.find('\n'))));
+  }
+  return model;
+}
+
+}  // namespace
+
+void refuse(std::string_view fault) { throw Error(fmt::format("{}; export the level again as glTF 2.0", fault)); }
+
+tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& folder) try {
+  const Chunks chunks = split_chunks(bytes);
+  json root = json::parse(decode_text(std::string(chunks.text)));
+  require_shallow(root, 0);
+  require_readable(root);
+  tinygltf::Model model = parse_geometry(root);
+
+  for (const json& material : root["materials"]) {
+    const bool named = material.contains("name") && material["name"].is_string();
+    model.materials.emplace_back().name = named ? material["name"].get<std::string>() : "";
+  }
+  std::size_t total_bytes = 0;
+  for (const json& buffer : root["buffers"]) {
+    std::vector<unsigned char>& data = model.buffers.emplace_back().data;
+    if (buffer.contains("uri")) {
+      data = load_buffer(buffer["uri"].get<std::string>(), folder);
+    } else if (model.buffers.size() == 1) {
+      data.assign(chunks.binary.begin(), chunks.binary.end());
+    }
+    total_bytes += data.size();
+    if (total_bytes > kMaxLevelFileBytes)
+      refuse(fmt::format("its buffers pass the limit of {} bytes", kMaxLevelFileBytes));
+  }
+  return model;
+} catch (const json::exception& error) {
+  const std::string_view message = error.what();  // It starts with the exception's id in brackets.
+  refuse(fmt::format("its JSON is damaged or cut short ({:.160})",
+                     decode_text(std::string(message.substr(message.find(' ') + 1)))));
+}
+
+}  // namespace sensebench::gltf

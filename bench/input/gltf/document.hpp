@@ -1,0 +1,70 @@
+#pragma once
+
+// The inside of the glTF reader. Only the files in this folder include it, so tinygltf stays behind them.
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <tiny_gltf.h>
+
+#include "bench/input/raw_level.hpp"
+
+namespace sensebench::gltf {
+
+inline constexpr const char* kDraco = "KHR_draco_mesh_compression";
+
+/// Throws the Error for a file that breaks the format. Like all Errors here, it lacks the file's name.
+[[noreturn]] void refuse(std::string_view fault);
+
+/// `items[index]`, for an index that comes from the file.
+template <typename T>
+const T& item(const std::vector<T>& items, int index, const char* kind) {
+  if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
+    refuse(std::string("there is no ") + kind + " " + std::to_string(index));
+  }
+  return items[static_cast<std::size_t>(index)];
+}
+
+/// The scenes, nodes, meshes and buffers of a file, and the names of its materials. No image is opened.
+tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& folder);
+
+std::span<const unsigned char> view_bytes(const tinygltf::Model& model, int view);
+
+/// The numbers of an accessor, however they are stored. Its bounds are checked when it is made.
+class Accessor {
+ public:
+  /// `components` is 1, 3 or 4: the accessor must be a SCALAR, a VEC3 or a VEC4.
+  Accessor(const tinygltf::Model& model, int index, std::size_t components);
+
+  std::size_t size() const { return size_; }
+  double number(std::size_t element, std::size_t component = 0) const;
+  Vec3d vector(std::size_t element) const { return {number(element, 0), number(element, 1), number(element, 2)}; }
+
+ private:
+  std::size_t size_ = 0;
+  int type_ = 0;
+  bool normalized_ = false;
+  std::size_t component_bytes_ = 0;
+  const unsigned char* first_ = nullptr;  ///< Null if all elements but the sparse ones are zero.
+  std::size_t stride_ = 0;
+  std::unordered_map<std::size_t, const unsigned char*> sparse_;
+};
+
+/// The triangles of a primitive, in no group, with just the vertices that they use.
+RawLevel read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive);
+
+/// The same for a primitive that has this `extension` for Draco.
+RawLevel read_draco_primitive(const tinygltf::Model& model, const tinygltf::Value& extension);
+
+/// The index that `object` has under `key`, or -1.
+inline int index_at(const tinygltf::Value& object, const std::string& key) {
+  return object.Has(key) && object.Get(key).IsInt() ? object.Get(key).GetNumberAsInt() : -1;
+}
+
+}  // namespace sensebench::gltf

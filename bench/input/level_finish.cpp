@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/input/level_formats.hpp"
+#include "bench/input/limits.hpp"
+#include "bench/input/names.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+bool has_zero_area(Vec3d a, Vec3d b, Vec3d c) { return cross(b - a, c - a) == Vec3d{}; }
+
+/// The part of a convex polygon whose coordinate on `axis`, less `bound`, has the sign of `side` or is zero.
+std::vector<Vec3d> cut_by_clip_plane(const std::vector<Vec3d>& polygon, int axis, double bound, double side) {
+  std::vector<Vec3d> kept;
+  for (std::size_t at = 0; at < polygon.size(); ++at) {
+    Vec3d low = polygon[at];
+    Vec3d high = polygon[(at + 1) % polygon.size()];
+    if ((low[axis] - bound) * side >= 0) kept.push_back(low);
+    // The triangles on both sides of an edge take its ends in the same order, so that no crack opens between them.
+    if (low[axis] > high[axis]) std::swap(low, high);
+    if (low[axis] >= bound || high[axis] <= bound) continue;
+    const Vec3d p = lerp(low, high, (bound - low[axis]) / (high[axis] - low[axis]));
+    kept.push_back({axis == 0 ? bound : p.x, axis == 1 ? bound : p.y, axis == 2 ? bound : p.z});
+  }
+  return kept;
+}
+
+bool is_inside_clip_box(const Box3& box, Vec3d p) {
+  const Vec3d min = widen(box.min);
+  const Vec3d max = widen(box.max);
+  return p.x >= min.x && p.x <= max.x && p.y >= min.y && p.y <= max.y && p.z >= min.z && p.z <= max.z;
+}
+
+/// Copies triangles into a Level, with just the vertices and groups that they use.
+class LevelCompactor {
+ public:
+  LevelCompactor(RawLevel& raw, std::string_view name)
+      : raw_(raw), name_(name), vertices_(raw.vertices.size(), kUnused), groups_(raw.groups.size(), kUnused) {}
+
+  /// Returns false for a triangle that has no area once its corners are floats.
+  bool keep(Triangle triangle) {
+    const auto rounded = [&](std::size_t corner) {
+      return widen(in_floats(raw_.vertices[triangle.corners[corner]], triangle.group));
+    };
+    if (has_zero_area(rounded(0), rounded(1), rounded(2))) return false;
+    for (std::uint32_t& corner : triangle.corners) {
+      if (vertices_[corner] == kUnused) {
+        vertices_[corner] = static_cast<std::uint32_t>(level_.vertices.size());
+        level_.vertices.push_back(narrow(raw_.vertices[corner]));
+      }
+      corner = vertices_[corner];
+    }
+    if (groups_[triangle.group] == kUnused) {
+      groups_[triangle.group] = static_cast<std::uint32_t>(level_.groups.size());
+      level_.groups.push_back(raw_.groups[triangle.group]);
+    }
+    level_.triangles.push_back({triangle.corners, groups_[triangle.group]});
+    return true;
+  }
+
+  /// Sutherland and Hodgman's clipping (1974).
+  void keep_part_inside(const Box3& box, std::vector<Vec3d> polygon, std::uint32_t group) {
+    for (int axis = 0; axis < 3; ++axis) {
+      polygon = cut_by_clip_plane(polygon, axis, widen(box.min[axis]), 1);
+      polygon = cut_by_clip_plane(polygon, axis, widen(box.max[axis]), -1);
+    }
+    const auto first = static_cast<std::uint32_t>(raw_.vertices.size());
+    raw_.vertices.insert(raw_.vertices.end(), polygon.begin(), polygon.end());
+    vertices_.resize(raw_.vertices.size(), kUnused);
+    for (std::uint32_t at = 2; at < polygon.size(); ++at) keep({{first, first + at - 1, first + at}, group});
+  }
+
+  Level build() && { return std::move(level_); }
+
+ private:
+  static constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();
+
+  Vec3 in_floats(Vec3d p, std::uint32_t group) const {
+    if (is_finite(p) && std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) <= kMaxCoordinateM) return narrow(p);
+    throw Error(
+        fmt::format("{}: '{}' has a vertex at ({:g}, {:g}, {:g}), more than {:g} km out; check --scale, move "
+                    "the level to the origin, or exclude that group",
+                    name_, raw_.groups[group].name, p.x, p.y, p.z, kMaxCoordinateM / 1000));
+  }
+
+  RawLevel& raw_;
+  std::string_view name_;
+  std::vector<std::uint32_t> vertices_;  ///< From raw_'s indices to level_'s, as is groups_.
+  std::vector<std::uint32_t> groups_;
+  Level level_;
+};
+
+std::string why_level_is_empty(const LevelFile& file, const Box3& bounds) {
+  if (file.clipped > 0) {
+    return fmt::format(
+        "no triangles inside the clip box; the level reaches from ({:g}, {:g}, {:g}) to ({:g}, {:g}, {:g})",
+        bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
+  }
+  if (file.excluded > 0) return "no triangles that are not excluded; narrow the patterns of exclude";
+  if (file.dropped > 0) return "no triangles with any area; check the scale of its objects";
+  if (file.lines_and_points > 0) return "no triangles, only lines and points; export the level with its faces";
+  return "no triangles; export the level with its meshes selected";
+}
+
+}  // namespace
+
+LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_view name) {
+  const Transform& transform = options.transform;
+  if (!std::isfinite(transform.scale) || transform.scale <= 0) {
+    throw Error(fmt::format("{}: the scale is {}; it must be above 0", name, transform.scale));
+  }
+  for (Vec3d& vertex : raw.vertices) vertex = transform.exact_point(vertex);
+  std::vector<bool> excluded;
+  for (const Group& group : raw.groups) {
+    excluded.push_back(matches_any(options.exclude, group.name) ||
+                       (!group.material.empty() && matches_any(options.exclude, group.material)));
+  }
+
+  LevelFile file{.lines_and_points = raw.lines_and_points};
+  LevelCompactor compactor(raw, name);
+  Box3 clipped_bounds;
+  const auto inside = [&](Vec3d p) { return !options.clip || is_inside_clip_box(*options.clip, p); };
+  for (Triangle triangle : raw.triangles) {
+    if (transform.flip_axis) std::swap(triangle.corners[1], triangle.corners[2]);
+    const Vec3d a = raw.vertices[triangle.corners[0]];
+    const Vec3d b = raw.vertices[triangle.corners[1]];
+    const Vec3d c = raw.vertices[triangle.corners[2]];
+    if (excluded[triangle.group]) {
+      ++file.excluded;
+    } else if (!inside(a) || !inside(b) || !inside(c)) {
+      ++file.clipped;
+      for (const Vec3d corner : {a, b, c}) clipped_bounds.add(narrow(corner));
+      compactor.keep_part_inside(*options.clip, {a, b, c}, triangle.group);
+    } else if (has_zero_area(a, b, c) || !compactor.keep(triangle)) {
+      ++file.dropped;
+    }
+  }
+  file.level = std::move(compactor).build();
+  if (file.level.triangles.empty())
+    throw Error(fmt::format("{} has {}", name, why_level_is_empty(file, clipped_bounds)));
+  return file;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/input/transform.hpp"
+#include "core/base/vec3.hpp"
+#include "core/space/level.hpp"
+
+namespace sensebench {
+
+struct LevelOptions {
+  Transform transform;               ///< When it mirrors, faces keep facing the same way.
+  std::optional<Box3> clip;          ///< In metres, after the transform. Triangles are cut to it.
+  std::vector<std::string> exclude;  ///< Patterns for the name or the material of the groups to leave out.
+};
+
+/// A level, and a count of what its file holds besides. The level has no unused vertex and no empty group.
+struct LevelFile {
+  Level level;
+  std::size_t dropped = 0;   ///< Triangles of zero area.
+  std::size_t excluded = 0;  ///< Triangles of excluded groups.
+  std::size_t clipped = 0;   ///< Triangles that lie outside the clip box, wholly or in part.
+  std::size_t lines_and_points = 0;
+};
+
+/// Reads OBJ, glTF, GLB, FBX, PLY or STL, as the extension says. A level with no triangles is an Error.
+LevelFile read_level(const std::filesystem::path& path, const LevelOptions& options = {});
+
+/// Treats a generated level as read_level() treats a file's. `name` is for messages.
+LevelFile apply_options(Level level, const LevelOptions& options, std::string_view name);
+
+}  // namespace sensebench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+namespace sensebench {
+
+// Bounds on input, all well above real use. Past one, a reader refuses at once rather than run out of memory or time.
+
+inline constexpr std::size_t kMaxLevelFileBytes = 2'000'000'000;
+inline constexpr std::size_t kMaxLevelTriangles = 20'000'000;  ///< Every instance counts.
+inline constexpr std::size_t kMaxLevelVertices = 3 * kMaxLevelTriangles;
+inline constexpr std::size_t kMaxLevelGroups = 2'000'000;
+inline constexpr std::size_t kMaxFaceCorners = 20'000;  ///< A concave face takes time by the square of its corners.
+inline constexpr int kMaxLevelNesting = 200;            ///< Of the brackets in a glTF or FBX file.
+
+inline constexpr double kMaxFileCoordinate = 1e15;  ///< In the file's units, whatever they are.
+inline constexpr double kMaxCoordinateM = 1e6;      ///< Out there, floats are 6 cm apart.
+
+}  // namespace sensebench
