@@ -51,6 +51,15 @@ struct NavMesh {
   std::span<const std::array<Vec3, 3>> surface_of(PolygonId polygon) const {
     return std::span(surface).subspan(polygons[polygon].first_surface, polygons[polygon].surface_count);
   }
+
+  /// Makes a polygon of the edges and the surface triangles that were added since the last one.
+  void close_polygon() {
+    const NavPolygon last = polygons.empty() ? NavPolygon{} : polygons.back();
+    const std::uint32_t first_edge = last.first_edge + last.edge_count;
+    const std::uint32_t first_surface = last.first_surface + last.surface_count;
+    polygons.push_back({first_edge, static_cast<std::uint32_t>(edges.size()) - first_edge, first_surface,
+                        static_cast<std::uint32_t>(surface.size()) - first_surface});
+  }
 };
 
 constexpr bool is_passable(const NavEdge& edge, OpenDoors doors) {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/parallel.hpp"
+#include "core/space/level.hpp"
+#include "core/space/navmesh.hpp"
+
+namespace sensebench {
+
+/// Goes up with every change to what a bake gives, so that saved navmeshes are baked again.
+inline constexpr std::uint32_t kBakeVersion = 1;
+
+struct BakeSettings {
+  float cell_m = 0.15F;         ///< A voxel in plan; above 0. Half the radius keeps doorways of 1.2 m open.
+  float cell_height_m = 0.05F;  ///< A voxel's height; above 0.
+  float agent_radius_m = 0.3F;  ///< The margin to walls and drops, rounded up to cells; 0 to 100 cells.
+  float agent_height_m = 1.8F;  ///< The least headroom; 3 to 250 cell heights.
+  float max_climb_m = 0.45F;    ///< The highest step; 0 or more, and below the agent's height.
+  float max_slope_deg = 50.0F;  ///< 0 to 89.
+};
+
+/// Bakes the groups that block walkers with Recast, then cuts the result at the doors. Floors are the triangles that
+/// face up, unless the level is wound the other way throughout. The result is the same on any number of threads, and
+/// empty if nothing is walkable. Throws an Error for a setting out of range or a level too large to bake.
+NavMesh bake_navmesh(const Level& level, const BakeSettings& settings, const Workers& workers);
+
+}  // namespace sensebench
