@@ -9,7 +9,7 @@ find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 
 add_library(sensebench_bench STATIC)
 sensebench_target(sensebench_bench)
-# tinygltf must come before Draco, whose library exports the symbols of another version of it.
+# tinygltf must come before Draco, which Assimp brings in too: Draco exports the symbols of another version of it.
 target_link_libraries(sensebench_bench
   PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${TINYGLTF_LIBRARY} ${DRACO_LIBRARY})
+  PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY})
