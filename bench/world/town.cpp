@@ -53,8 +53,9 @@ void place_town_building(LevelBuilder& builder, Vec3 centre, float room_m, Rando
   const double off_axis_deg = random.chance(kTownTurnedShare) ? random.between(-35.0, 35.0) : 0.0;
   const SinCos turn = sin_cos_deg(off_axis_deg + 90.0 * random.below(4));
   const float largest = room_m / narrow(std::abs(turn.sin) + std::abs(turn.cos));
-  const float half_x = largest * random.between(0.8F, 1.0F);
-  const float half_z = largest * random.between(0.8F, 1.0F);
+  // At these sizes about three in four of the default rule's sight rays are blocked.
+  const float half_x = std::min(largest, room_m * random.between(0.53F, 0.72F));
+  const float half_z = std::min(largest, room_m * random.between(0.53F, 0.72F));
   const float slack = room_m * (1 - std::max(half_x, half_z) / largest);
   const float shift_x = random.between(-slack, slack);
   const float shift_z = random.between(-slack, slack);
