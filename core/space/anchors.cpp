@@ -16,22 +16,12 @@ namespace {
 
 constexpr float kAnkleM = 0.11F;  // Feet may sink this far into a floor.
 constexpr float kKneeM = 0.5F;    // A ray this high clears steps.
-constexpr float kHoverM = 0.3F;   // No other floor fits between a polygon and feet this close above it.
+constexpr float kInsetM = 0.02F;
+constexpr float kHoverM = 0.3F;  // No other floor fits between a polygon and feet this close above it.
 
 /// On a slope of 53 degrees, the nearest point is this share of the way straight down. Counting that way so short
 /// keeps feet over a ramp from sliding onto the next polygon.
 constexpr float kPlumbShare = 0.6F;
-
-bool polygon_covers(const NavMesh& mesh, PolygonId polygon, Vec3 point) {
-  const std::span<const NavEdge> edges = mesh.edges_of(polygon);
-  Vec3d from = widen(mesh.vertices[edges.back().vertex]);
-  for (const NavEdge& edge : edges) {
-    const Vec3d to = widen(mesh.vertices[edge.vertex]);
-    if (plan_side(from, to, widen(point)) < 0) return false;
-    from = to;
-  }
-  return true;
-}
 
 Vec3 nearest_on_outline(const NavMesh& mesh, PolygonId polygon, Vec3 point) {
   const std::span<const NavEdge> edges = mesh.edges_of(polygon);
@@ -69,7 +59,7 @@ Anchor AnchorFinder::underfoot(Vec3 feet) const {
   Anchor best;
   float least = std::numeric_limits<float>::infinity();
   tree_.for_each({raised_by(feet, -kHoverM), raised_by(feet, kAnkleM)}, [&](PolygonId polygon) {
-    if (!polygon_covers(*mesh_, polygon, feet)) return;
+    if (!covers_in_plan(*mesh_, polygon, feet)) return;
     const float height = height_at(*mesh_, polygon, feet);
     if (height < feet.y - kHoverM || height > feet.y + kAnkleM) return;
     if (std::pair(std::abs(height - feet.y), polygon) >= std::pair(least, best.polygon)) return;
@@ -82,7 +72,7 @@ Anchor AnchorFinder::underfoot(Vec3 feet) const {
 Anchor AnchorFinder::nearest_in_view(Vec3 feet, OpenDoors doors) const {
   std::vector<AnchorCandidate> candidates;
   tree_.for_each(grown({feet, feet}, kReachM, kReachM), [&](PolygonId polygon) {
-    const bool plumb = polygon_covers(*mesh_, polygon, feet);
+    const bool plumb = covers_in_plan(*mesh_, polygon, feet);
     Vec3 point = plumb ? feet : nearest_on_outline(*mesh_, polygon, feet);
     point.y = height_at(*mesh_, polygon, point);
     const float gap = distance(feet, point);
@@ -95,15 +85,14 @@ Anchor AnchorFinder::nearest_in_view(Vec3 feet, OpenDoors doors) const {
   const Vec3 ankle = raised_by(feet, kAnkleM);
   const Vec3 knee = raised_by(feet, kKneeM);
   const bool has_knee_room = !walls_->blocked({ankle, knee}, doors);
-  const float slack = narrow(seam_width_at(feet));
-  // Rays end short, as a given navmesh may run right up to a wall. They start late only when nothing else helps: the
-  // feet are then in the very plane of a wall.
-  for (const float head_start : {0.0F, slack}) {
+  // Rays end a little inside the polygon, as a given navmesh may run right up to a wall from either side. They start
+  // late only when nothing else helps: the feet are then in the very plane of a wall.
+  for (const float head_start : {0.0F, narrow(seam_width_at(feet))}) {
     for (const AnchorCandidate& candidate : candidates) {
-      const Vec3 toward = normalized(in_plan(candidate.anchor.point - feet));
+      const Vec3 inward = in_plan(centre_of(*mesh_, candidate.anchor.polygon) - candidate.anchor.point);
+      const Vec3 goal = candidate.anchor.point + normalized(inward) * std::min(kInsetM, length(inward));
       const auto is_clear = [&](Vec3 from, float height) {
-        const Vec3 to = raised_by(candidate.anchor.point, height) - toward * slack;
-        return !walls_->blocked({from + toward * head_start, to}, doors);
+        return !walls_->blocked({from + normalized(in_plan(goal - feet)) * head_start, raised_by(goal, height)}, doors);
       };
       if (is_clear(has_knee_room ? knee : ankle, kKneeM) || is_clear(ankle, kAnkleM)) return candidate.anchor;
     }

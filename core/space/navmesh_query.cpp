@@ -46,6 +46,17 @@ float height_at(const NavMesh& mesh, PolygonId polygon, Vec3 point) {
   return rim_height(surface, p);
 }
 
+bool covers_in_plan(const NavMesh& mesh, PolygonId polygon, Vec3 point) {
+  const std::span<const NavEdge> edges = mesh.edges_of(polygon);
+  Vec3d from = widen(mesh.vertices[edges.back().vertex]);
+  for (const NavEdge& edge : edges) {
+    const Vec3d to = widen(mesh.vertices[edge.vertex]);
+    if (plan_side(from, to, widen(point)) < 0) return false;
+    from = to;
+  }
+  return true;
+}
+
 double plan_area(const NavMesh& mesh, PolygonId polygon) {
   const std::span<const NavEdge> edges = mesh.edges_of(polygon);
   const auto corner = [&](std::size_t i) { return widen(mesh.vertices[edges[i].vertex]); };

@@ -11,6 +11,9 @@ namespace sensebench {
 /// The height of a polygon's surface at the x and z of `point`. Just off the polygon, it is the height of its rim.
 float height_at(const NavMesh& mesh, PolygonId polygon, Vec3 point);
 
+/// Its outline counts as inside.
+bool covers_in_plan(const NavMesh& mesh, PolygonId polygon, Vec3 point);
+
 double plan_area(const NavMesh& mesh, PolygonId polygon);
 
 /// The mean of a polygon's vertices, on its surface.

@@ -20,8 +20,8 @@ constexpr int kLeastRegionCells = 24;
 constexpr int kMergedRegionCells = 1000;
 constexpr int kLongestWallCells = 100;
 constexpr float kOutlineErrorCells = 1.1F;
-constexpr float kDetailSpacingCells = 3.0F;
-constexpr float kDetailErrorCellHeights = 1.5F;
+constexpr float kDetailSpacingCells = 4.0F;
+constexpr float kDetailErrorCellHeights = 2.0F;
 
 template <typename T>
 using RecastOwner = std::unique_ptr<T, void (*)(T*)>;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/space/navmesh.hpp"
+#include "core/space/rays.hpp"
+
+namespace sensebench {
+
+/// The polygons that a crowd is spread over, in order: the island of `start`, or else the largest island that is
+/// neither a roof nor the inside of a solid. Empty only for an empty mesh.
+///
+/// A roof is mostly open to the sky and over other islands. The inside of a solid lies mostly right under the skin of
+/// another island, with no ceiling between. So does a sealed hall whose roof has no thickness, which is why such an
+/// island is still chosen where it is ten times as large as any other.
+std::vector<PolygonId> reachable_ground(const NavMesh& mesh, const RayScene& walls, std::optional<PolygonId> start);
+
+}  // namespace sensebench
