@@ -18,7 +18,8 @@ std::string read_level_bytes(const std::filesystem::path& path);
 RawLevel parse_obj(std::string_view text, std::string_view name);
 /// glTF or GLB. The files of its buffers are looked for beside `path`.
 RawLevel parse_gltf(std::string_view bytes, const std::filesystem::path& path);
-/// FBX, PLY or STL, as the extension of `path` says.
+RawLevel parse_ply(std::string_view bytes, std::string_view name);
+/// FBX or STL, as the extension of `path` says.
 RawLevel parse_with_assimp(std::string_view bytes, const std::filesystem::path& path);
 
 LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_view name);

@@ -21,6 +21,8 @@ RawLevel parse_level_file(const std::filesystem::path& path) {
     return parse_obj(text, path.string());
   }
   if (extension == ".gltf" || extension == ".glb") return parse_gltf(read_level_bytes(path), path);
+  if (extension == ".fbx" || extension == ".stl") return parse_with_assimp(read_level_bytes(path), path);
+  if (extension == ".ply") return parse_ply(read_level_bytes(path), path.string());
   require_file(path);
   throw Error(fmt::format(
       "{} is in no level format that can be read; export it as .obj, .gltf, .glb, .fbx, .ply or .stl", path.string()));
