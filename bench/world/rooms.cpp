@@ -14,7 +14,7 @@ namespace {
 
 constexpr float kRoomsStoreyM = 3.2F;
 constexpr float kRoomsWallM = 0.2F;  // Floors are as thick.
-constexpr float kRoomsHallM = 7;
+constexpr float kRoomsHallM = 8;     // Two flights wide, with a passage on either side.
 constexpr float kRoomsCorridorM = 3;
 constexpr float kRoomsFlightWidthM = 2;
 constexpr float kRoomsFlightLengthM = 7;
@@ -22,11 +22,11 @@ constexpr int kRoomsSteps = 20;
 
 /// The building is a grid of these. Halls join up along Z and corridors along X.
 ///
-///   | ^ v    | room | room |
-///   | ^ v    +-door-+-door-+
-///   | ^ v hall   corridor
-///   | ^ v    +-door-+-door-+
-///   | ^ v    | room | room |     ^ v: the flights from even and from odd storeys
+///   |  hall  | room | room |
+///   |  ^  v  +-door-+-door-+
+///      ^  v     corridor         ^ v: the flights from even and from odd storeys
+///   |  ^  v  +-door-+-door-+
+///   |        | room | room |
 struct RoomsWing {
   Vec3 min;  ///< At the level of its floor.
   Vec3 max;  ///< At the level of the floor above.
@@ -34,7 +34,7 @@ struct RoomsWing {
   float middle_z() const { return (min.z + max.z) / 2; }
   /// The plan of the flight that starts on `storey`.
   Box3 flight(int storey) const {
-    const float x = min.x + kRoomsWallM + (storey % 2 == 0 ? 0 : kRoomsFlightWidthM);
+    const float x = min.x + kRoomsHallM / 2 - (storey % 2 == 0 ? kRoomsFlightWidthM : 0);
     return {{x, 0, middle_z() - kRoomsFlightLengthM / 2},
             {x + kRoomsFlightWidthM, 0, middle_z() + kRoomsFlightLengthM / 2}};
   }
