@@ -18,7 +18,7 @@ namespace sensebench {
 namespace {
 
 constexpr double kMostBakeTiles = 250'000;
-constexpr std::size_t kMostVoxelTiles = 4000;  // A few minutes of work.
+constexpr std::size_t kMostVoxelTiles = 3000;  // A town of 2 km by 2 km, and a minute or two of work.
 constexpr std::size_t kMostTileEntries = 50'000'000;
 
 void check_bake_settings(const BakeSettings& s) {

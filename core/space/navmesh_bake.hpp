@@ -9,7 +9,7 @@
 namespace sensebench {
 
 /// Goes up with every change to what a bake gives, so that saved navmeshes are baked again.
-inline constexpr std::uint32_t kBakeVersion = 2;
+inline constexpr std::uint32_t kBakeVersion = 3;
 
 struct BakeSettings {
   float cell_m = 0.15F;         ///< A voxel in plan; above 0. Half the radius keeps doorways of 1.2 m open.

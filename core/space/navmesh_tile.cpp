@@ -20,7 +20,7 @@ constexpr int kLeastRegionCells = 24;
 constexpr int kMergedRegionCells = 1000;
 constexpr int kLongestWallCells = 100;
 constexpr float kOutlineErrorCells = 1.1F;
-constexpr float kDetailSpacingCells = 4.0F;
+constexpr std::array kDetailSpacingsCells{4.0F, 5.3F, 7.1F, 11.7F};
 constexpr float kDetailErrorCellHeights = 2.0F;
 
 template <typename T>
@@ -150,24 +150,61 @@ RecastOwner<rcPolyMesh> polygons_of_voxels(rcCompactHeightfield& open, int borde
   return polygons;
 }
 
-/// Adds the detail triangles of a polygon, or just a fan where they turn out to be level.
-void add_baked_surface(const rcPolyMeshDetail& detail, std::size_t polygon, std::span<const Vec3d> outline,
-                       Vec3d origin, const TileFloors& floors, NavMesh& mesh) {
-  const std::span<const unsigned> part(&detail.meshes[4 * polygon], 4);
-  std::vector<Vec3d> points(outline.begin(), outline.end());  // A polygon's own corners come first.
-  for (std::size_t i = points.size(); i < part[1]; ++i) {
-    const std::span<const float> point(&detail.verts[3 * (part[0] + i)], 3);
-    points.push_back(floors.settle(origin + widen(Vec3{point[0], point[1], point[2]})));
-  }
-  const std::size_t before = mesh.surface.size();
-  if (std::ranges::any_of(points, [&](Vec3d point) { return narrow(point.y) != narrow(points[0].y); })) {
-    for (std::size_t i = 0; i < part[3]; ++i) {
-      const std::span<const unsigned char> corners(&detail.tris[4 * (part[2] + i)], 3);
-      add_fan(std::array{points[corners[0]], points[corners[1]], points[corners[2]]}, mesh.surface);
+/// Recast's detail triangles, put on the floor. Now and then those of a polygon overlap or leave a hole; they are then
+/// made again from other samples.
+class TileSurfaces {
+ public:
+  /// `origin` is where Recast's coordinates start.
+  TileSurfaces(const rcPolyMesh& polygons, const rcCompactHeightfield& open, const TileFloors& floors, Vec3d origin)
+      : polygons_(&polygons), open_(&open), floors_(&floors), origin_(origin) {}
+
+  std::vector<std::array<Vec3, 3>> of_polygon(std::size_t polygon, std::span<const Vec3d> outline) {
+    std::vector<std::array<Vec3, 3>> triangles;
+    for (std::size_t attempt = 0; attempt < kDetailSpacingsCells.size(); ++attempt) {
+      const rcPolyMeshDetail& mesh = detail(attempt);
+      const std::span<const unsigned> part(&mesh.meshes[4 * polygon], 4);
+      std::vector<Vec3d> points(outline.begin(), outline.end());  // A polygon's own corners come first.
+      for (std::size_t i = points.size(); i < part[1]; ++i) {
+        const std::span<const float> point(&mesh.verts[3 * (part[0] + i)], 3);
+        points.push_back(floors_->settle(origin_ + widen(Vec3{point[0], point[1], point[2]})));
+      }
+      if (std::ranges::all_of(points, [&](Vec3d point) { return narrow(point.y) == narrow(points[0].y); })) break;
+      for (std::size_t i = 0; i < part[3]; ++i) {
+        const std::span<const unsigned char> corners(&mesh.tris[4 * (part[2] + i)], 3);
+        add_fan(std::array{points[corners[0]], points[corners[1]], points[corners[2]]}, triangles);
+      }
+      if (fill(triangles, outline)) return triangles;
+      triangles.clear();
     }
+    add_fan(outline, triangles);
+    return triangles;
   }
-  if (mesh.surface.size() == before) add_fan(outline, mesh.surface);
-}
+
+ private:
+  static bool fill(std::span<const std::array<Vec3, 3>> triangles, std::span<const Vec3d> outline) {
+    double excess = -signed_plan_area(outline);
+    for (const auto& [a, b, c] : triangles) excess += plan_side(widen(a), widen(b), widen(c)) / 2;
+    double perimeter = plan_distance(outline.back(), outline.front());
+    for (std::size_t i = 1; i < outline.size(); ++i) perimeter += plan_distance(outline[i - 1], outline[i]);
+    return !triangles.empty() && std::abs(excess) <= perimeter * std::max(1e-4, rounding_at(narrow(outline[0])));
+  }
+
+  const rcPolyMeshDetail& detail(std::size_t attempt) {
+    if (attempt == details_.size()) {
+      rcContext context(false);
+      details_.push_back(own_recast(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail));
+      require_recast(rcBuildPolyMeshDetail(&context, *polygons_, *open_, kDetailSpacingsCells[attempt] * open_->cs,
+                                           kDetailErrorCellHeights * open_->ch, *details_.back()));
+    }
+    return *details_[attempt];
+  }
+
+  const rcPolyMesh* polygons_;
+  const rcCompactHeightfield* open_;
+  const TileFloors* floors_;
+  Vec3d origin_;
+  std::vector<RecastOwner<rcPolyMeshDetail>> details_;
+};
 
 }  // namespace
 
@@ -223,10 +260,6 @@ NavMesh bake_tile(const BakeTile& tile) {
   if (open->spanCount == 0) return {};
   const auto polygons = polygons_of_voxels(*open, border);
   if (polygons->npolys == 0) return {};
-  rcContext context(false);
-  const auto detail = own_recast(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-  require_recast(rcBuildPolyMeshDetail(&context, *polygons, *open, kDetailSpacingCells * open->cs,
-                                       kDetailErrorCellHeights * open->ch, *detail));
 
   NavMesh mesh;
   std::vector<Vec3d> cells;
@@ -235,7 +268,7 @@ NavMesh bake_tile(const BakeTile& tile) {
     cells.push_back({static_cast<double>(at[0]), 0, static_cast<double>(at[2])});
     mesh.vertices.push_back(narrow(floors.settle(tile.point(at[0], base + at[1] * widen(open->ch), at[2]))));
   }
-  const Vec3d detail_origin = tile.point(-border, base - widen(open->ch), -border);
+  TileSurfaces surfaces(*polygons, *open, floors, tile.point(-border, base - widen(open->ch), -border));
   for (std::size_t polygon = 0; polygon < static_cast<std::size_t>(polygons->npolys); ++polygon) {
     const std::span<const unsigned short> slots(&polygons->polys[polygon * 2 * kBakedCorners], kBakedCorners);
     const std::span<const unsigned short> corners(slots.begin(), std::ranges::find(slots, RC_MESH_NULL_IDX));
@@ -247,7 +280,7 @@ NavMesh bake_tile(const BakeTile& tile) {
     }
     if (signed_plan_area(exact) <= 0) continue;
     for (const unsigned short corner : corners) mesh.edges.push_back({corner});
-    add_baked_surface(*detail, polygon, outline, detail_origin, floors, mesh);
+    for (const std::array<Vec3, 3>& triangle : surfaces.of_polygon(polygon, outline)) mesh.surface.push_back(triangle);
     mesh.close_polygon();
   }
   return mesh;
