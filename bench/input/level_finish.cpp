@@ -117,6 +117,7 @@ LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_vi
   }
   for (Vec3d& vertex : raw.vertices) vertex = transform.exact_point(vertex);
   std::vector<bool> excluded;
+  excluded.reserve(raw.groups.size());
   for (const Group& group : raw.groups) {
     excluded.push_back(matches_any(options.exclude, group.name) ||
                        (!group.material.empty() && matches_any(options.exclude, group.material)));
