@@ -14,14 +14,26 @@ namespace {
 constexpr float kSkyHeightM = 1000.0F;
 constexpr float kProbeLiftM = 0.5F;  // Above the steps that a surface smooths over.
 constexpr float kSkinM = 0.03F;      // A ceiling this close under a floor is that floor's own back.
+constexpr float kOverlookM = 2.5F;
 constexpr double kSolidWeight = 0.1;
 
 /// Areas of one island, in square metres.
 struct IslandCover {
+  double area = 0;
   double under_sky = 0;
   double over_others = 0;
   double under_skin = 0;
+  Box3 box;
+
+  bool mostly(double part) const { return part > area / 2; }
 };
+
+/// Levels carved out of a block have a top with no floor beneath it, which looks down on the rooms that it surrounds.
+bool overlooks_rooms(const IslandCover& top, const IslandCover& rooms) {
+  const Vec3 middle = lerp(rooms.box.min, rooms.box.max, 0.5F);
+  return rooms.area >= top.area / 4 && !rooms.mostly(rooms.under_sky) && !rooms.mostly(rooms.under_skin) &&
+         rooms.box.max.y + kOverlookM <= top.box.min.y && top.box.overlaps(grown({middle, middle}, 0, kSkyHeightM));
+}
 
 std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& walls, const Islands& islands) {
   const BoxTree tree(polygon_bounds(mesh));
@@ -42,6 +54,8 @@ std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& wal
         under_skin = under_skin || std::abs(height - ceiling) <= kSkinM;
       });
       const double area = plan_side(widen(a), widen(b), widen(c)) / 2;
+      covers[island].area += area;
+      covers[island].box.add(point);
       if (!hit) covers[island].under_sky += area;
       if (over_others) covers[island].over_others += area;
       if (under_skin) covers[island].under_skin += area;
@@ -53,15 +67,18 @@ std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& wal
 std::uint32_t likeliest_island(const NavMesh& mesh, const RayScene& walls, const Islands& islands) {
   if (islands.area_m2.size() == 1) return 0;
   const std::vector<IslandCover> covers = survey_islands(mesh, walls, islands);
-  const auto merit = [&](std::uint32_t island) {
-    const double area = islands.area_m2[island];
-    const IslandCover& cover = covers[island];
-    const bool is_roof = cover.under_sky > area / 2 && cover.over_others > area / 2;
-    return std::pair(!is_roof, cover.under_skin > area / 2 ? area * kSolidWeight : area);
-  };
   std::uint32_t best = 0;
-  for (std::uint32_t island = 1; island < covers.size(); ++island) {
-    if (merit(island) > merit(best)) best = island;
+  std::pair best_merit(false, 0.0);
+  for (std::uint32_t island = 0; island < covers.size(); ++island) {
+    const IslandCover& cover = covers[island];
+    const double weight = cover.mostly(cover.under_skin) ? cover.area * kSolidWeight : cover.area;
+    if (std::pair(true, weight) <= best_merit) continue;
+    const auto is_overlooked = [&](const IslandCover& other) { return overlooks_rooms(cover, other); };
+    const bool is_roof = cover.mostly(cover.under_sky) &&
+                         (cover.mostly(cover.over_others) || std::ranges::any_of(covers, is_overlooked));
+    if (std::pair(!is_roof, weight) <= best_merit) continue;
+    best = island;
+    best_merit = {!is_roof, weight};
   }
   return best;
 }

@@ -11,9 +11,10 @@ namespace sensebench {
 /// The polygons that a crowd is spread over, in order: the island of `start`, or else the largest island that is
 /// neither a roof nor the inside of a solid. Empty only for an empty mesh.
 ///
-/// A roof is mostly open to the sky and over other islands. The inside of a solid lies mostly right under the skin of
-/// another island, with no ceiling between. So does a sealed hall whose roof has no thickness, which is why such an
-/// island is still chosen where it is ten times as large as any other.
+/// A roof is mostly open to the sky, and lies mostly over other islands or looks down on a large covered one. The
+/// inside of a solid lies mostly right under the skin of another island, with no ceiling between. So does a sealed hall
+/// whose roof has no thickness, which is why such an island is still chosen where it is ten times as large as any
+/// other.
 std::vector<PolygonId> reachable_ground(const NavMesh& mesh, const RayScene& walls, std::optional<PolygonId> start);
 
 }  // namespace sensebench

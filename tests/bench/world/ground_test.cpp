@@ -35,6 +35,13 @@ TEST(ReachableGround, IsNotTheInsideOfASolid) {
   EXPECT_TRUE(ground_holds(LevelBuilder().floor({0, 0, 0}, {20, 0, 20}).box({2, 0, 2}, {18, 4, 18}), {1, 0, 1}));
 }
 
+//  ===============
+//  #####|___|#####     a room in a block, with no floor elsewhere; a small one is just a cellar
+TEST(ReachableGround, IsNotTheTopOfABlockThatRoomsAreCarvedFrom) {
+  EXPECT_TRUE(ground_holds(LevelBuilder().floor({4, 0, 4}, {16, 0, 16}).box({0, 4, 0}, {20, 5, 20}), {9, 0, 9}));
+  EXPECT_TRUE(ground_holds(LevelBuilder().floor({8, 0, 8}, {12, 0, 12}).box({0, 4, 0}, {20, 5, 20}), {9, 5, 9}));
+}
+
 TEST(ReachableGround, IsEmptyWithoutANavMesh) {
   EXPECT_TRUE(reachable_ground({}, RayScene({}, {}), std::nullopt).empty());
 }
