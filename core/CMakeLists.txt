@@ -9,3 +9,7 @@ sensebench_target(sensebench_core)
 target_link_libraries(sensebench_core PRIVATE embree hwy::hwy TBB::tbb Recast::Recast Recast::Detour)
 string(REGEX MATCH "^[0-9]+" embree_major "${embree_VERSION}")
 target_compile_definitions(sensebench_core PRIVATE SENSEBENCH_EMBREE_MAJOR=${embree_major})
+
+# Highway includes such a file in itself, once for each instruction set.
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS "*_simd.cpp")
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

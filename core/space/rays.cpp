@@ -77,27 +77,44 @@ void intersect(RTCScene scene, Query& query, RTCRayHit& ray) {
   rtcIntersect1(scene, &ray, &arguments);
 }
 
-/// Embree 4 has no streams, so these go as one packet. Idle lanes may come back marked as hit, and are not read.
-void occlude_many(RTCScene scene, Query& query, std::span<const Segment> segments, std::span<std::uint8_t> out) {
+/// Embree 4 has no streams, so rays go in packets. Idle lanes may come back marked as hit, and are not read.
+struct Packet {
   alignas(64) std::array<int, kRaysAtOnce> valid{};
-  RTCRay16 packet{};
-  for (std::size_t i = 0; i < segments.size(); ++i) {
-    const RTCRay ray = to_ray(segments[i]);
-    valid[i] = -1;
-    packet.org_x[i] = ray.org_x;
-    packet.org_y[i] = ray.org_y;
-    packet.org_z[i] = ray.org_z;
-    packet.dir_x[i] = ray.dir_x;
-    packet.dir_y[i] = ray.dir_y;
-    packet.dir_z[i] = ray.dir_z;
-    packet.tfar[i] = ray.tfar;
-    packet.mask[i] = ray.mask;
+  RTCRayHit16 lanes{};
+
+  explicit Packet(std::span<const Segment> segments) {
+    for (std::size_t i = 0; i < segments.size(); ++i) {
+      const RTCRay ray = to_ray(segments[i]);
+      valid[i] = -1;
+      lanes.ray.org_x[i] = ray.org_x;
+      lanes.ray.org_y[i] = ray.org_y;
+      lanes.ray.org_z[i] = ray.org_z;
+      lanes.ray.dir_x[i] = ray.dir_x;
+      lanes.ray.dir_y[i] = ray.dir_y;
+      lanes.ray.dir_z[i] = ray.dir_z;
+      lanes.ray.tfar[i] = ray.tfar;
+      lanes.ray.mask[i] = ray.mask;
+      lanes.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+    }
   }
+};
+
+void occlude_many(RTCScene scene, Query& query, std::span<const Segment> segments, std::span<std::uint8_t> out) {
+  Packet packet(segments);
   RTCOccludedArguments arguments;
   rtcInitOccludedArguments(&arguments);
   arguments.context = &query.context;
-  rtcOccluded16(valid.data(), scene, &packet, &arguments);
-  for (std::size_t i = 0; i < segments.size(); ++i) out[i] = packet.tfar[i] < 0 ? 1 : 0;
+  rtcOccluded16(packet.valid.data(), scene, &packet.lanes.ray, &arguments);
+  for (std::size_t i = 0; i < segments.size(); ++i) out[i] = packet.lanes.ray.tfar[i] < 0 ? 1 : 0;
+}
+
+void intersect_many(RTCScene scene, Query& query, std::span<const Segment> segments, std::span<float> out) {
+  Packet packet(segments);
+  RTCIntersectArguments arguments;
+  rtcInitIntersectArguments(&arguments);
+  arguments.context = &query.context;
+  rtcIntersect16(packet.valid.data(), scene, &packet.lanes, &arguments);
+  std::copy_n(packet.lanes.ray.tfar, segments.size(), out.begin());
 }
 #else
 constexpr std::size_t kRaysAtOnce = 256;
@@ -110,6 +127,16 @@ void occlude_many(RTCScene scene, Query& query, std::span<const Segment> segment
   std::ranges::transform(segments, rays.begin(), to_ray);
   rtcOccluded1M(scene, &query.context, rays.data(), static_cast<unsigned>(segments.size()), sizeof(RTCRay));
   for (std::size_t i = 0; i < segments.size(); ++i) out[i] = rays[i].tfar < 0 ? 1 : 0;
+}
+
+void intersect_many(RTCScene scene, Query& query, std::span<const Segment> segments, std::span<float> out) {
+  std::array<RTCRayHit, kRaysAtOnce> rays;
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    rays[i].ray = to_ray(segments[i]);
+    rays[i].hit.geomID = RTC_INVALID_GEOMETRY_ID;
+  }
+  rtcIntersect1M(scene, &query.context, rays.data(), static_cast<unsigned>(segments.size()), sizeof(RTCRayHit));
+  for (std::size_t i = 0; i < segments.size(); ++i) out[i] = rays[i].ray.tfar;
 }
 #endif
 
@@ -186,6 +213,15 @@ void RayScene::blocked(std::span<const Segment> segments, OpenDoors doors, std::
   for (std::size_t first = 0; first < segments.size(); first += kRaysAtOnce) {
     const std::size_t count = std::min(kRaysAtOnce, segments.size() - first);
     occlude_many(embree_->scene.get(), query, segments.subspan(first, count), out.subspan(first, count));
+  }
+}
+
+void RayScene::first_hits(std::span<const Segment> segments, OpenDoors doors, std::span<float> out) const {
+  assert(out.size() >= segments.size());
+  Query query(doors);
+  for (std::size_t first = 0; first < segments.size(); first += kRaysAtOnce) {
+    const std::size_t count = std::min(kRaysAtOnce, segments.size() - first);
+    intersect_many(embree_->scene.get(), query, segments.subspan(first, count), out.subspan(first, count));
   }
 }
 

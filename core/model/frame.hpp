@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/base/vec3.hpp"
+#include "core/model/percept.hpp"
+#include "core/space/navmesh.hpp"
+
+namespace sensebench {
+
+/// A standing target is a capsule of this size. A crouch squeezes it, and its aim points, toward the feet.
+inline constexpr float kBodyHeight = 1.8F;
+inline constexpr float kBodyRadius = 0.3F;
+
+/// An index into Rule::kinds.
+using KindId = std::uint32_t;
+
+struct Agent {
+  AgentId id = 0;
+  std::uint32_t generation = 0;  ///< Changes when the id passes to another agent.
+  KindId kind = 0;
+  Vec3 feet;
+  Vec3 eye;
+  Vec3 gaze{1, 0, 0};  ///< Of length 1, or zero; it may pitch.
+  float height_m = kBodyHeight;
+  float light = 1;  ///< How well lit the agent is, 0 to 1.
+  Anchor anchor;
+};
+
+/// Made at a target's feet; a target makes one a frame at most.
+struct Sound {
+  std::uint32_t source = 0;  ///< Into Frame::targets.
+  float range_m = 0;         ///< Above 0.
+};
+
+/// The world on one tick. An agent that both observes and is a target stands in both lists, with one id.
+/// From tick to tick the lists may change in length and order, and any agent may jump anywhere.
+struct Frame {
+  std::uint32_t tick = 0;
+  double time_s = 0;
+  AgentId id_limit = 0;  ///< Above every id in this frame; it never falls.
+  std::vector<Agent> observers;
+  std::vector<Agent> targets;
+  std::vector<Sound> sounds;
+  std::vector<std::uint8_t> open_doors;  ///< As OpenDoors.
+};
+
+/// Finds agents by id in one of a frame's lists. It points into the list, and holds as long as that does.
+class AgentIndex {
+ public:
+  void update(const std::vector<Agent>& agents, AgentId id_limit) {
+    agents_.assign(id_limit, nullptr);
+    for (const Agent& agent : agents) agents_[agent.id] = &agent;
+  }
+  /// Null if no agent in the list has this id.
+  const Agent* find(AgentId id) const { return id < agents_.size() ? agents_[id] : nullptr; }
+
+ private:
+  std::vector<const Agent*> agents_;
+};
+
+}  // namespace sensebench

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "core/model/rule.hpp"
+#include "core/space/level.hpp"
+#include "core/space/navmesh.hpp"
+#include "core/space/rays.hpp"
+
+namespace sensebench {
+
+/// All that stays the same from frame to frame, with the ray scenes that a game's physics would already hold.
+/// Strategies keep a reference to it.
+class World {
+ public:
+  /// Sight alone needs no navmesh.
+  World(Level level, Rule rule, NavMesh navmesh = {});
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World() = default;
+
+  const Level& level() const { return level_; }
+  const Rule& rule() const { return rule_; }
+  const NavMesh& navmesh() const { return navmesh_; }
+  const Kind& kind_of(const Agent& agent) const { return rule_.kinds[agent.kind]; }
+
+  const RayScene& sight_rays(KindId kind) const { return *sight_rays_[kind]; }
+  const RayScene& sound_rays() const { return *sound_rays_; }
+  const RayScene& walker_rays() const { return *walker_rays_; }
+  const RayScene& light_rays() const { return *light_rays_; }
+
+ private:
+  const RayScene* scene_for(const Blockers& blockers);
+
+  Level level_;
+  Rule rule_;  ///< Every kind's `blocked_by` is filled in.
+  NavMesh navmesh_;
+  std::map<Blockers, RayScene> scenes_;  ///< In most levels everything blocks everything, and this holds one.
+  std::vector<const RayScene*> sight_rays_;
+  const RayScene* sound_rays_;
+  const RayScene* walker_rays_;
+  const RayScene* light_rays_;
+};
+
+}  // namespace sensebench

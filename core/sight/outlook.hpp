@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/model/strategy.hpp"
+#include "core/model/world.hpp"
+#include "core/sight/view.hpp"
+
+namespace sensebench {
+
+/// A target as one kind of observer looks for it.
+struct Mark {
+  Vec3 centre;            ///< Its first aim point.
+  float reach_m = 0;      ///< An eye further than this from the centre, in plan, has no aim point in range.
+  float range_scale = 1;  ///< What the target's light leaves of every range.
+  AgentId id = 0;
+  std::uint32_t target = 0;  ///< Into Frame::targets.
+};
+
+/// What the observers of one kind share on a tick: their zones, their blockers, and the aim points of the targets on
+/// their layers.
+class Outlook {
+ public:
+  Outlook(const World& world, KindId kind, SightRule rule);
+
+  void update(const Frame& frame);
+
+  const SightRule& rule() const { return rule_; }
+  const View& view() const { return view_; }
+  const RayScene& rays() const { return *rays_; }
+  std::span<const Mark> marks() const { return marks_; }
+  std::span<const Vec3> aim_points(std::size_t mark) const {
+    return std::span(points_).subspan(mark * rule_.aim_points.size(), rule_.aim_points.size());
+  }
+  /// No aim point is further than this from its mark's centre.
+  float spread_m() const { return spread_m_; }
+
+  /// The rule for one pair: the zones first, then a ray to each aim point that could still matter.
+  Grade look(const Agent& observer, std::size_t mark, OpenDoors doors, Work& work) const {
+    if (marks_[mark].id == observer.id) return Grade::kNone;
+    std::uint32_t seen = 0;
+    Grade best = Grade::kNone;
+    for (const Vec3 point : aim_points(mark)) {
+      const Grade grade = view_.grade(observer, point, marks_[mark].range_scale);
+      if (grade == Grade::kNone || (seen >= rule_.min_points && grade <= best)) continue;
+      ++work.rays;
+      if (rays_->blocked({observer.eye, point}, doors)) continue;
+      ++seen;
+      best = std::max(best, grade);
+    }
+    return seen >= rule_.min_points ? best : Grade::kNone;
+  }
+
+  std::size_t memory_bytes() const;
+
+ private:
+  const World* world_;
+  SightRule rule_;
+  View view_;
+  const RayScene* rays_;
+  std::vector<Mark> marks_;
+  std::vector<Vec3> points_;
+  float spread_m_ = 0;
+};
+
+/// An Outlook for each kind of a rule.
+class Outlooks {
+ public:
+  /// With `aim_points`, every kind looks at those, and at any one of them, in place of the rule's.
+  explicit Outlooks(const World& world, std::span<const Vec3> aim_points = {});
+
+  /// Updates the outlooks of the kinds that have an observer in the frame.
+  void update(const Frame& frame);
+
+  std::span<const KindId> kinds_present() const { return present_; }
+  const Outlook& operator[](KindId kind) const { return outlooks_[kind]; }
+  std::size_t size() const { return outlooks_.size(); }
+  std::size_t memory_bytes() const;
+
+ private:
+  std::vector<Outlook> outlooks_;
+  std::vector<KindId> observing_;  ///< The kinds that are not blind.
+  std::vector<KindId> present_;
+};
+
+}  // namespace sensebench

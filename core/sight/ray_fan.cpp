@@ -1,0 +1,138 @@
+#include <algorithm>
+#include <vector>
+
+#include "core/base/angle.hpp"
+#include "core/model/chunked_job.hpp"
+#include "core/sight/mark_grids.hpp"
+#include "core/sight/outlook.hpp"
+#include "core/sight/strategies.hpp"
+#include "core/space/capsule.hpp"
+
+namespace sensebench {
+namespace {
+
+/// One ray of a fan, as parts of the observer's right, up and forward.
+struct FanRay {
+  Vec3 heading;
+  Zone zone;
+};
+
+/// The rays of every zone, in the zones' order, each row from edge to edge.
+std::vector<FanRay> spread_fan(std::span<const Zone> zones, const RayFanOptions& options) {
+  const auto place = [](std::uint32_t index, std::uint32_t count, float span_deg) {
+    const std::uint32_t gaps = span_deg < 360 ? count - 1 : count;
+    return gaps == 0 ? 0 : widen(span_deg) * (static_cast<double>(index) / gaps - 0.5);
+  };
+  std::vector<FanRay> fan;
+  for (const Zone& zone : zones) {
+    for (std::uint32_t row = 0; row < options.rows; ++row) {
+      const SinCos pitch = sin_cos_deg(place(row, options.rows, std::min(options.spread_deg, zone.angle_deg)));
+      for (std::uint32_t ray = 0; ray < options.rays; ++ray) {
+        const SinCos yaw = sin_cos_deg(place(ray, options.rays, zone.angle_deg));
+        fan.push_back({narrow(Vec3d{yaw.sin * pitch.cos, pitch.sin, yaw.cos * pitch.cos}), zone});
+      }
+    }
+  }
+  return fan;
+}
+
+/// Every observer casts its whole fan at the level, and sees the bodies that a ray passes through on its way.
+class RayFan final : public Strategy {
+ public:
+  RayFan(const World& world, const Workers& workers, const RayFanOptions& options)
+      : outlooks_(world), job_(workers), casts_(workers.threads()) {
+    for (const Kind& kind : world.rule().kinds) {
+      fans_.push_back(kind.sight.senses == 0 ? std::vector<FanRay>{} : spread_fan(kind.sight.zones, options));
+      float widest = 0;
+      for (const Zone& zone : kind.sight.zones) widest = std::max(widest, zone.angle_deg);
+      looks_back_.push_back(widest > 180 || std::ranges::count(kind.sight.zones, Shape::kWedge, &Zone::shape) > 0);
+    }
+  }
+
+  void begin_tick(const Frame& frame) override {
+    outlooks_.update(frame);
+    grids_.update(outlooks_);
+    tallest_m_ = 0;
+    for (const Agent& target : frame.targets) tallest_m_ = std::max(tallest_m_, target.height_m);
+  }
+
+  Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
+    return job_.run(due.size(), 16, out, [&](const Chunk& chunk) {
+      for (std::size_t i = chunk.first; i < chunk.last; ++i) {
+        const Agent& observer = frame.observers[due[i]];
+        cast_at_level(observer, frame.open_doors, chunk);
+        cast_at_bodies(observer, frame, chunk);
+      }
+    });
+  }
+
+  std::size_t memory_bytes() const override {
+    return outlooks_.memory_bytes() + grids_.memory_bytes() + job_.memory_bytes();
+  }
+
+ private:
+  /// One observer's fan in the world.
+  struct alignas(128) Cast {
+    std::vector<Vec3> directions;
+    std::vector<Segment> segments;
+    std::vector<float> free_shares;  ///< Of each segment, before the level stops it.
+  };
+
+  void cast_at_level(const Agent& observer, OpenDoors doors, const Chunk& chunk) {
+    const Vec3 level = in_plan(observer.gaze) == Vec3{} ? Vec3{1, 0, 0} : normalized(in_plan(observer.gaze));
+    const Vec3 right{-level.z, 0, level.x};
+    const Vec3 gaze = observer.gaze == Vec3{} ? level : observer.gaze;
+    const Vec3 up = cross(right, gaze);
+    Cast& cast = casts_[chunk.thread];
+    cast.directions.clear();
+    cast.segments.clear();
+    for (const auto& [heading, zone] : fans_[observer.kind]) {
+      const Vec3 direction = zone.shape == Shape::kWedge ? right * heading.x + Vec3{0, heading.y, 0} + level * heading.z
+                                                         : right * heading.x + up * heading.y + gaze * heading.z;
+      cast.directions.push_back(direction);
+      cast.segments.push_back({observer.eye, observer.eye + direction * zone.range_m});
+    }
+    cast.free_shares.resize(cast.segments.size());
+    outlooks_[observer.kind].rays().first_hits(cast.segments, doors, cast.free_shares);
+    chunk.work.rays += cast.segments.size();
+  }
+
+  void cast_at_bodies(const Agent& observer, const Frame& frame, const Chunk& chunk) const {
+    const Outlook& outlook = outlooks_[observer.kind];
+    const std::vector<FanRay>& fan = fans_[observer.kind];
+    const Cast& cast = casts_[chunk.thread];
+    // No part of a body is further than this from its mark's centre.
+    const float body_m = tallest_m_ * (1 + length(outlook.rule().aim_points.front()) / kBodyHeight);
+    grids_.overlap(observer, outlook.view().longest_range_m() + body_m, [&](std::uint32_t index) {
+      const Mark& mark = outlook.marks()[index];
+      if (mark.id == observer.id) return;
+      if (!looks_back_[observer.kind] && dot(mark.centre - observer.eye, observer.gaze) < -body_m) return;
+      ++chunk.work.pairs_tested;
+      const Agent& target = frame.targets[mark.target];
+      const Capsule body = Capsule::standing(target.feet, target.height_m, kBodyRadius);
+      const float nearest_m = plan_distance(observer.eye, target.feet) - kBodyRadius;
+      for (std::size_t ray = 0; ray < fan.size(); ++ray) {
+        const float free_m = fan[ray].zone.range_m * std::min(cast.free_shares[ray], mark.range_scale);
+        if (free_m < nearest_m || body.entry_m(observer.eye, cast.directions[ray]) > free_m) continue;
+        chunk.out.push_back({observer.id, mark.id, fan[ray].zone.grade});
+        return;
+      }
+    });
+  }
+
+  Outlooks outlooks_;
+  MarkGrids grids_;
+  ChunkedJob job_;
+  std::vector<std::vector<FanRay>> fans_;  ///< By kind.
+  std::vector<bool> looks_back_;           ///< By kind: whether any ray may point behind the gaze.
+  std::vector<Cast> casts_;                ///< By thread.
+  float tallest_m_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_ray_fan(const World& world, const Workers& workers, const RayFanOptions& options) {
+  return std::make_unique<RayFan>(world, workers, options);
+}
+
+}  // namespace sensebench

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "core/model/frame.hpp"
+#include "core/model/rule.hpp"
+
+namespace sensebench {
+
+/// A zone, ready for a test that needs no root, no division and no unit vector.
+///
+/// Split a direction into its parts along and across the gaze. It is within the half angle h when
+/// sin(h) * along >= cos(h) * across. As v * |v| rises with v, both sides can go through it:
+/// sin(h)^2 * along * |along| >= cos(h) * |cos(h)| * across^2. Unlike a comparison of cosines, this stays sharp for
+/// narrow zones, and it holds for a zero direction and up to 360 degrees with no special case.
+struct ViewZone : Zone {
+  float along_weight = 0;   ///< sin(h)^2
+  float across_weight = 0;  ///< cos(h) * |cos(h)|
+};
+
+/// The zones of one kind of observer, in single precision.
+class View {
+ public:
+  explicit View(std::span<const Zone> zones);
+
+  std::span<const ViewZone> zones() const { return zones_; }
+  bool has_wedge() const { return wedge_height_m_ > 0; }
+  float longest_range_m() const { return longest_range_m_; }
+
+  /// The radius of a sphere about the eye that holds every zone.
+  float radius_m(const Agent& observer) const;
+
+  /// The grade of the first zone that holds `point`, with every range multiplied by `range_scale`.
+  Grade grade(const Agent& observer, Vec3 point, float range_scale) const {
+    const Vec3 offset = point - observer.eye;
+    const Bearing in_space(offset, observer.gaze);
+    if (!has_wedge() && !in_space.within(widest_)) return Grade::kNone;
+    const Bearing in_the_plan = has_wedge() ? Bearing(in_plan(offset), in_plan(observer.gaze)) : in_space;
+    const float rise = point.y - observer.feet.y;
+    for (const ViewZone& zone : zones_) {
+      const bool wedge = zone.shape == Shape::kWedge;
+      const Bearing& bearing = wedge ? in_the_plan : in_space;
+      const float range = zone.range_m * range_scale;
+      if (bearing.distance_squared <= range * range && bearing.within(zone) &&
+          (!wedge || (rise >= 0 && rise <= zone.height_m))) {
+        return zone.grade;
+      }
+    }
+    return Grade::kNone;
+  }
+
+ private:
+  struct Bearing {
+    float distance_squared;
+    float along_squared;  ///< Negative behind the observer.
+    float across_squared;
+
+    Bearing(Vec3 offset, Vec3 gaze)
+        : distance_squared(length_squared(offset)),
+          along_squared(dot(offset, gaze) * std::abs(dot(offset, gaze))),
+          across_squared(length_squared(cross(offset, gaze))) {}
+    bool within(const ViewZone& zone) const {
+      return zone.along_weight * along_squared >= zone.across_weight * across_squared;
+    }
+  };
+
+  std::vector<ViewZone> zones_;
+  ViewZone widest_;
+  float longest_range_m_ = 0;
+  float wedge_height_m_ = 0;  ///< Of the tallest wedge.
+};
+
+}  // namespace sensebench
