@@ -13,3 +13,32 @@ sensebench_target(sensebench_bench)
 target_link_libraries(sensebench_bench
   PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY})
+
+set(fixture_folders conformance scenarios suites)
+list(TRANSFORM fixture_folders REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/fixtures/\\1/*.toml" OUTPUT_VARIABLE patterns)
+file(GLOB fixture_files CONFIGURE_DEPENDS ${patterns})
+add_custom_command(OUTPUT built_in_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=built_in_files.cpp "-DFIXTURES=${PROJECT_SOURCE_DIR}/fixtures"
+          "-DFOLDERS=${fixture_folders}" -P "${PROJECT_SOURCE_DIR}/cmake/EmbedFixtures.cmake"
+  DEPENDS ${fixture_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedFixtures.cmake" VERBATIM)
+
+add_custom_target(sensebench_generated
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=source_commit.cpp "-DSOURCE=${PROJECT_SOURCE_DIR}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/StampCommit.cmake"
+  BYPRODUCTS source_commit.cpp DEPENDS built_in_files.cpp VERBATIM)
+add_dependencies(sensebench_bench sensebench_generated)
+target_sources(sensebench_bench PRIVATE built_in_files.cpp source_commit.cpp)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} -ffp-contract=off" flags)
+if(SENSEBENCH_SANITIZE)
+  string(APPEND flags " -fsanitize=address,undefined")
+endif()
+find_package(hwy CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+set_source_files_properties(report/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
+  "SENSEBENCH_VERSION=\"${PROJECT_VERSION}\";SENSEBENCH_FLAGS=R\"flags(${flags})flags\";\
+SENSEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\";\
+SENSEBENCH_LIBRARIES=\"assimp=${assimp_VERSION},benchmark=${benchmark_VERSION},fmt=${fmt_VERSION},\
+highway=${hwy_VERSION},tbb=${TBB_VERSION},tomlplusplus=${tomlplusplus_VERSION}\"")
+set_source_files_properties(report/provenance.cpp source_commit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -16,4 +16,7 @@ inline constexpr int kMaxLevelNesting = 200;            ///< Of the brackets in 
 inline constexpr double kMaxFileCoordinate = 1e15;  ///< In the file's units, whatever they are.
 inline constexpr double kMaxCoordinateM = 1e6;      ///< Out there, floats are 6 cm apart.
 
+inline constexpr std::size_t kMaxAgents = 1'000'000;  ///< Observers, and as many targets.
+inline constexpr std::size_t kMaxTicks = 10'000'000;
+
 }  // namespace sensebench

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "bench/input/setting.hpp"
+#include "core/base/vec3.hpp"
+
+namespace sensebench {
+
+/// The numbers that a key takes.
+struct Range {
+  double low = 0;
+  double high = 0;
+  bool low_allowed = true;
+
+  static constexpr Range from(double low, double high) { return {low, high, true}; }
+  static constexpr Range above(double low, double high) { return {low, high, false}; }
+
+  bool holds(double value) const { return (low_allowed ? value >= low : value > low) && value <= high; }
+  /// "above 0 and at most 360".
+  std::string in_words() const;
+};
+
+inline constexpr Range kShare = Range::from(0, 1);
+inline constexpr Range kMetres = Range::above(0, 1e5);
+inline constexpr Range kCoordinate = Range::from(-1e6, 1e6);
+inline constexpr Range kSeconds = Range::from(0, 1e6);
+
+/// A setting read as the type that its key wants. Whatever does not fit throws an Error with its place and its path.
+class Field {
+ public:
+  Field(const Setting& setting, std::string path) : setting_(&setting), path_(std::move(path)) {}
+
+  const Setting& setting() const { return *setting_; }
+  const std::string& path() const { return path_; }
+  bool is(Setting::Type type) const { return setting_->type == type; }
+
+  double number(Range range) const;
+  std::uint64_t whole(Range range) const;
+  bool flag() const;
+  std::string text() const;
+  Vec3 vec3() const;
+  /// The index of the name that the text is, in any letter case.
+  std::size_t choice(const std::vector<std::string>& names) const;
+  /// The items of a list; any other value is a list of one.
+  std::vector<Field> list() const;
+  std::vector<std::string> texts() const;
+  /// Two numbers of which the first is not the greater.
+  std::pair<double, double> interval(Range range) const;
+
+  /// Throws "guards.toml:14: PATH is VALUE; ADVICE".
+  [[noreturn]] void reject(std::string_view advice) const;
+
+ private:
+  const Setting* setting_;
+  std::string path_;
+};
+
+/// Reads a table key by key. The keys asked for are the known ones, so finish() can tell a typo.
+class Fields {
+ public:
+  explicit Fields(Field table);
+
+  std::optional<Field> operator[](std::string_view key);
+  Field require(std::string_view key);
+  /// The items of a list, or none if the key is absent.
+  std::vector<Field> list(std::string_view key);
+  /// Every item, for a table whose keys are the user's own names.
+  std::vector<Field> all();
+
+  /// Each of these leaves `out` as it is when the key is absent.
+  template <typename T>
+    requires std::is_arithmetic_v<T>
+  void read(std::string_view key, T& out, Range range) {
+    if (const auto field = (*this)[key]) {
+      out = std::is_integral_v<T> ? static_cast<T>(field->whole(range)) : static_cast<T>(field->number(range));
+    }
+  }
+  template <typename T>
+  void read(std::string_view key, std::optional<T>& out, Range range) {
+    if (table_.setting().find(key) != nullptr) out.emplace();
+    T ignored{};
+    read(key, out ? *out : ignored, range);
+  }
+  void read(std::string_view key, bool& out);
+  void read(std::string_view key, std::string& out);
+  void read(std::string_view key, std::vector<std::string>& out);
+  void read(std::string_view key, Vec3& out);
+
+  /// Throws for a key that nobody asked for.
+  void finish() const;
+
+ private:
+  std::string path_of(std::string_view key) const;
+
+  Field table_;
+  std::vector<std::string> known_;
+};
+
+}  // namespace sensebench

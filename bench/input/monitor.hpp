@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+namespace sensebench {
+
+/// Where long work says how far it is, and what it finds odd. This base class ignores it all.
+class Monitor {
+ public:
+  Monitor() = default;
+  Monitor(const Monitor&) = delete;
+  Monitor& operator=(const Monitor&) = delete;
+  virtual ~Monitor() = default;
+
+  /// `share_done` runs from 0 to 1 for each step. It is cheap enough to call on every tick.
+  virtual void progress(std::string_view /*step*/, double /*share_done*/) {}
+  virtual void warn(std::string_view /*message*/) {}
+};
+
+}  // namespace sensebench

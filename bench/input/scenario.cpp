@@ -1,0 +1,96 @@
+#include "bench/input/scenario.hpp"
+
+#include <algorithm>
+
+#include "bench/input/limits.hpp"
+#include "bench/input/names.hpp"
+#include "bench/input/scenario_parts.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr int kScenarioVersion = 1;
+
+std::vector<std::uint32_t> read_counts(const Field& field, Range range) {
+  std::vector<std::uint32_t> counts;
+  for (const Field& item : field.list()) {
+    const auto count = static_cast<std::uint32_t>(item.whole(range));
+    if (std::ranges::count(counts, count) == 0) counts.push_back(count);
+  }
+  if (counts.empty()) field.reject("give at least one number");
+  return counts;
+}
+
+std::vector<Spelling> read_spellings(Fields& table, std::string_view key) {
+  std::vector<Spelling> spellings;
+  for (const Field& item : table.list(key)) {
+    for (const std::string& text : split(item.text(), ','))
+      spellings.push_back(Spelling::parse(text, item.setting().origin));
+  }
+  return spellings;
+}
+
+void read_run_table(const Field& field, Scenario& scenario) {
+  Fields run(field);
+  scenario.selection.sight = read_spellings(run, "sight");
+  scenario.selection.hearing = read_spellings(run, "hearing");
+  scenario.selection.schedules = read_spellings(run, "schedule");
+  run.finish();
+}
+
+Limit read_limit(const Field& field) {
+  Fields table(field);
+  Limit limit{.origin = field.setting().origin};
+  table.read("strategy", limit.strategy);
+  if (const auto sense = table["sense"]) limit.sense = static_cast<Sense>(sense->choice({"sight", "hearing"}));
+  const std::array<std::string, 3> defects{"missed", "phantom", "wrong_grade"};
+  bool any = false;
+  for (std::size_t i = 0; i < defects.size(); ++i) {
+    table.read(defects[i], limit.counts[i], Range::from(0, 1e15));
+    table.read(defects[i] + "_share", limit.shares[i], kShare);
+    any = any || limit.counts[i] || limit.shares[i];
+  }
+  table.finish();
+  if (!any) field.reject("it limits nothing; add missed, phantom or wrong_grade, or one of them with _share");
+  return limit;
+}
+
+Waiver read_waiver(const Field& field) {
+  Fields table(field);
+  Waiver waiver{.cause = table.require("cause").setting()};
+  table.read("strategy", waiver.strategy);
+  const Field reason = table.require("reason");
+  waiver.reason = reason.text();
+  if (trimmed(waiver.reason).empty()) reason.reject("say why this cause is acceptable");
+  table.finish();
+  return waiver;
+}
+
+}  // namespace
+
+Scenario read_scenario(const Setting& settings) {
+  Fields top(Field(settings, ""));
+  if (const auto version = top["version"]; version && version->whole(Range::from(1, 1e6)) > kScenarioVersion) {
+    version->reject("this sensebench reads version 1, so upgrade it");
+  }
+  std::string description;
+  top.read("description", description);
+
+  Scenario scenario;
+  scenario.level = read_level_keys(top);
+  if (const auto agents = top["agents"]) scenario.agents = read_counts(*agents, Range::from(0, kMaxAgents));
+  top.read("tick_hz", scenario.tick_hz, Range::from(0.01, 10000));
+  top.read("ticks", scenario.ticks, Range::from(1, kMaxTicks));
+  top.read("repetitions", scenario.repetitions, Range::from(1, 1000));
+  top.read("seed", scenario.seed, Range::from(0, 1e15));
+  if (const auto threads = top["threads"]) scenario.threads = read_counts(*threads, Range::from(1, 256));
+  if (const auto run = top["run"]) read_run_table(*run, scenario);
+  read_rule_keys(top, scenario);
+  read_agent_keys(top, scenario);
+  for (const Field& limit : top.list("limits")) scenario.limits.push_back(read_limit(limit));
+  for (const Field& waiver : top.list("waivers")) scenario.waivers.push_back(read_waiver(waiver));
+  top.finish();
+  return scenario;
+}
+
+}  // namespace sensebench

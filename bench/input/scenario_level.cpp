@@ -1,0 +1,106 @@
+#include <algorithm>
+
+#include "bench/input/scenario_parts.hpp"
+
+namespace sensebench {
+namespace {
+
+/// Two opposite corners, or their six numbers in a row.
+Box3 read_box(const Field& field) {
+  const std::vector<Field> parts = field.list();
+  Box3 box;
+  if (parts.size() == 2) {
+    box.add(parts[0].vec3());
+    box.add(parts[1].vec3());
+  } else if (parts.size() == 6) {
+    for (const std::size_t at : {0U, 3U}) {
+      box.add(narrow(
+          Vec3d{parts[at].number(kCoordinate), parts[at + 1].number(kCoordinate), parts[at + 2].number(kCoordinate)}));
+    }
+  } else {
+    field.reject("it must be two opposite corners, like [[0, 0, 0], [4, 3, 1]]");
+  }
+  return box;
+}
+
+std::vector<Vec3> read_polygon(const Field& field) {
+  std::vector<Vec3> corners;
+  for (const Field& corner : field.list()) corners.push_back(corner.vec3());
+  if (corners.size() < 3) field.reject("it must have at least three corners");
+  return corners;
+}
+
+Solid read_solid(const Field& field) {
+  Fields table(field);
+  Solid solid;
+  table.read("group", solid.group);
+  if (const auto box = table["box"]) solid.box = read_box(*box);
+  if (const auto polygon = table["polygon"]) solid.polygon = read_polygon(*polygon);
+  table.finish();
+  if (solid.box.has_value() != solid.polygon.empty()) field.reject("give it either a box or a polygon");
+  return solid;
+}
+
+DoorSpec read_door(const Field& field) {
+  Fields table(field);
+  DoorSpec door{.groups = table.require("groups").texts()};
+  table.read("open", door.open);
+  for (const Field& time : table.list("toggle")) door.toggles_s.push_back(time.number(kSeconds));
+  std::ranges::sort(door.toggles_s);
+  table.read("period", door.period_s, kSeconds);
+  table.finish();
+  if (door.period_s > 0 && !door.toggles_s.empty()) field.reject("give it either toggle or period");
+  return door;
+}
+
+BakeSettings read_bake(const Field& field) {
+  Fields table(field);
+  BakeSettings bake;
+  table.read("cell", bake.cell_m, Range::from(0.02, 2));
+  table.read("cell_height", bake.cell_height_m, Range::from(0.02, 2));
+  table.read("agent_radius", bake.agent_radius_m, Range::from(0, 5));
+  table.read("agent_height", bake.agent_height_m, Range::from(0.1, 20));
+  table.read("max_climb", bake.max_climb_m, Range::from(0, 5));
+  table.read("max_slope", bake.max_slope_deg, Range::above(0, 89));
+  table.finish();
+  return bake;
+}
+
+/// The setting itself, once it is known to be text, for later messages to name its place.
+Setting checked_name(const Field& field) {
+  if (field.text().empty()) field.reject("name a file");
+  return field.setting();
+}
+
+}  // namespace
+
+LevelSpec read_level_keys(Fields& top) {
+  LevelSpec level{.source = Setting::of_text("town", "the default")};
+  if (const auto source = top["level"]) level.source = checked_name(*source);
+  if (const auto navmesh = top["navmesh"]) {
+    if (navmesh->is(Setting::Type::kList)) {
+      for (const Field& polygon : navmesh->list()) level.navmesh_polygons.push_back(read_polygon(polygon));
+    } else {
+      level.navmesh = checked_name(*navmesh);
+    }
+  }
+
+  Transform& transform = level.options.transform;
+  top.read("scale", transform.scale, Range::above(0, 1e6));
+  if (const auto up = top["up"]) transform.z_up = up->choice({"y", "z"}) == 1;
+  if (const auto flip = top["flip"]) {
+    if (const std::size_t axis = flip->choice({"x", "y", "z", "none"}); axis < 3)
+      transform.flip_axis = static_cast<int>(axis);
+  }
+  if (const auto clip = top["clip"]) level.options.clip = read_box(*clip);
+  top.read("exclude", level.options.exclude);
+
+  if (const auto bake = top["bake"]) level.bake = read_bake(*bake);
+  for (const Field& solid : top.list("solids")) level.solids.push_back(read_solid(solid));
+  top.read("glass", level.glass);
+  top.read("curtains", level.curtains);
+  for (const Field& door : top.list("doors")) level.doors.push_back(read_door(door));
+  return level;
+}
+
+}  // namespace sensebench

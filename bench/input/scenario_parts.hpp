@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "bench/input/field.hpp"
+#include "bench/input/scenario.hpp"
+
+// The readers behind read_scenario(). Each takes its own keys from the top-level table.
+
+namespace sensebench {
+
+LevelSpec read_level_keys(Fields& top);
+/// Fills in the kinds and the noises.
+void read_rule_keys(Fields& top, Scenario& scenario);
+/// Fills in the crowd, the placements and the lighting. The kinds must be there.
+void read_agent_keys(Fields& top, Scenario& scenario);
+
+Role read_role(const Field& field);
+
+}  // namespace sensebench

@@ -1,0 +1,148 @@
+#include "bench/input/suite.hpp"
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/input/built_in.hpp"
+#include "bench/input/field.hpp"
+#include "bench/input/names.hpp"
+#include "bench/input/text.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+struct SettingsFile {
+  std::string name;
+  std::filesystem::path folder;
+  Setting settings;
+};
+
+/// A file is looked for in `folder`. A built-in name wins, so that a stray file cannot change what it means.
+SettingsFile open_settings(const std::string& source, const std::filesystem::path& folder) {
+  std::vector<std::string> names;
+  for (const BuiltInFile& file : built_in_files()) {
+    if (file.folder != "scenarios" && file.folder != "suites") continue;
+    if (file.name == source) return {source, "", parse_toml(file.text, "built-in " + source)};
+    names.emplace_back(file.name);
+  }
+  const std::filesystem::path path = folder / source;
+  std::error_code ignored;
+  if (source.find_first_of("./") == std::string::npos && !std::filesystem::exists(path, ignored)) {
+    throw Error(fmt::format("'{}' is no file and no built-in scenario or suite; {}", source, suggest(source, names)));
+  }
+  constexpr std::uintmax_t kLargestScenario = 16U << 20U;
+  if (const std::uintmax_t size = std::filesystem::file_size(path, ignored); !ignored && size > kLargestScenario) {
+    throw Error(fmt::format("{} is over 16 MB, too large for a scenario; a level goes after --level", path.string()));
+  }
+  for (const char* mesh : {".obj", ".glb", ".gltf", ".fbx", ".ply", ".stl"}) {
+    if (lower_case(path.extension().string()) == mesh) {
+      throw Error(fmt::format("{0} is a level, not a scenario; use --level {0}", path.string()));
+    }
+  }
+  return {path.stem().string(), path.parent_path(), parse_toml(read_text(path), path.string())};
+}
+
+void anchor_paths(Setting& settings, const std::filesystem::path& folder) {
+  for_each_path(settings, [&](std::string& path) {
+    std::ranges::replace(path, '\\', '/');
+    path = (folder / path).string();
+  });
+}
+
+Setting settings_of_case(const SettingsFile& suite, Setting table) {
+  const Setting* base = table.find("scenario");
+  SettingsFile scenario;
+  try {
+    scenario = open_settings(base != nullptr ? Field(*base, "scenario").text() : "patrol", suite.folder);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", (base != nullptr ? *base : table).origin, error.what()));
+  }
+  if (scenario.settings.find("case") != nullptr) Field(*base, "scenario").reject("that is a suite; name a scenario");
+  Setting settings = over_defaults(std::move(scenario.settings), scenario.folder);
+
+  // The suite's own top-level keys hold for all its cases.
+  Setting shared = suite.settings;
+  shared.erase("case");
+  shared.erase("description");
+  table.erase("name");
+  table.erase("scenario");
+  for (Setting* layer : {&shared, &table}) {
+    anchor_paths(*layer, suite.folder);
+    settings.overlay(*layer);
+  }
+  return settings;
+}
+
+std::vector<Case> cases_of_suite(const SettingsFile& suite, const Field& tables) {
+  std::vector<Case> cases;
+  for (const Field& table : tables.list()) {
+    const Field name = Fields(table).require("name");
+    if (name.text().empty()) name.reject("give the case a name");
+    if (std::ranges::count(cases, name.text(), &Case::name) > 0)
+      name.reject("an earlier case has that name; rename one");
+    Case& added = cases.emplace_back(Case{.name = name.text()});
+    try {
+      added.settings = settings_of_case(suite, table.setting());
+    } catch (const Error& error) {
+      added.error = error.what();
+    }
+  }
+  if (cases.empty()) tables.reject("add a [[case]] table");
+  return cases;
+}
+
+void filter_cases(std::vector<Case>& cases, const std::string& filter) {
+  std::vector<std::string> names;
+  names.reserve(cases.size());
+  for (const Case& each : cases) names.push_back(each.name);
+  std::vector<std::string> patterns = split(filter, ',');
+  for (std::string& pattern : patterns) {
+    const bool whole = pattern.find_first_of("*?") != std::string::npos || std::ranges::count(names, pattern) > 0;
+    if (!whole) pattern = fmt::format("*{}*", pattern);
+  }
+  std::erase_if(cases, [&](const Case& each) { return !matches_any(patterns, each.name); });
+  if (cases.empty()) throw Error(fmt::format("--filter: '{}' fits no case; {}", filter, suggest(filter, names)));
+}
+
+}  // namespace
+
+bool is_generated_level(std::string_view level) {
+  const std::string name = lower_case(level.substr(0, level.find(':')));
+  return name == "town" || name == "rooms" || name == "field" || name == "none";
+}
+
+void for_each_path(Setting& settings, const std::function<void(std::string&)>& visit) {
+  for (const char* key : {"level", "navmesh"}) {
+    Setting* path = settings.find(key);
+    if (path == nullptr || path->type != Setting::Type::kText || path->text.empty()) continue;
+    if (!is_generated_level(path->text)) visit(path->text);
+  }
+}
+
+Setting over_defaults(Setting file, const std::filesystem::path& folder) {
+  Setting settings = open_settings("patrol", "").settings;
+  settings.erase("description");
+  anchor_paths(file, folder);
+  settings.overlay(file);
+  return settings;
+}
+
+std::vector<Case> read_cases(const CaseChoice& choice) {
+  const SettingsFile file = open_settings(choice.source, "");
+  const Setting* tables = file.settings.find("case");
+  std::vector<Case> cases = tables != nullptr
+                                ? cases_of_suite(file, Field(*tables, "case"))
+                                : std::vector<Case>{{file.name, over_defaults(file.settings, file.folder)}};
+  if (choice.filter) filter_cases(cases, *choice.filter);
+  for (Case& each : cases) {
+    if (!each.error.empty()) continue;
+    for (const Override& flag : choice.overrides) each.settings.set(flag.path, flag.value);
+  }
+  return cases;
+}
+
+}  // namespace sensebench

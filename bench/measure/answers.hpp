@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/schedule/schedule.hpp"
+
+namespace sensebench {
+
+/// What a sensor's observers believe on a tick: what they just perceived or, if it was not their turn, what they last
+/// did. A held percept goes when either of its agents does.
+///
+/// A percept whose grade is none stands for either grade, for an engine that reports no grades.
+class Answers {
+ public:
+  void update(const Frame& frame, const Looks& looks);
+
+  /// Sorted, each pair once.
+  const std::vector<Percept>& percepts() const { return percepts_; }
+  /// Whether what the observer last said of this pair was said on an earlier tick, and still stands.
+  bool holds(AgentId observer, AgentId target) const;
+  bool looked(AgentId observer) const { return observer >= agents_.size() || agents_[observer].looked; }
+
+ private:
+  struct State {
+    std::uint32_t generation = 0;
+    bool present = false;
+    bool carried_over = false;  ///< The same agent as on the tick before.
+    bool looked = false;
+  };
+
+  std::vector<Percept> percepts_;
+  std::vector<State> agents_;  ///< By id.
+};
+
+}  // namespace sensebench

@@ -1,0 +1,115 @@
+#include "bench/measure/checks.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "bench/input/field.hpp"
+#include "bench/input/names.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr std::array kLimitedVerdicts{Verdict::kMissed, Verdict::kPhantom, Verdict::kWrongGrade};
+
+/// A limit names a strategy by its whole spelling, its bare name, or a pattern for either.
+bool applies_to(const std::string& strategy, const RowKey& key) {
+  return strategy.empty() || matches(strategy, key.strategy) || matches(strategy, split(key.strategy, ':').front());
+}
+
+Cause waived_cause(const Waiver& waiver) {
+  std::vector<std::string> names;
+  for (const CauseText& text : cause_texts()) names.emplace_back(text.name);
+  return static_cast<Cause>(Field(waiver.cause, "waivers.cause").choice(names));
+}
+
+void check_strategy_name(const std::string& strategy, const std::string& origin) {
+  // A plug-in's path or a pattern can be checked against nothing.
+  if (strategy.empty() || strategy.find_first_of("/.*?") != std::string::npos) return;
+  std::vector<std::string> names{"trace"};
+  for (const StrategyEntry& entry : strategy_registry()) names.emplace_back(entry.name);
+  const std::string name = lower_case(split(strategy, ':').front());
+  if (std::ranges::count(names, name) == 0) {
+    throw Error(fmt::format("{}: there is no strategy '{}'; {}", origin, name, suggest(name, names)));
+  }
+}
+
+void check_repeatable(const Row& row, Findings& findings) {
+  for (const Timing& timing : row.timings) {
+    for (const Repetition& repetition : timing.repetitions) {
+      if (repetition.result_hash == row.timings.front().repetitions.front().result_hash) continue;
+      (row.claim == Claim::kExact ? findings.failures : findings.notes)
+          .push_back(row_name(row.key) + " gave other percepts when run again, and only its first pass was judged");
+      return;
+    }
+  }
+}
+
+void check_exact(const Row& row, const Score& score, Findings& findings) {
+  if (row.claim != Claim::kExact || score.defects(true) == 0) return;
+  using enum Verdict;
+  findings.failures.push_back(
+      fmt::format("{} claims to be exact, and has {} missed, {} phantom, {} wrong_grade and {} glimpse",
+                  row_name(row.key), score[kMissed], score[kPhantom], score[kWrongGrade], score[kGlimpse]));
+}
+
+/// The counts of kLimitedVerdicts, less what the scenario waives.
+std::array<std::uint64_t, 3> unwaived(const Row& row, const Score& score, const Scenario& scenario,
+                                      Findings& findings) {
+  std::array<std::uint64_t, 3> counts{};
+  for (const auto& [kind, count] : score.causes) {
+    const auto limited = std::ranges::find(kLimitedVerdicts, kind.first);
+    if (limited == kLimitedVerdicts.end()) continue;
+    const Cause cause = kind.second;
+    const auto waiver = std::ranges::find_if(
+        scenario.waivers, [&](const Waiver& w) { return waived_cause(w) == cause && applies_to(w.strategy, row.key); });
+    if (waiver == scenario.waivers.end()) {
+      counts[static_cast<std::size_t>(limited - kLimitedVerdicts.begin())] += count;
+    } else {
+      findings.notes.push_back(fmt::format("{}: {} {} with cause {} waived: {}", row_name(row.key), count,
+                                           name_of(kind.first), name_of(cause), waiver->reason));
+    }
+  }
+  return counts;
+}
+
+void check_limits(const Row& row, const Score& score, const Scenario& scenario, Findings& findings) {
+  const std::array<std::uint64_t, 3> counts = unwaived(row, score, scenario, findings);
+  for (const Limit& limit : scenario.limits) {
+    if (!applies_to(limit.strategy, row.key) || (limit.sense && name_of(*limit.sense) != row.key.sense)) continue;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const std::string_view verdict = name_of(kLimitedVerdicts[i]);
+      if (limit.counts[i] && counts[i] > *limit.counts[i]) {
+        findings.failures.push_back(fmt::format("{} has {} {}, and the limit at {} is {}", row_name(row.key), counts[i],
+                                                verdict, limit.origin, *limit.counts[i]));
+      }
+      const std::uint64_t whole = kLimitedVerdicts[i] == Verdict::kPhantom ? score.reported() : score.expected;
+      const double share = static_cast<double>(counts[i]) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+      if (limit.shares[i] && share > *limit.shares[i]) {
+        findings.failures.push_back(fmt::format("{} has a {}_share of {:.4g}, and the limit at {} is {}",
+                                                row_name(row.key), verdict, share, limit.origin, *limit.shares[i]));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void check_limit_names(const Scenario& scenario) {
+  for (const Limit& limit : scenario.limits) check_strategy_name(limit.strategy, limit.origin);
+  for (const Waiver& waiver : scenario.waivers) {
+    waived_cause(waiver);
+    check_strategy_name(waiver.strategy, waiver.cause.origin);
+  }
+}
+
+void check_row(const Row& row, const Scenario& scenario, Findings& findings) {
+  check_repeatable(row, findings);
+  if (!row.score) return;
+  check_exact(row, *row.score, findings);
+  check_limits(row, *row.score, scenario, findings);
+}
+
+}  // namespace sensebench

@@ -1,0 +1,89 @@
+#include "bench/measure/comparison.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "bench/measure/checks.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+/// A comparison in which nobody perceives anything proves nothing, and must not pass for a clean one.
+void check_something_was_judged(const std::string& case_name, std::span<const Heat> heats, Findings& findings) {
+  std::set<std::string> idle_senses;
+  bool any = false;
+  for (const Heat& heat : heats) {
+    for (const Row& row : heat.rows) {
+      if (row.score) idle_senses.insert(row.key.sense);
+    }
+  }
+  const bool any_judge = !idle_senses.empty();
+  for (const Heat& heat : heats) {
+    for (const Row& row : heat.rows) {
+      if (!row.score || row.score->judged() == 0) continue;
+      any = true;
+      idle_senses.erase(row.key.sense);
+    }
+  }
+  if (!any) {
+    findings.errors.push_back(
+        fmt::format("nothing was judged in {}: {}", case_name,
+                    any_judge ? "nobody perceived anyone; add agents, targets or ticks, or check the zones and --scale"
+                              : "no strategy gave percepts; name one that is not a yardstick"));
+    return;
+  }
+  for (const std::string& sense : idle_senses) {
+    findings.notes.push_back(
+        fmt::format("{} was not judged in {}, as nobody perceived anyone by it", sense, case_name));
+  }
+}
+
+}  // namespace
+
+Results run_cases(std::span<const Case> cases, const CaseJob& job) {
+  Results results;
+  for (const Case& each : cases) {
+    CaseResult& result = results.cases.emplace_back(CaseResult{.name = each.name, .settings = each.settings});
+    try {
+      if (!each.error.empty()) throw Error(each.error);
+      const Scenario scenario = read_scenario(each.settings);
+      check_limit_names(scenario);
+      result.heats = job(each, scenario, results.findings);
+    } catch (const Error& error) {
+      const bool all_fail_alike = std::ranges::any_of(
+          results.findings.errors, [&](const std::string& earlier) { return earlier.ends_with(error.what()); });
+      if (cases.size() == 1) throw;
+      if (!all_fail_alike) results.findings.errors.push_back(fmt::format("case {}: {}", each.name, error.what()));
+    }
+  }
+  if (std::ranges::all_of(results.cases, [](const CaseResult& result) { return result.heats.empty(); })) {
+    std::string all;
+    for (const std::string& error : results.findings.errors) all += (all.empty() ? "" : "\n") + error;
+    throw Error(all);
+  }
+  return results;
+}
+
+std::vector<Heat> compare_strategies(const Case& job, Scenario scenario, const ComparisonOptions& options,
+                                     Findings& findings, Monitor& monitor) {
+  const std::vector<Entrant> entrants = choose_entrants(scenario, options.selection);
+  if (options.judging.only) {
+    scenario.ticks = options.judging.only->tick + 1;
+    scenario.repetitions = 1;
+  }
+  std::vector<Heat> heats;
+  for (const std::uint32_t crowd : scenario.agents) {
+    const Arena arena = make_arena(scenario, crowd, any_hears(entrants), monitor);
+    Heat& heat = heats.emplace_back(describe_heat(job.name, scenario, crowd, arena, entrants));
+    const Tapes tapes = time_entrants(scenario, arena, entrants, heat, findings, monitor);
+    judge_tapes(arena, entrants, tapes, options.judging, heat, monitor);
+    for (const Row& row : heat.rows) check_row(row, scenario, findings);
+  }
+  check_something_was_judged(job.name, heats, findings);
+  return heats;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bench/catalog/entrants.hpp"
+#include "bench/input/monitor.hpp"
+#include "bench/measure/results.hpp"
+#include "bench/measure/tape.hpp"
+#include "bench/world/frame_source.hpp"
+
+// The steps of one heat: set the arena, time the entrants, judge their tapes.
+
+namespace sensebench {
+
+/// A world, and the frames that play in it.
+struct Arena {
+  std::unique_ptr<World> world;
+  std::unique_ptr<FrameSource> frames;
+};
+
+/// The scenario with a crowd of `crowd` observers. It keeps a reference to the scenario.
+Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor);
+
+bool any_hears(std::span<const Entrant> entrants);
+
+/// A heat with one empty row for each entrant.
+Heat describe_heat(const std::string& case_name, const Scenario& scenario, std::uint32_t crowd, const Arena& arena,
+                   std::span<const Entrant> entrants);
+
+/// For each entrant, the percepts of its first timed pass; null for one that is not to be judged.
+using Tapes = std::vector<std::unique_ptr<Tape>>;
+
+/// Fills in the rows' timings. The entrants take turns, one repetition at a time. One that fails is left
+/// without timings or a tape, and the others go on.
+Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, Heat& heat,
+                    Findings& findings, Monitor& monitor);
+
+/// One pair on one tick, with its agents as users name them.
+struct OnlyPair {
+  std::uint32_t tick = 0;
+  std::string observer;
+  std::string target;
+};
+
+/// The id of the agent of this name among `agents`, which are of the latest frame.
+std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<Agent>& agents, const std::string& name);
+
+struct JudgingOptions {
+  std::optional<OnlyPair> only;
+};
+
+/// Fills in the rows' scores, mismatches and exposure. The truth is worked out once a tick for all the tapes.
+void judge_tapes(const Arena& arena, std::span<const Entrant> entrants, const Tapes& tapes,
+                 const JudgingOptions& options, Heat& heat, Monitor& monitor);
+
+}  // namespace sensebench

@@ -1,0 +1,79 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bench/measure/heat.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+/// What is kept of one entrant while its tape plays.
+struct Docket {
+  Answers answers;
+  Judge judge;
+};
+
+/// The key of the only pair in this frame. Before its tick, an agent may not be there yet.
+std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const Frame& frame) {
+  const std::optional<AgentId> observer = find_agent(frames, frame.observers, only.observer);
+  const std::optional<AgentId> target = find_agent(frames, frame.targets, only.target);
+  if (observer && target) return pair_key(*observer, *target);
+  if (frame.tick < only.tick) return ~std::uint64_t{0};
+  throw Error(fmt::format("--only: there is no {} '{}' on tick {}; take the pair from mismatches.csv",
+                          observer ? "target" : "observer", observer ? only.target : only.observer, only.tick));
+}
+
+}  // namespace
+
+std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<Agent>& agents,
+                                  const std::string& name) {
+  const auto found = std::ranges::find(agents, name, [&](const Agent& agent) { return frames.name_of(agent.id); });
+  return found == agents.end() ? std::nullopt : std::optional(found->id);
+}
+
+void judge_tapes(const Arena& arena, std::span<const Entrant> entrants, const Tapes& tapes,
+                 const JudgingOptions& options, Heat& heat, Monitor& monitor) {
+  const Workers workers(Workers::cores());
+  reference::Reference reference(*arena.world, workers);
+  FrameSource& frames = *arena.frames;
+  frames.rewind();
+  for (const std::unique_ptr<Tape>& tape : tapes) {
+    if (tape) tape->rewind();
+  }
+
+  std::vector<Docket> dockets(entrants.size());
+  Looks looks;
+  const std::uint32_t ticks = options.only ? std::min(options.only->tick + 1, frames.ticks()) : frames.ticks();
+  for (std::uint32_t tick = 0; tick < ticks; ++tick) {
+    monitor.progress("judging", static_cast<double>(tick) / ticks);
+    const Frame& frame = frames.next();
+    const auto only = options.only ? std::optional(key_of_only(*options.only, frames, frame)) : std::nullopt;
+    std::optional<Truth> truth;
+    std::vector<ExposedPair> exposed;
+    for (std::size_t i = 0; i < entrants.size(); ++i) {
+      if (!tapes[i]) continue;
+      if (!truth || truth->sense() != entrants[i].sense) {
+        truth.emplace(reference, entrants[i].sense, frame, only);
+        exposed =
+            truth->sense() == Sense::kSight && !only ? sample_exposure(*truth, ticks) : std::vector<ExposedPair>{};
+      }
+      Docket& docket = dockets[i];
+      tapes[i]->read(looks);
+      if (only) std::erase_if(looks.percepts, [&](const Percept& percept) { return pair_key(percept) != *only; });
+      // The ticks before the only one are judged too, as they tell a stale answer from a wrong one.
+      if (only) docket.judge.forget_score();
+      docket.answers.update(frame, looks);
+      docket.judge.judge_tick(*truth, docket.answers, frames);
+      count_exposure(heat.rows[i].exposure, exposed, docket.answers);
+    }
+  }
+
+  for (std::size_t i = 0; i < entrants.size(); ++i) {
+    if (!tapes[i]) continue;
+    heat.rows[i].score = dockets[i].judge.score();
+    heat.rows[i].mismatches = dockets[i].judge.sample();
+  }
+}
+
+}  // namespace sensebench

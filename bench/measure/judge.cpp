@@ -1,0 +1,145 @@
+#include "bench/measure/judge.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/base/hash.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr std::size_t kSampleOfEachKind = 10;
+
+std::optional<double> share_right(std::uint64_t right, std::uint64_t wrong) {
+  if (right + wrong == 0) return std::nullopt;
+  return static_cast<double>(right) / static_cast<double>(right + wrong);
+}
+
+/// Calls `visit(observer, target, expected, reported)` for each pair that is in either sorted list.
+template <typename Visit>
+void for_each_pair_in_either(std::span<const Percept> truth, std::span<const Percept> answers, const Visit& visit) {
+  auto rule = truth.begin();
+  auto said = answers.begin();
+  while (rule != truth.end() || said != answers.end()) {
+    const bool in_truth = said == answers.end() || (rule != truth.end() && pair_key(*rule) <= pair_key(*said));
+    const bool in_answers = rule == truth.end() || (said != answers.end() && pair_key(*said) <= pair_key(*rule));
+    const Percept& pair = in_truth ? *rule : *said;
+    const Grade expected = in_truth ? (rule++)->grade : Grade::kNone;
+    visit(pair.observer, pair.target, expected, in_answers ? std::optional((said++)->grade) : std::nullopt);
+  }
+}
+
+}  // namespace
+
+std::uint64_t Score::judged() const { return reported() + (*this)[Verdict::kMissed] + (*this)[Verdict::kStale]; }
+
+std::uint64_t Score::defects(bool exact) const {
+  using enum Verdict;
+  return (*this)[kMissed] + (*this)[kPhantom] + (*this)[kWrongGrade] + (exact ? (*this)[kGlimpse] : 0);
+}
+
+std::uint64_t Score::reported() const {
+  using enum Verdict;
+  return (*this)[kAgreed] + (*this)[kWrongGrade] + (*this)[kPhantom] + (*this)[kGlimpse];
+}
+
+std::optional<double> Score::recall() const {
+  using enum Verdict;
+  return share_right((*this)[kAgreed] + (*this)[kWrongGrade], (*this)[kMissed]);
+}
+
+std::optional<double> Score::precision(bool exact) const {
+  using enum Verdict;
+  return share_right((*this)[kAgreed] + (*this)[kWrongGrade], (*this)[kPhantom] + (exact ? (*this)[kGlimpse] : 0));
+}
+
+void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names) {
+  std::erase_if(wrong_when_given_,
+                [&](const auto& entry) { return !answers.holds(entry.second.observer, entry.second.target); });
+
+  std::vector<Dispute> disputes;
+  for_each_pair_in_either(truth.percepts(), answers.percepts(),
+                          [&](AgentId observer, AgentId target, Grade expected, std::optional<Grade> said) {
+                            if (expected != Grade::kNone) ++score_.expected;
+                            const bool either_grade = said == Grade::kNone;
+                            const Grade reported =
+                                either_grade ? std::max(expected, Grade::kSuspicious) : said.value_or(Grade::kNone);
+                            if (reported == expected) {
+                              ++score_.verdicts[static_cast<std::size_t>(Verdict::kAgreed)];
+                            } else {
+                              disputes.push_back({observer, target, expected, reported});
+                            }
+                          });
+
+  truth.reference().workers().parallel_for(
+      disputes.size(), [&](std::size_t index, std::size_t thread) { settle(disputes[index], truth, answers, thread); });
+  for (const Dispute& dispute : disputes) {
+    ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
+    if (dispute.verdict < Verdict::kGlimpse) continue;
+    record(dispute, truth, names);
+    if (answers.looked(dispute.observer)) wrong_when_given_[pair_key(dispute.observer, dispute.target)] = dispute;
+  }
+}
+
+void Judge::settle(Dispute& dispute, const Truth& truth, const Answers& answers, std::size_t thread) const {
+  dispute.verdict = dispute.reported == Grade::kNone   ? Verdict::kMissed
+                    : dispute.expected == Grade::kNone ? Verdict::kPhantom
+                                                       : Verdict::kWrongGrade;
+  const std::optional<reference::Pair> pair = truth.pair(dispute.observer, dispute.target);
+  if (!pair) return;
+
+  const bool either_grade = find_grade(answers.percepts(), dispute.observer, dispute.target) == Grade::kNone;
+  if (truth.borderline(*pair, dispute.reported, thread) ||
+      (either_grade && truth.borderline(*pair, Grade::kAlert, thread))) {
+    dispute.verdict = Verdict::kBorderline;
+    return;
+  }
+  if (!answers.looked(dispute.observer)) {
+    const auto given = wrong_when_given_.find(pair_key(dispute.observer, dispute.target));
+    if (given == wrong_when_given_.end()) {
+      dispute.verdict = Verdict::kStale;
+      return;
+    }
+    // A glimpse that is held does not turn into a phantom when the target moves on.
+    if (given->second.verdict == Verdict::kGlimpse && dispute.verdict == Verdict::kPhantom) {
+      dispute = given->second;
+      return;
+    }
+  }
+  dispute.cause = find_cause(truth, *pair, dispute.expected, dispute.reported, thread);
+  // These two causes are those for which a part of the body is in a zone and unblocked.
+  if (dispute.verdict == Verdict::kPhantom &&
+      (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
+    dispute.verdict = Verdict::kGlimpse;
+  }
+}
+
+void Judge::record(const Dispute& dispute, const Truth& truth, const FrameSource& names) {
+  ++score_.causes[{dispute.verdict, dispute.cause}];
+  // Keeping the lowest lots gives an even sample without knowing how many will come.
+  std::map<std::uint64_t, Mismatch>& kept = samples_[{dispute.verdict, dispute.cause}];
+  const std::uint64_t lot = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + truth.frame().tick);
+  if (kept.size() == kSampleOfEachKind && lot > kept.rbegin()->first) return;
+  const auto feet_of = [](const Agent* agent) { return agent != nullptr ? std::optional(agent->feet) : std::nullopt; };
+  kept[lot] = {.tick = truth.frame().tick,
+               .observer = names.name_of(dispute.observer),
+               .target = names.name_of(dispute.target),
+               .verdict = dispute.verdict,
+               .cause = dispute.cause,
+               .expected = dispute.expected,
+               .reported = dispute.reported,
+               .observer_at = feet_of(truth.observer(dispute.observer)),
+               .target_at = feet_of(truth.target(dispute.target))};
+  if (kept.size() > kSampleOfEachKind) kept.erase(std::prev(kept.end()));
+}
+
+std::vector<Mismatch> Judge::sample() const {
+  std::vector<Mismatch> sample;
+  for (const auto& [kind, kept] : samples_) {
+    for (const auto& [lot, mismatch] : kept) sample.push_back(mismatch);
+  }
+  std::ranges::sort(sample, {}, [](const Mismatch& m) { return std::tie(m.tick, m.observer, m.target); });
+  return sample;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,122 @@
+#include "bench/reference/hearing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sensebench::reference {
+namespace {
+
+double travel_on_foot(const Pair& pair, const Anchor& source, const Anchor& listener, double between_anchors_m) {
+  const double walk = plan_distance(pair.target.feet, widen(source.point)) + between_anchors_m +
+                      plan_distance(widen(listener.point), pair.observer.feet);
+  const double rise = pair.observer.feet.y - pair.target.feet.y;
+  return std::sqrt(walk * walk + rise * rise);
+}
+
+}  // namespace
+
+Hearing::Hearing(const World& world, const Rays& rays, const AnchorFinder& anchors)
+    : world_(world),
+      rays_(rays),
+      anchors_(anchors),
+      blockers_(blockers_of(world.level(), &Group::blocks_sound)),
+      walks_(world.navmesh()) {}
+
+bool Hearing::senses(const Pair& pair) const {
+  return pair.observer.agent->id != pair.target.agent->id &&
+         (rule(pair).senses & world_.kind_of(*pair.target.agent).layer) != 0;
+}
+
+bool Hearing::goes_direct(const Pair& pair) const {
+  return rule(pair).direct && !rays_.blocked(pair.target.eye, pair.observer.eye, blockers_, pair.doors);
+}
+
+std::vector<Travel> Hearing::travels(std::span<const Pair> pairs, double limit_m) {
+  std::vector<Travel> found(pairs.size());
+  std::vector<std::size_t> on_foot;
+  std::vector<Anchor> listeners;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const Pair& pair = pairs[i];
+    if (goes_direct(pair)) {
+      found[i] = {true, distance(pair.target.feet, pair.observer.feet)};
+    } else if (pair.target.agent->anchor.valid() && pair.observer.agent->anchor.valid()) {
+      on_foot.push_back(i);
+      listeners.push_back(pair.observer.agent->anchor);
+    }
+  }
+  if (on_foot.empty()) return found;
+
+  const Anchor& source = pairs.front().target.agent->anchor;
+  const std::vector<double> lengths = walks_.lengths(source, listeners, limit_m, pairs.front().doors);
+  for (std::size_t i = 0; i < on_foot.size(); ++i) {
+    found[on_foot[i]].distance_m = travel_on_foot(pairs[on_foot[i]], source, listeners[i], lengths[i]);
+  }
+  return found;
+}
+
+Grade Hearing::grade(const Pair& pair, double travel_m, float range_m) const {
+  if (!senses(pair) || range_m <= 0 || travel_m > widen(range_m)) return Grade::kNone;
+  return travel_m <= widen(range_m) * widen(rule(pair).alert_share) ? Grade::kAlert : Grade::kSuspicious;
+}
+
+bool Hearing::grade_after_some_move(const Pair& pair, float range_m, const std::function<bool(Grade)>& test) {
+  // A move changes a walk by no more than a few times its own size, so the walk is searched for again only when it is
+  // that close to a bound.
+  double slack = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    slack = std::max({slack, 4 * pair.observer.nudge_m(axis), 4 * pair.target.nudge_m(axis)});
+  const auto on_foot = [&](const Pair& moved, const Anchor& source, const Anchor& listener) {
+    if (!source.valid() || !listener.valid()) return std::numeric_limits<double>::infinity();
+    const double between = walks_.lengths(source, std::span(&listener, 1), widen(range_m) + slack, pair.doors).front();
+    return travel_on_foot(moved, source, listener, between);
+  };
+  const auto anchor_of = [&](const Body& body) {
+    return body.feet == widen(body.agent->feet) ? body.agent->anchor : anchors_.find(narrow(body.feet), pair.doors);
+  };
+
+  std::optional<double> unmoved;
+  return pair.after_some_move([&](const Pair& moved) {
+    if (goes_direct(moved)) return test(grade(pair, distance(moved.target.feet, moved.observer.feet), range_m));
+    if (!unmoved) unmoved = on_foot(pair, pair.target.agent->anchor, pair.observer.agent->anchor);
+    const bool close = grade(pair, *unmoved - slack, range_m) != grade(pair, *unmoved + slack, range_m);
+    const double travel_m = close ? on_foot(moved, anchor_of(moved.target), anchor_of(moved.observer)) : *unmoved;
+    return test(grade(pair, travel_m, range_m));
+  });
+}
+
+std::optional<Hit> Hearing::blocker(const Pair& pair) const {
+  return rays_.first_hit(pair.target.eye, pair.observer.eye, blockers_, pair.doors);
+}
+
+std::optional<Walk> Hearing::walk(const Pair& pair) {
+  if (!connected(pair)) return std::nullopt;
+  return walks_.shortest(pair.target.agent->anchor, pair.observer.agent->anchor,
+                         std::numeric_limits<double>::infinity(), pair.doors);
+}
+
+bool Hearing::connected(const Pair& pair) {
+  const Anchor& source = pair.target.agent->anchor;
+  const Anchor& listener = pair.observer.agent->anchor;
+  if (!source.valid() || !listener.valid()) return false;
+
+  const NavMesh& mesh = world_.navmesh();
+  if (island_of_.empty() || !std::ranges::equal(island_doors_, pair.doors)) {
+    island_doors_.assign(pair.doors.begin(), pair.doors.end());
+    island_of_.assign(mesh.polygons.size(), kNoPolygon);
+  }
+  if (island_of_[source.polygon] == kNoPolygon) {
+    island_of_[source.polygon] = source.polygon;
+    for (std::vector<PolygonId> open{source.polygon}; !open.empty();) {
+      const PolygonId polygon = open.back();
+      open.pop_back();
+      for (const NavEdge& edge : mesh.edges_of(polygon)) {
+        if (!is_passable(edge, pair.doors) || island_of_[edge.neighbour] != kNoPolygon) continue;
+        island_of_[edge.neighbour] = source.polygon;
+        open.push_back(edge.neighbour);
+      }
+    }
+  }
+  return island_of_[source.polygon] == island_of_[listener.polygon];
+}
+
+}  // namespace sensebench::reference

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bench/reference/pair.hpp"
+#include "bench/reference/rays.hpp"
+#include "bench/reference/walks.hpp"
+#include "core/model/world.hpp"
+#include "core/space/anchors.hpp"
+
+namespace sensebench::reference {
+
+/// How a sound gets to a listener.
+struct Travel {
+  bool direct = false;
+  double distance_m = std::numeric_limits<double>::infinity();  ///< Infinity if no way is short enough to matter.
+};
+
+/// The hearing rule, word for word. It keeps what its searches learn, so each thread needs its own.
+class Hearing {
+ public:
+  /// `anchors` is asked only where an agent is moved, to see whether an answer is borderline.
+  Hearing(const World& world, const Rays& rays, const AnchorFinder& anchors);
+
+  const HearingRule& rule(const Pair& pair) const { return world_.kind_of(*pair.observer.agent).hearing; }
+  bool senses(const Pair& pair) const;
+
+  /// For pairs that share their target. A walk is followed as far as `limit_m`.
+  std::vector<Travel> travels(std::span<const Pair> pairs, double limit_m);
+  Travel travel(const Pair& pair, double limit_m) { return travels(std::span(&pair, 1), limit_m).front(); }
+
+  Grade grade(const Pair& pair, double travel_m, float range_m) const;
+  /// Whether `test(grade)` holds for the pair after one of the 12 moves.
+  bool grade_after_some_move(const Pair& pair, float range_m, const std::function<bool(Grade)>& test);
+
+  bool goes_direct(const Pair& pair) const;
+  /// What stands on the straight line between the eyes.
+  std::optional<Hit> blocker(const Pair& pair) const;
+  /// The shortest walk from the target to the observer, however long.
+  std::optional<Walk> walk(const Pair& pair);
+  /// Whether there is any walk at all.
+  bool connected(const Pair& pair);
+
+ private:
+  const World& world_;
+  const Rays& rays_;
+  const AnchorFinder& anchors_;
+  Blockers blockers_;
+  Walks walks_;
+  std::vector<std::uint32_t> island_of_;  ///< By polygon, with the doors as in `island_doors_`.
+  std::vector<std::uint8_t> island_doors_;
+};
+
+}  // namespace sensebench::reference

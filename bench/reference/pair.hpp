@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/model/frame.hpp"
+
+namespace sensebench::reference {
+
+/// An agent in double precision.
+struct Body {
+  const Agent* agent;
+  Vec3d feet;
+  Vec3d eye;
+  Vec3d gaze;
+
+  explicit Body(const Agent& from)
+      : agent(&from), feet(widen(from.feet)), eye(widen(from.eye)), gaze(widen(from.gaze)) {}
+
+  /// The move that makes an answer borderline: 1 mm, or 4 float steps where those are more.
+  double nudge_m(int axis) const {
+    const float size = std::abs(agent->feet[axis]);
+    return std::max(0.001, 4 * widen(std::nextafter(size, std::numeric_limits<float>::infinity()) - size));
+  }
+};
+
+/// The question that the rule answers.
+struct Pair {
+  Body observer;
+  Body target;
+  OpenDoors doors;
+
+  Pair(const Agent& who, const Agent& whom, OpenDoors open) : observer(who), target(whom), doors(open) {}
+
+  /// Whether `test(moved)` holds after one of the 12 moves: either end, either way along an axis.
+  template <typename Test>
+  bool after_some_move(const Test& test) const {
+    for (const auto end : {&Pair::observer, &Pair::target}) {
+      for (int axis = 0; axis < 3; ++axis) {
+        for (const double way : {-1.0, 1.0}) {
+          const double size = way * (this->*end).nudge_m(axis);
+          const Vec3d move{axis == 0 ? size : 0, axis == 1 ? size : 0, axis == 2 ? size : 0};
+          Pair moved = *this;
+          (moved.*end).feet = (this->*end).feet + move;
+          (moved.*end).eye = (this->*end).eye + move;
+          if (test(moved)) return true;
+        }
+      }
+    }
+    return false;
+  }
+};
+
+}  // namespace sensebench::reference

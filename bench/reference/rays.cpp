@@ -1,0 +1,160 @@
+#include "bench/reference/rays.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+namespace sensebench::reference {
+namespace {
+
+int longest_axis(Vec3d v) {
+  const Vec3d size{std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+  if (size.x >= size.y && size.x >= size.z) return 0;
+  return size.y >= size.z ? 1 : 2;
+}
+
+/// For a segment in the triangle's plane: clips it to the inner side of each edge in turn.
+std::optional<double> touch_in_plane(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle) {
+  const Vec3d normal = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+  if (normal == Vec3d{}) return std::nullopt;
+  double enter = 0;
+  double leave = 1;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec3d inward = cross(normal, triangle[(i + 1) % 3] - triangle[i]);
+    const double start = dot(inward, from - triangle[i]);
+    const double end = dot(inward, to - triangle[i]);
+    if (start < 0 && end < 0) return std::nullopt;
+    if (start < 0) enter = std::max(enter, start / (start - end));
+    if (end < 0) leave = std::min(leave, start / (start - end));
+  }
+  return enter <= leave ? std::optional(enter) : std::nullopt;
+}
+
+double half_area(const Box3& box) {
+  const Vec3d size = widen(box.size());
+  return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+}  // namespace
+
+// The watertight test of Woop, Benthin and Wald (2013): shear space so that the segment runs along an axis, and ask on
+// which side of each edge that axis lies. Two triangles that share an edge get the same number for it, so nothing slips
+// between them, and rounding can turn a sign into zero but never into the other sign.
+std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle) {
+  const Vec3d run = to - from;
+  if (run == Vec3d{}) {
+    const Vec3d normal = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+    return dot(normal, from - triangle[0]) == 0 ? touch_in_plane(from, to, triangle) : std::nullopt;
+  }
+  const int along = longest_axis(run);
+  const int left = (along + 1) % 3;
+  const int up = (along + 2) % 3;
+  const auto sheared = [&](Vec3d corner) {
+    const Vec3d p = corner - from;
+    return Vec3d{p[left] * run[along] - run[left] * p[along], p[up] * run[along] - run[up] * p[along], p[along]};
+  };
+  const Vec3d a = sheared(triangle[0]);
+  const Vec3d b = sheared(triangle[1]);
+  const Vec3d c = sheared(triangle[2]);
+  const double u = c.x * b.y - c.y * b.x;
+  const double v = a.x * c.y - a.y * c.x;
+  const double w = b.x * a.y - b.y * a.x;
+  if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) return std::nullopt;
+  if (u + v + w == 0) return touch_in_plane(from, to, triangle);
+  const double fraction = (u * a.z + v * b.z + w * c.z) / ((u + v + w) * run[along]);
+  return fraction >= 0 && fraction <= 1 ? std::optional(fraction) : std::nullopt;
+}
+
+Rays::Rays(const Level& level) : level_(level) {
+  faces_.reserve(level.triangles.size());
+  for (const Triangle& triangle : level.triangles) faces_.push_back({level.corners(triangle), triangle.group});
+  if (!faces_.empty()) add_node(0, static_cast<std::uint32_t>(faces_.size()), 0);
+}
+
+// How the faces are split changes the speed and never an answer.
+void Rays::add_node(std::uint32_t first, std::uint32_t last, int depth) {
+  const std::span<Face> faces = std::span(faces_).subspan(first, last - first);
+  const auto centre = [](const Face& face) { return face.corners[0] + face.corners[1] + face.corners[2]; };
+  Box3 box;
+  Box3 centres;
+  for (const Face& face : faces) {
+    for (const Vec3 corner : face.corners) box.add(corner);
+    centres.add(centre(face));
+  }
+  // Wide enough that rounding in the box test never hides a face.
+  constexpr Vec3d kMargin{1e-6, 1e-6, 1e-6};
+  const std::size_t index = nodes_.size();
+  nodes_.push_back({.min = widen(box.min) - kMargin, .max = widen(box.max) + kMargin, .first_face = first});
+
+  if (faces.size() <= 2) {
+    nodes_[index].face_count = last - first;
+  } else {
+    const int axis = longest_axis(widen(centres.size()));
+    std::ranges::sort(faces, {}, [&](const Face& face) { return centre(face)[axis]; });
+    // Cut where the two boxes are smallest for what they hold; deep down, in the middle, which bounds the recursion.
+    std::vector<double> cost(faces.size() + 1, 0);
+    Box3 before;
+    Box3 after;
+    for (std::size_t count = 1; count < faces.size(); ++count) {
+      for (const Vec3 corner : faces[count - 1].corners) before.add(corner);
+      for (const Vec3 corner : faces[faces.size() - count].corners) after.add(corner);
+      cost[count] += half_area(before) * static_cast<double>(count);
+      cost[faces.size() - count] += half_area(after) * static_cast<double>(count);
+    }
+    const auto cheapest = static_cast<std::uint32_t>(std::min_element(cost.begin() + 1, cost.end() - 1) - cost.begin());
+    const std::uint32_t cut = first + (depth < 40 ? cheapest : (last - first) / 2);
+    add_node(first, cut, depth + 1);
+    add_node(cut, last, depth + 1);
+  }
+  nodes_[index].skip = static_cast<std::uint32_t>(nodes_.size());
+}
+
+template <typename Found>
+void Rays::search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors, const Found& found) const {
+  const auto inverse = [](double run) { return run == 0 ? 1e300 : 1 / run; };
+  const Vec3d scale{inverse(to.x - from.x), inverse(to.y - from.y), inverse(to.z - from.z)};
+  const auto crosses = [&](const Node& node) {
+    double enter = 0;
+    double leave = 1;
+    const auto slab = [&](double a, double b) {
+      enter = std::max(enter, std::min(a, b));
+      leave = std::min(leave, std::max(a, b));
+    };
+    slab((node.min.x - from.x) * scale.x, (node.max.x - from.x) * scale.x);
+    slab((node.min.y - from.y) * scale.y, (node.max.y - from.y) * scale.y);
+    slab((node.min.z - from.z) * scale.z, (node.max.z - from.z) * scale.z);
+    return enter <= leave;
+  };
+
+  for (std::uint32_t index = 0; index < nodes_.size();) {
+    const Node& node = nodes_[index];
+    if (!crosses(node)) {
+      index = node.skip;
+      continue;
+    }
+    for (const Face& face : std::span(faces_).subspan(node.first_face, node.face_count)) {
+      const auto fraction = touch(from, to, {widen(face.corners[0]), widen(face.corners[1]), widen(face.corners[2])});
+      if (!fraction || !blockers[face.group] || is_open(doors, level_.groups[face.group].door)) continue;
+      if (found(Hit{*fraction, face.group})) return;
+    }
+    ++index;
+  }
+}
+
+bool Rays::blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
+  bool any = false;
+  search(from, to, blockers, doors, [&](const Hit&) { return any = true; });
+  return any;
+}
+
+std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
+  std::optional<Hit> first;
+  search(from, to, blockers, doors, [&](const Hit& hit) {
+    if (!first || hit.fraction < first->fraction) first = hit;
+    return false;
+  });
+  return first;
+}
+
+}  // namespace sensebench::reference

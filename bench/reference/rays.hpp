@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/base/vec3.hpp"
+#include "core/space/level.hpp"
+
+namespace sensebench::reference {
+
+/// How far along the segment, 0 to 1, it first touches the triangle, edges and ends included, from either side.
+std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle);
+
+struct Hit {
+  double fraction = 0;
+  std::uint32_t group = 0;
+};
+
+/// Segments against a level in double precision: touch() on the triangles in a plain tree of boxes.
+class Rays {
+ public:
+  explicit Rays(const Level& level);
+
+  bool blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
+  std::optional<Hit> first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
+
+ private:
+  struct Face {
+    std::array<Vec3, 3> corners;
+    std::uint32_t group = 0;
+  };
+  /// Nodes lie in depth-first order, so a node's first child is the next one.
+  struct Node {
+    Vec3d min;
+    Vec3d max;
+    std::uint32_t skip = 0;  ///< The first node after all that this one holds.
+    std::uint32_t first_face = 0;
+    std::uint32_t face_count = 0;  ///< 0 unless it is a leaf.
+  };
+
+  void add_node(std::uint32_t first, std::uint32_t last, int depth);
+  /// Calls `found(hit)` for each blocker that the segment touches, until it returns true.
+  template <typename Found>
+  void search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors, const Found& found) const;
+
+  const Level& level_;
+  std::vector<Face> faces_;
+  std::vector<Node> nodes_;
+};
+
+}  // namespace sensebench::reference

@@ -1,0 +1,132 @@
+#include "bench/reference/sight.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace sensebench::reference {
+namespace {
+
+/// A point given as right, up and forward from a body's feet.
+Vec3d on_body(const Body& body, Vec3d local) {
+  const Vec3d forward = in_plan(body.gaze) == Vec3d{} ? Vec3d{1, 0, 0} : normalized(in_plan(body.gaze));
+  const Vec3d right = cross(forward, Vec3d{0, 1, 0});
+  return body.feet + right * local.x + Vec3d{0, local.y, 0} + forward * local.z;
+}
+
+Vec3d aim_point(const Body& target, Vec3 aim) {
+  return on_body(target,
+                 {widen(aim.x), widen(aim.y) * widen(target.agent->height_m) / widen(kBodyHeight), widen(aim.z)});
+}
+
+/// The radius of a body's capsule at `up_m` above its feet.
+double girth_at(const Body& body, double up_m) {
+  const double height = widen(body.agent->height_m);
+  const double radius = std::min(widen(kBodyRadius), height / 2);
+  const double into_cap = std::max({radius - up_m, up_m - (height - radius), 0.0});
+  return std::sqrt(std::max(radius * radius - into_cap * into_cap, 0.0));
+}
+
+}  // namespace
+
+bool Sight::senses(const Pair& pair) const {
+  return pair.observer.agent->id != pair.target.agent->id &&
+         (rule(pair).senses & world_.kind_of(*pair.target.agent).layer) != 0;
+}
+
+double Sight::range_scale(const Pair& pair) const {
+  const double dark = widen(rule(pair).dark_factor);
+  return dark + (1 - dark) * widen(pair.target.agent->light);
+}
+
+std::vector<Vec3d> Sight::aim_points(const Pair& pair) const {
+  std::vector<Vec3d> points;
+  for (const Vec3 aim : rule(pair).aim_points) points.push_back(aim_point(pair.target, aim));
+  return points;
+}
+
+Bearing Sight::bearing(const Body& observer, Vec3d point, Shape shape) {
+  const Vec3d offset = shape == Shape::kWedge ? in_plan(point - observer.eye) : point - observer.eye;
+  const Vec3d gaze = shape == Shape::kWedge ? in_plan(observer.gaze) : observer.gaze;
+  if (offset == Vec3d{} || gaze == Vec3d{}) return {length(offset), 0};
+  return {length(offset), std::atan2(length(cross(offset, gaze)), dot(offset, gaze)) / std::numbers::pi * 180};
+}
+
+std::optional<std::size_t> Sight::zone_of(const Pair& pair, Vec3d point, double range_scale) const {
+  const std::vector<Zone>& zones = rule(pair).zones;
+  const double rise = point.y - pair.observer.feet.y;
+  std::array<std::optional<Bearing>, 2> bearings;  // By shape; the arc tangent is the slow part.
+  for (std::size_t index = 0; index < zones.size(); ++index) {
+    const Zone& zone = zones[index];
+    if (zone.shape == Shape::kWedge && (rise < 0 || rise > widen(zone.height_m))) continue;
+    std::optional<Bearing>& seen = bearings[static_cast<std::size_t>(zone.shape)];
+    if (!seen) seen = bearing(pair.observer, point, zone.shape);
+    if (seen->distance_m <= widen(zone.range_m) * range_scale && seen->angle_deg <= widen(zone.angle_deg) / 2)
+      return index;
+  }
+  return std::nullopt;
+}
+
+bool Sight::blocked(const Pair& pair, Vec3d from, Vec3d to) const {
+  return rays_.blocked(from, to, rule(pair).blocked_by, pair.doors);
+}
+
+std::optional<Hit> Sight::blocker(const Pair& pair, Vec3d point) const {
+  return rays_.first_hit(pair.observer.eye, point, rule(pair).blocked_by, pair.doors);
+}
+
+Grade Sight::grade_of_point(const Pair& pair, Vec3d point) const {
+  const std::optional<std::size_t> zone = zone_of(pair, point, range_scale(pair));
+  return zone && !blocked(pair, pair.observer.eye, point) ? rule(pair).zones[*zone].grade : Grade::kNone;
+}
+
+Grade Sight::grade(const Pair& pair) const {
+  if (!senses(pair)) return Grade::kNone;
+  std::uint32_t seen = 0;
+  Grade best = Grade::kNone;
+  for (const Vec3 aim : rule(pair).aim_points) {
+    const Grade grade = grade_of_point(pair, aim_point(pair.target, aim));
+    if (grade != Grade::kNone) ++seen;
+    best = std::max(best, grade);
+  }
+  return seen >= rule(pair).min_points ? best : Grade::kNone;
+}
+
+bool Sight::glimpsed(const Pair& pair) const {
+  if (!senses(pair)) return false;
+  // 19 levels from the head down, each with the axis and 16 points round the skin: 10 to 12 cm apart when standing.
+  constexpr int kLevels = 18;
+  constexpr int kAround = 16;
+  for (int level = kLevels; level >= 0; --level) {
+    const double up = widen(pair.target.agent->height_m) * level / kLevels;
+    if (grade_of_point(pair, on_body(pair.target, {0, up, 0})) != Grade::kNone) return true;
+    const double girth = girth_at(pair.target, up);
+    for (int step = 0; step < kAround && girth > 0; ++step) {
+      const double turn = 2 * std::numbers::pi * step / kAround;
+      const Vec3d skin = on_body(pair.target, {girth * std::cos(turn), up, girth * std::sin(turn)});
+      if (grade_of_point(pair, skin) != Grade::kNone) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<Vec3d> Sight::outline(const Pair& pair) {
+  constexpr int kRows = 8;
+  const Vec3d sideways = normalized(cross(pair.target.feet - pair.observer.eye, Vec3d{0, 1, 0}));
+  std::vector<Vec3d> points;
+  for (int row = 0; row < kRows; ++row) {
+    const double up = widen(pair.target.agent->height_m) * (row + 0.5) / kRows;
+    for (const double side : {-2.0 / 3, 0.0, 2.0 / 3}) {
+      points.push_back(pair.target.feet + Vec3d{0, up, 0} + sideways * (side * girth_at(pair.target, up)));
+    }
+  }
+  return points;
+}
+
+double Sight::exposure(const Pair& pair) const {
+  const std::vector<Vec3d> points = outline(pair);
+  const auto clear = std::ranges::count_if(points, [&](Vec3d p) { return !blocked(pair, pair.observer.eye, p); });
+  return static_cast<double>(clear) / static_cast<double>(points.size());
+}
+
+}  // namespace sensebench::reference

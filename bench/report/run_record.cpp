@@ -1,0 +1,172 @@
+#include "bench/report/run_record.hpp"
+
+#include <cmath>
+#include <system_error>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "bench/input/field.hpp"
+#include "bench/input/suite.hpp"
+#include "bench/input/text.hpp"
+#include "bench/report/provenance.hpp"
+#include "bench/report/result_files.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+using RecordJson = nlohmann::ordered_json;
+
+RecordJson json_of(const Setting& setting) {
+  using enum Setting::Type;
+  if (setting.type == kText) return setting.text;
+  if (setting.type == kSwitch) return setting.number != 0;
+  if (setting.type == kNumber) {
+    const bool whole = setting.number == std::floor(setting.number) && std::abs(setting.number) <= 1e15;
+    return whole ? RecordJson(static_cast<std::int64_t>(setting.number)) : RecordJson(setting.number);
+  }
+  RecordJson json = setting.type == kList ? RecordJson::array() : RecordJson::object();
+  for (const Setting& item : setting.items)
+    (setting.type == kList ? json.emplace_back() : json[item.key]) = json_of(item);
+  return json;
+}
+
+Setting setting_of(const RecordJson& json, const std::string& origin) {
+  if (json.is_string()) return Setting::of_text(json.get<std::string>(), origin);
+  if (json.is_number()) return Setting::of_number(json.get<double>(), origin);
+  if (json.is_boolean())
+    return {.type = Setting::Type::kSwitch, .origin = origin, .number = json.get<bool>() ? 1.0 : 0.0};
+  Setting setting{.type = json.is_array() ? Setting::Type::kList : Setting::Type::kTable, .origin = origin};
+  for (const auto& item : json.items()) {
+    setting.items.push_back(setting_of(item.value(), origin));
+    if (json.is_object()) setting.items.back().key = item.key();
+  }
+  return setting;
+}
+
+RecordJson json_of(const Heat& heat) {
+  RecordJson rows = RecordJson::array();
+  for (const Row& row : heat.rows) {
+    rows.push_back({{"sense", row.key.sense},
+                    {"strategy", row.key.strategy},
+                    {"schedule", row.key.schedule},
+                    {"claim", name_of(row.claim)}});
+  }
+  return {{"level", heat.level},
+          {"agents", heat.agents},
+          {"crowd", heat.crowd},
+          {"targets", heat.targets},
+          {"ticks", heat.ticks},
+          {"triangles", heat.triangles},
+          {"level_hash", hash_text(heat.level_hash)},
+          {"navmesh_hash", hash_text(heat.navmesh_hash)},
+          {"rows", rows}};
+}
+
+Heat heat_of(const RecordJson& json, const std::string& case_name) {
+  const auto hash_at = [&](const char* key) {
+    return std::stoull(json.at(key).get<std::string>().substr(1), nullptr, 16);
+  };
+  Heat heat{.level = json.at("level"),
+            .agents = json.at("agents"),
+            .crowd = json.at("crowd"),
+            .targets = json.at("targets"),
+            .ticks = json.at("ticks"),
+            .triangles = json.at("triangles"),
+            .level_hash = hash_at("level_hash"),
+            .navmesh_hash = hash_at("navmesh_hash")};
+  for (const RecordJson& row : json.at("rows")) {
+    Row& added = heat.rows.emplace_back(
+        Row{.key = {case_name, heat.level, row.at("sense"), row.at("strategy"), row.at("schedule"), heat.agents}});
+    for (const Claim claim : {Claim::kExact, Claim::kYardstick}) {
+      if (row.at("claim").get<std::string>() == name_of(claim)) added.claim = claim;
+    }
+  }
+  return heat;
+}
+
+/// A path holds from the run's working folder, which the record gives from the result folder so that the two can move
+/// together. Where the result folder moved alone, today's working folder is the best guess.
+void relocate_paths(Setting& settings, const std::filesystem::path& working_folder) {
+  for_each_path(settings, [&](std::string& path) {
+    std::error_code ignored;
+    if (std::filesystem::exists(working_folder / path, ignored)) {
+      path = std::filesystem::proximate(working_folder / path, ignored).string();
+    }
+  });
+}
+
+Results results_of(const RecordJson& json, const std::filesystem::path& file) {
+  if (json.at("format_version").get<int>() > kResultFormatVersion) {
+    throw Error(fmt::format("{} has format {}, and this sensebench reads up to {}; upgrade it", file.string(),
+                            json.at("format_version").get<int>(), kResultFormatVersion));
+  }
+  Results results{.command = json.at("command")};
+  for (const RecordJson& each : json.at("cases")) {
+    CaseResult& result = results.cases.emplace_back(
+        CaseResult{.name = each.at("name"), .settings = setting_of(each.at("settings"), file.string())});
+    relocate_paths(result.settings, file.parent_path() / json.value("working_folder", "."));
+    for (const RecordJson& heat : each.at("heats")) result.heats.push_back(heat_of(heat, result.name));
+  }
+  json.at("errors").get_to(results.findings.errors);
+  json.at("failures").get_to(results.findings.failures);
+  json.at("notes").get_to(results.findings.notes);
+  return results;
+}
+
+}  // namespace
+
+std::string run_json(const Results& results, const std::filesystem::path& folder) {
+  RecordJson cases = RecordJson::array();
+  bool any_path = false;
+  for (CaseResult result : results.cases) {
+    for_each_path(result.settings, [&](const std::string& /*path*/) { any_path = true; });
+    RecordJson heats = RecordJson::array();
+    for (const Heat& heat : result.heats) heats.push_back(json_of(heat));
+    cases.push_back({{"name", result.name}, {"settings", json_of(result.settings)}, {"heats", heats}});
+  }
+  const Provenance made_by = provenance();
+  RecordJson json{{"format_version", kResultFormatVersion},
+                  {"sensebench", made_by.version},
+                  {"command", results.command},
+                  {"date", made_by.date},
+                  {"commit", made_by.commit},
+                  {"compiler", made_by.compiler},
+                  {"flags", made_by.flags},
+                  {"libraries", made_by.libraries},
+                  {"system", made_by.system},
+                  {"cpu", made_by.cpu},
+                  {"cores", made_by.cores},
+                  {"instruction_sets", made_by.instruction_sets},
+                  {"cases", cases},
+                  {"errors", results.findings.errors},
+                  {"failures", results.findings.failures},
+                  {"notes", results.findings.notes}};
+  std::error_code ignored;
+  if (any_path)
+    json["working_folder"] = std::filesystem::proximate(".", std::filesystem::absolute(folder), ignored).string();
+  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+Results read_run_record(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / "run.json";
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) {
+    throw Error(fmt::format("{} has no run.json; name a folder that sensebench wrote with --out", folder.string()));
+  }
+  const auto shallow = [](int depth, RecordJson::parse_event_t /*event*/, RecordJson& /*value*/) {
+    if (depth > 64) throw std::invalid_argument("it is nested too deeply");
+    return true;
+  };
+  const std::string text = read_text(file);
+  try {
+    return results_of(RecordJson::parse(text, shallow), file);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw Error(fmt::format("{} is damaged ({}); restore it, or make the results again", file.string(), error.what()));
+  }
+}
+
+}  // namespace sensebench

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "bench/measure/results.hpp"
+
+// run.json: how a result folder was made, in enough detail to make it again.
+
+namespace sensebench {
+
+inline constexpr int kResultFormatVersion = 1;
+
+/// `folder` is where the file will lie.
+std::string run_json(const Results& results, const std::filesystem::path& folder);
+
+/// The cases and heats of a result folder, with rows that have only their keys and claims. Paths in the settings hold
+/// from the working folder. Nothing in it is ever run as code.
+Results read_run_record(const std::filesystem::path& folder);
+
+}  // namespace sensebench

@@ -1,0 +1,170 @@
+#include "bench/report/summary.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+
+namespace sensebench {
+namespace {
+
+/// A row on one number of threads; with no timing, a row that was judged and not timed.
+struct Standing {
+  const Row* row;
+  const Timing* timing;
+  double ms;
+
+  std::uint64_t defects() const { return row->score ? row->score->defects(row->claim == Claim::kExact) : 0; }
+  bool proved_exact() const { return row->claim == Claim::kExact && row->score && defects() == 0; }
+  /// An exact strategy that is never behind.
+  bool sets_the_pace() const { return proved_exact() && timing != nullptr && (*row->score)[Verdict::kStale] == 0; }
+};
+
+/// Fastest first.
+std::vector<Standing> standings_of(const Heat& heat, const std::string& sense) {
+  std::vector<Standing> standings;
+  for (const Row& row : heat.rows) {
+    if (row.key.sense != sense) continue;
+    if (row.timings.empty() && row.score) standings.push_back({&row, nullptr, 0});
+    for (const Timing& timing : row.timings) standings.push_back({&row, &timing, summarise(timing.repetitions).mean});
+  }
+  std::ranges::stable_sort(standings, {}, &Standing::ms);
+  return standings;
+}
+
+/// The fastest exact strategy or, with none, the one with the fewest defects. Null if none was timed and judged.
+const Standing* best_of(const std::vector<Standing>& standings) {
+  const Standing* best = nullptr;
+  const auto rank = [](const Standing& s) {
+    return std::tuple(!s.sets_the_pace(), !s.proved_exact(), s.defects(), s.ms);
+  };
+  for (const Standing& standing : standings) {
+    if (standing.timing == nullptr || !standing.row->score) continue;
+    if (best == nullptr || rank(standing) < rank(*best)) best = &standing;
+  }
+  return best;
+}
+
+Span count_cell(std::uint64_t count, std::uint64_t whole, bool forbidden) {
+  if (count == 0) return {"0"};
+  const double share = static_cast<double>(count) / static_cast<double>(std::max(whole, count));
+  return {fmt::format("{} ({})", with_commas(count), percent(share)), forbidden ? Tone::kBad : Tone::kWarning};
+}
+
+std::string speed_against(const Standing& standing, const Standing* best) {
+  if (best == nullptr || standing.timing == nullptr) return "";
+  if (&standing == best) return "1x";
+  const double ratio = std::max(standing.ms, best->ms) / std::max(std::min(standing.ms, best->ms), 1e-9);
+  return fmt::format("{:.{}f}x {}", ratio, ratio < 10 ? 1 : 0, standing.ms > best->ms ? "slower" : "faster");
+}
+
+void print_standings(const std::vector<Standing>& standings, const std::string& sense, Console& console) {
+  const Standing* best = best_of(standings);
+  const auto any = [&](const auto& test) { return std::ranges::any_of(standings, test); };
+  const bool timed = any([](const Standing& s) { return s.timing != nullptr; });
+  const bool threaded = any([](const Standing& s) { return s.timing != nullptr && s.timing->threads > 1; });
+  const bool stale = any([](const Standing& s) { return s.row->score && (*s.row->score)[Verdict::kStale] > 0; });
+
+  std::vector<std::vector<Span>> rows{{{sense},
+                                       {},
+                                       {threaded ? "threads" : ""},
+                                       {timed ? "ms a tick" : ""},
+                                       {timed ? "speed" : ""},
+                                       {"missed"},
+                                       {"made up"},
+                                       {"wrong grade"},
+                                       {stale ? "stale" : ""}}};
+  for (const Standing& standing : standings) {
+    const Row& row = *standing.row;
+    std::vector<Span>& cells = rows.emplace_back();
+    cells.push_back({entrant_name(row.key), &standing == best ? Tone::kGood : Tone::kPlain});
+    cells.push_back({row.claim == Claim::kApproximate ? "" : std::string(name_of(row.claim)), Tone::kFaint});
+    cells.push_back({threaded && standing.timing != nullptr ? std::to_string(standing.timing->threads) : ""});
+    cells.push_back({standing.timing != nullptr ? three_digits(standing.ms) : ""});
+    cells.push_back({speed_against(standing, best)});
+    if (!row.score) continue;
+    const Score& score = *row.score;
+    const bool exact = row.claim == Claim::kExact;
+    cells.push_back(count_cell(score[Verdict::kMissed], score.expected, exact));
+    cells.push_back(
+        count_cell(score[Verdict::kPhantom] + (exact ? score[Verdict::kGlimpse] : 0), score.reported(), exact));
+    cells.push_back(count_cell(score[Verdict::kWrongGrade], score.expected, exact));
+    if (stale) cells.push_back({with_commas(score[Verdict::kStale])});
+  }
+  console.table(rows, 2);
+}
+
+/// The three commonest causes of a row's defects, and how many pairs have another.
+void print_causes(const Row& row, Console& console) {
+  std::map<Cause, std::uint64_t> totals;
+  for (const auto& [kind, count] : row.score->causes) {
+    if (kind.first != Verdict::kGlimpse || row.claim == Claim::kExact) totals[kind.second] += count;
+  }
+  std::vector<std::pair<Cause, std::uint64_t>> causes(totals.begin(), totals.end());
+  std::ranges::stable_sort(causes, std::greater{}, &std::pair<Cause, std::uint64_t>::second);
+  std::string text;
+  std::uint64_t others = 0;
+  for (std::size_t i = 0; i < causes.size(); ++i) {
+    if (i >= 3) others += causes[i].second;
+    if (i < 3)
+      text += fmt::format("{} {} {}", i == 0 ? "" : ",", with_commas(causes[i].second), name_of(causes[i].first));
+  }
+  if (others > 0) text += fmt::format(", {} other", with_commas(others));
+  if (!text.empty()) console.line(fmt::format("  {}:{}", entrant_name(row.key), text), Tone::kFaint);
+}
+
+void print_overflows(const Row& row, Console& console) {
+  if (row.timings.empty()) return;
+  const std::uint64_t overflows = row.timings.front().repetitions.front().work.overflows;
+  if (overflows == 0) return;
+  console.line(fmt::format("  {}: {} queries overflowed their {}", entrant_name(row.key), with_commas(overflows),
+                           row.key.sense == "sight" ? "buffer" : "node pool"),
+               Tone::kFaint);
+}
+
+}  // namespace
+
+std::string heading_of(const std::string& case_name, const Heat& heat) {
+  const auto counted = [](std::uint32_t count, const char* noun) {
+    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+  };
+  return fmt::format("{}: {}, {}, {}, {}", case_name, heat.level, counted(heat.agents, "agent"),
+                     counted(heat.targets, "target"), counted(heat.ticks, "tick"));
+}
+
+std::string advice_for(const Heat& heat, const std::string& sense) {
+  const std::vector<Standing> standings = standings_of(heat, sense);
+  const Standing* best = best_of(standings);
+  if (best == nullptr || best->row->score->judged() == 0) return "";
+  const std::string name = entrant_name(best->row->key);
+  if (best->proved_exact()) {
+    return fmt::format("Pick {}: the fastest exact {} here, at {} ms a tick.", name, sense, three_digits(best->ms));
+  }
+  const double share = static_cast<double>(best->defects()) / static_cast<double>(best->row->score->judged());
+  return fmt::format("Pick {}: none here is exact, and it has the fewest defects ({}).", name, percent(share));
+}
+
+void print_comparison(const Results& results, Console& console) {
+  for (const CaseResult& result : results.cases) {
+    for (const Heat& heat : result.heats) {
+      console.line(heading_of(result.name, heat), Tone::kStrong);
+      for (const std::string sense : {"sight", "hearing"}) {
+        const std::vector<Standing> standings = standings_of(heat, sense);
+        if (standings.empty()) continue;
+        console.line();
+        print_standings(standings, sense, console);
+        for (const Row& row : heat.rows) {
+          if (row.key.sense != sense || !row.score) continue;
+          print_causes(row, console);
+          print_overflows(row, console);
+        }
+        if (const std::string advice = advice_for(heat, sense); !advice.empty())
+          console.line("  " + advice, Tone::kGood);
+      }
+      console.line();
+    }
+  }
+}
+
+}  // namespace sensebench

@@ -1,0 +1,87 @@
+#include "bench/system/system.hpp"
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "core/base/error.hpp"
+
+namespace sensebench {
+
+File scratch_file() {
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  std::string name = folder + "/sensebench-XXXXXX";
+  const int descriptor = mkstemp(name.data());
+  File file(descriptor < 0 ? nullptr : fdopen(descriptor, "w+b"));
+  if (!file) {
+    throw Error(fmt::format("cannot make a scratch file in {}: {}; set TMPDIR to a folder that you can write to",
+                            folder, std::strerror(errno)));
+  }
+  unlink(name.c_str());
+  return file;
+}
+
+std::filesystem::path make_unique_folder(const std::filesystem::path& parent, const std::string& prefix) {
+  std::string name = (parent / (prefix + "XXXXXX")).string();
+  if (mkdtemp(name.data()) == nullptr) {
+    throw Error(fmt::format("cannot write in {}: {}", parent.string(), std::strerror(errno)));
+  }
+  return name;
+}
+
+void without_interruption(const std::function<void()>& action) {
+  // A mask would cover this thread alone, and the signal may land on any.
+  static volatile std::sig_atomic_t postponed = 0;
+  struct Postponement {
+    static void note(int signal) { postponed = signal; }
+    void (*on_interrupt)(int) = std::signal(SIGINT, note);
+    void (*on_terminate)(int) = std::signal(SIGTERM, note);
+    void (*on_hang_up)(int) = std::signal(SIGHUP, note);
+
+    ~Postponement() {
+      std::signal(SIGINT, on_interrupt);
+      std::signal(SIGTERM, on_terminate);
+      std::signal(SIGHUP, on_hang_up);
+      const int signal = postponed;
+      postponed = 0;
+      if (signal != 0) std::raise(signal);
+    }
+  } const postponement;
+  action();
+}
+
+void report_write_limits_as_errors() { std::signal(SIGXFSZ, SIG_IGN); }
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+int terminal_columns(std::FILE* stream) {
+  winsize size{};
+  return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  utsname names{};
+  uname(&names);
+  return names.machine;
+}
+
+std::string system_name() {
+  utsname names{};
+  uname(&names);
+  return fmt::format("{} {}", names.sysname, names.machine);
+}
+
+}  // namespace sensebench

@@ -1,0 +1,181 @@
+#include "bench/world/crowd.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "bench/world/ground.hpp"
+#include "bench/world/surroundings.hpp"
+#include "bench/world/troupe.hpp"
+#include "core/base/error.hpp"
+#include "core/space/anchors.hpp"
+#include "core/space/navmesh_query.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr std::array<float, 3> kGaitSpeedsMps{0.8F, 1.5F, 3.5F};
+constexpr float kCrouchHeightM = 1;
+constexpr double kAwayS = 0.1;
+
+/// A number from 0 to 1 for each index, such that any run of indices covers that span evenly.
+double spread_evenly(std::uint32_t index) {
+  constexpr double kGoldenRatio = 0.6180339887498949;
+  const double turns = (index + 0.5) * kGoldenRatio;
+  return turns - std::floor(turns);
+}
+
+KindId kind_by_share(const std::vector<KindSpec>& kinds, bool observer, double place) {
+  for (KindId kind = 0; kind < kinds.size(); ++kind) {
+    if (observes(kinds[kind].role) == observer && (place -= kinds[kind].share) < 0) return kind;
+  }
+  return observer ? kGuardKind : kPlayerKind;
+}
+
+/// Draws starting points, within the crowd's radius if it has one.
+class StartingPoints {
+ public:
+  StartingPoints(const World& world, const CrowdSpec& spec) : spec_(spec) {
+    std::vector<PolygonId> ground = crowd_ground(world, spec);
+    if (spec.radius_m) {
+      const std::vector<Box3> bounds = polygon_bounds(world.navmesh());
+      Box3 all;
+      for (const PolygonId polygon : ground) {
+        all.add(bounds[polygon].min);
+        all.add(bounds[polygon].max);
+      }
+      centre_ = spec.near.value_or(lerp(all.min, all.max, 0.5F));
+      const Vec3 reach{*spec.radius_m, Box3::kFar / 2, *spec.radius_m};
+      std::erase_if(ground,
+                    [&](PolygonId polygon) { return !bounds[polygon].overlaps({centre_ - reach, centre_ + reach}); });
+    }
+    if (!ground.empty()) sampler_.emplace(world.navmesh(), ground);
+  }
+
+  Anchor draw(Random& random) const {
+    for (int attempt = 0; sampler_ && attempt < 100'000; ++attempt) {
+      const Anchor start = sampler_->draw(random);
+      if (!spec_.radius_m || plan_distance(start.point, centre_) <= *spec_.radius_m) return start;
+    }
+    throw Error("there is next to no ground within crowd.radius; widen it, or set crowd.near to a point on a floor");
+  }
+
+ private:
+  const CrowdSpec& spec_;
+  Vec3 centre_;
+  std::optional<GroundSampler> sampler_;
+};
+
+}  // namespace
+
+std::vector<PolygonId> crowd_ground(const World& world, const CrowdSpec& spec) {
+  std::optional<PolygonId> start;
+  if (spec.near) {
+    const Anchor anchor = AnchorFinder(world.navmesh(), world.walker_rays()).find(*spec.near, {});
+    if (!anchor.valid()) {
+      throw Error(
+          fmt::format("crowd.near is [{}, {}, {}], over 2 m from any floor; choose a point where an agent can stand",
+                      spec.near->x, spec.near->y, spec.near->z));
+    }
+    start = anchor.polygon;
+  }
+  return reachable_ground(world.navmesh(), world.walker_rays(), start);
+}
+
+Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observers, AgentId first_id)
+    : world_(world),
+      scenario_(scenario),
+      turn_a_tick_(sin_cos_deg(std::min(kTurnDegPerS / scenario.tick_hz, 180.0))),
+      observers_(observers),
+      first_id_(first_id) {
+  const CrowdSpec& spec = scenario.crowd;
+  const std::uint32_t targets = spec.everyone_a_target ? 0 : spec.targets.value_or((observers + 9) / 10);
+  if (observers + targets == 0) return;
+
+  const StartingPoints starts(world, spec);
+  start_.resize(observers + targets);
+  for (std::uint32_t index = 0; index < start_.size(); ++index) {
+    const bool observer = index < observers;
+    const std::uint32_t number = observer ? index : index - observers;
+    Walker& walker = start_[index];
+    Random& random = walker.random = Random(scenario.seed, std::uint64_t{number} * 2 + (observer ? 0 : 1));
+    walker.agent.id = first_id + index;
+    walker.agent.kind = kind_by_share(scenario.kinds, observer, spread_evenly(number));
+    const bool both = spec.everyone_a_target || scenario.kinds[walker.agent.kind].role == Role::kBoth;
+    walker.role = both ? Role::kBoth : (observer ? Role::kObserver : Role::kTarget);
+
+    // The first target runs, so that a lone one can be heard.
+    const std::size_t gait = is_target(walker.role) ? 2 - number % 3 : static_cast<std::size_t>(Gait::kWalk);
+    walker.noise_m = scenario.noises.ranges_m[gait];
+    walker.sound_phase = narrow(random.unit());
+    if (random.chance(spec.crouch_share) && is_target(walker.role)) walker.agent.height_m = kCrouchHeightM;
+    walker.pitch = sin_cos_deg(random.between(-spec.pitch_deg, spec.pitch_deg) * (observer ? 1 : 0));
+
+    const auto first_step = static_cast<std::uint32_t>(steps_.size());
+    plan_round(world.navmesh(), starts.draw(random), kGaitSpeedsMps[gait], observer, random, steps_);
+    // Each starts somewhere along its round, so that the first tick is like any other.
+    take_round(walker, {first_step, static_cast<std::uint32_t>(steps_.size() - 1)}, random.unit(), 0);
+  }
+}
+
+void Crowd::take_round(Walker& walker, Round round, double share_done, double time_s) const {
+  const double done_s = share_done * widen(steps_[round.last_step].end_s);
+  walker.round = round;
+  walker.round_began_s = time_s - done_s;
+  for (walker.step = round.first_step; walker.step < round.last_step && widen(steps_[walker.step].end_s) <= done_s;) {
+    ++walker.step;
+  }
+  walker.heading = steps_[walker.step].heading;
+}
+
+/// A jump takes a walker onto the round of another of its role and gait.
+void Crowd::roll_for_jumps(Walker& walker, double time_s) const {
+  const bool teleports = walker.random.chance(scenario_.crowd.teleports_per_s / scenario_.tick_hz);
+  const bool respawns = walker.random.chance(scenario_.crowd.respawns_per_s / scenario_.tick_hz);
+  if ((!teleports && !respawns) || time_s == 0 || time_s < walker.away_until_s) return;
+  const std::uint32_t index = walker.agent.id - first_id_;
+  const std::uint32_t first = index < observers_ ? index % 3 : observers_ + (index - observers_) % 3;
+  const std::uint32_t end = index < observers_ ? observers_ : size();
+  const std::uint32_t other = first + 3 * walker.random.below((end - first + 2) / 3);
+  take_round(walker, start_[other].round, walker.random.unit(), time_s);
+  if (respawns) {
+    ++walker.agent.generation;
+    walker.away_until_s = time_s + walker.random.between(-kAwayS, kAwayS);  // Half are back at once.
+  }
+}
+
+void Crowd::advance(Walker& walker, double time_s) const {
+  while (time_s - walker.round_began_s >= widen(steps_[walker.step].end_s)) {
+    if (walker.step++ < walker.round.last_step) continue;
+    walker.round_began_s += widen(steps_[walker.round.last_step].end_s);
+    walker.step = walker.round.first_step;
+  }
+  const RouteStep& step = steps_[walker.step];
+  const double share = (time_s - walker.round_began_s - widen(step.start_s)) / widen(step.end_s - step.start_s);
+  Agent& agent = walker.agent;
+  agent.feet = narrow(lerp(widen(step.from), widen(step.to), share));
+  agent.feet.y = height_at(world_.navmesh(), step.polygon, agent.feet);
+  agent.anchor = {step.polygon, agent.feet};
+  agent.eye = eye_of(agent, world_);
+  walker.heading = turn_toward(walker.heading, step.heading, turn_a_tick_);
+  agent.gaze = walker.heading * narrow(walker.pitch.cos) + Vec3{0, narrow(walker.pitch.sin), 0};
+}
+
+void Crowd::enter_into(Frame& frame) {
+  const bool jumpy = scenario_.crowd.teleports_per_s > 0 || scenario_.crowd.respawns_per_s > 0;
+  for (Walker& walker : walkers_) {
+    if (jumpy) roll_for_jumps(walker, frame.time_s);
+    if (frame.time_s < walker.away_until_s) continue;
+    advance(walker, frame.time_s);
+    float noise_m = 0;
+    if (is_target(walker.role)) {
+      walker.agent.light = light_on(walker.agent, scenario_.lighting, world_, frame.open_doors);
+      if (sound_due(scenario_.noises, widen(walker.sound_phase), frame.time_s, 1 / scenario_.tick_hz))
+        noise_m = walker.noise_m;
+    }
+    enter(frame, walker.agent, walker.role, noise_m);
+  }
+}
+
+}  // namespace sensebench

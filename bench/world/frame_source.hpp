@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/model/frame.hpp"
+
+namespace sensebench {
+
+/// Frames, one at a time and the same on every pass, so that every strategy gets the same ones and memory does not grow
+/// with their number.
+class FrameSource {
+ public:
+  FrameSource() = default;
+  FrameSource(const FrameSource&) = delete;
+  FrameSource& operator=(const FrameSource&) = delete;
+  virtual ~FrameSource() = default;
+
+  /// At least 1.
+  virtual std::uint32_t ticks() const = 0;
+  /// Starts a pass.
+  virtual void rewind() = 0;
+  /// Called ticks() times a pass at most. The frame holds until the next call.
+  virtual const Frame& next() = 0;
+  /// What users call an agent of the latest frame.
+  virtual std::string name_of(AgentId id) const = 0;
+};
+
+}  // namespace sensebench

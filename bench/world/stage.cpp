@@ -1,0 +1,160 @@
+#include "bench/world/stage.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/input/names.hpp"
+#include "bench/input/navmesh_cache.hpp"
+#include "bench/input/suite.hpp"
+#include "bench/world/level_builder.hpp"
+#include "bench/world/levels.hpp"
+#include "bench/world/surfaces.hpp"
+#include "core/base/error.hpp"
+#include "core/base/hash.hpp"
+#include "core/space/navmesh_build.hpp"
+
+namespace sensebench {
+namespace {
+
+Level generate_level(const Setting& source, std::uint32_t agents) {
+  constexpr double kAreaPerAgentM2 = 16;
+  constexpr double kSmallestGrownM = 40;
+  constexpr Range kSizes = Range::from(20, 2000);
+  const Spelling spelling = Spelling::parse(source.text, source.origin);
+  const std::string name = lower_case(spelling.name);
+  Fields options = spelling.fields();
+  int storeys = name == "rooms" ? 3 : 1;
+  if (name == "rooms") options.read("storeys", storeys, Range::from(1, 20));
+  const double grown_m = std::round(std::sqrt(kAreaPerAgentM2 * agents / storeys));
+  float size_m = narrow(std::clamp(grown_m, kSmallestGrownM, kSizes.high));
+  options.read("size", size_m, kSizes);
+  std::uint64_t seed = 1;
+  options.read("seed", seed, Range::from(0, 1e15));
+  options.finish();
+
+  if (name == "town") return make_town(size_m, seed);
+  if (name == "rooms") return make_rooms(size_m, storeys, seed);
+  return make_field(size_m, seed);
+}
+
+LevelFile read_source(const LevelSpec& spec, std::uint32_t agents) {
+  const std::string& source = spec.source.text;
+  if (lower_case(source) == "none") return {};
+  if (is_generated_level(source)) return apply_options(generate_level(spec.source, agents), spec.options, source);
+  const std::filesystem::path path(source);
+  if (!path.has_extension() && !std::filesystem::exists(path)) {
+    const std::string typed = split(path.filename().string(), ':').front();
+    throw Error(fmt::format("{}: '{}' is no file and no generated level; {}", spec.source.origin, typed,
+                            suggest(typed, std::vector<std::string>{"town", "rooms", "field"})));
+  }
+  return read_level(path, spec.options);
+}
+
+void add_polygon(LevelBuilder& builder, const std::vector<Vec3>& corners) {
+  for (std::size_t i = 2; i < corners.size(); ++i) builder.triangle(corners[0], corners[i - 1], corners[i]);
+}
+
+void add_solids(Level& level, const std::vector<Solid>& solids) {
+  LevelBuilder builder;
+  for (const Solid& solid : solids) {
+    builder.group(solid.group);
+    if (!solid.box) {
+      add_polygon(builder, solid.polygon);
+    } else if (solid.box->size().y == 0) {
+      builder.floor(solid.box->min, solid.box->max);
+    } else {
+      builder.box(solid.box->min, solid.box->max);
+    }
+  }
+  Level added = std::move(builder).build();
+  for (Triangle& triangle : added.triangles) {
+    const auto [a, b, c] = added.corners(triangle);
+    if (cross(widen(b) - widen(a), widen(c) - widen(a)) == Vec3d{}) continue;
+    for (std::uint32_t& corner : triangle.corners) corner += static_cast<std::uint32_t>(level.vertices.size());
+    triangle.group += static_cast<std::uint32_t>(level.groups.size());
+    level.triangles.push_back(triangle);
+  }
+  level.vertices.insert(level.vertices.end(), added.vertices.begin(), added.vertices.end());
+  level.groups.insert(level.groups.end(), added.groups.begin(), added.groups.end());
+}
+
+std::string no_floor_message(const LevelSpec& spec, const Level& level) {
+  const Vec3 size = level.bounds().size();
+  const double across_m = widen(std::max(size.x, size.z));
+  const std::string start =
+      fmt::format("{} has no floor that an agent {} m tall can stand on", spec.source.text, spec.bake.agent_height_m);
+  if (across_m > 0 && across_m < 4) {
+    const double scale = spec.options.transform.scale * std::pow(10, std::ceil(std::log10(10 / across_m)));
+    return fmt::format("{}; it is {:.2g} m across, so try --scale {:g}", start, across_m, scale);
+  }
+  return fmt::format("{}; if {} is up in the file, try --up {}, and otherwise add a floor or give a --navmesh", start,
+                     spec.options.transform.z_up ? "Y" : "Z", spec.options.transform.z_up ? "y" : "z");
+}
+
+}  // namespace
+
+std::string level_name(const LevelSpec& spec) {
+  const std::string& source = spec.source.text;
+  return is_generated_level(source) ? source : std::filesystem::path(source).filename().string();
+}
+
+LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monitor) {
+  monitor.progress("reading " + level_name(spec), 0);
+  LevelFile file = read_source(spec, agents);
+  add_solids(file.level, spec.solids);
+  mark_surfaces(file.level, spec, monitor);
+  return file;
+}
+
+NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor) {
+  if (!spec.navmesh && spec.navmesh_polygons.empty()) {
+    monitor.progress("baking the navmesh", 0);
+    try {
+      return bake_navmesh_cached(level, spec.bake, Workers(Workers::cores()));
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: {}", spec.source.text, error.what()));
+    }
+  }
+  LevelBuilder polygons;
+  for (const std::vector<Vec3>& polygon : spec.navmesh_polygons) add_polygon(polygons, polygon);
+  const LevelOptions options{.transform = spec.options.transform, .clip = spec.options.clip};
+  NavMesh navmesh = navmesh_from_mesh(spec.navmesh ? read_level(spec.navmesh->text, options).level : polygons.build());
+  if (navmesh.polygons.empty()) {
+    throw Error(
+        fmt::format("{} has no polygon to stand on; check --up", spec.navmesh ? spec.navmesh->text : "navmesh"));
+  }
+  cut_doors(navmesh, level);
+  return navmesh;
+}
+
+std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh,
+                                   Monitor& monitor) {
+  Level level = load_level(scenario.level, agents, monitor).level;
+  NavMesh navmesh;
+  if (with_navmesh) {
+    navmesh = load_navmesh(scenario.level, level, monitor);
+    if (navmesh.polygons.empty()) throw Error(no_floor_message(scenario.level, level));
+  }
+  Rule rule = rule_for(level, scenario.kinds, monitor);
+  return std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh));
+}
+
+std::uint64_t hash_of(const Level& level) {
+  Hasher hasher;
+  for (const Triangle& triangle : level.triangles) {
+    const Group& group = level.groups[triangle.group];
+    hasher.add_all<Vec3>(level.corners(triangle)).add(group.door);
+    hasher.add((group.blocks_sight ? 1 : 0) + (group.blocks_sound ? 2 : 0) + (group.blocks_walkers ? 4 : 0));
+  }
+  return hasher.value();
+}
+
+std::uint64_t hash_of(const NavMesh& navmesh) {
+  return Hasher().add_all<Vec3>(navmesh.vertices).add_all<NavEdge>(navmesh.edges).value();
+}
+
+}  // namespace sensebench

@@ -1,0 +1,60 @@
+#include "bench/world/surfaces.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "bench/input/names.hpp"
+
+namespace sensebench {
+namespace {
+
+void warn_of_idle_patterns(const Level& level, std::string_view key, std::span<const std::string> patterns,
+                           Monitor& monitor) {
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::any_of(level.groups, [&](const Group& g) { return fits(g, std::span(&pattern, 1)); })) continue;
+    std::set<std::string> names;
+    for (const Group& group : level.groups) names.insert(group.name);
+    std::string bare = pattern;
+    std::erase(bare, '*');
+    monitor.warn(fmt::format("{}: '{}' fits no group of the level; {}", key, pattern,
+                             suggest(bare, std::vector(names.begin(), names.end()))));
+  }
+}
+
+}  // namespace
+
+bool fits(const Group& group, std::span<const std::string> patterns) {
+  return matches_any(patterns, group.name) || (!group.material.empty() && matches_any(patterns, group.material));
+}
+
+void mark_surfaces(Level& level, const LevelSpec& spec, Monitor& monitor) {
+  warn_of_idle_patterns(level, "glass", spec.glass, monitor);
+  warn_of_idle_patterns(level, "curtains", spec.curtains, monitor);
+  for (const DoorSpec& door : spec.doors) warn_of_idle_patterns(level, "doors", door.groups, monitor);
+
+  std::map<std::string, DoorId> doors;
+  for (Group& group : level.groups) {
+    if (fits(group, spec.glass)) group.blocks_sight = false;
+    if (fits(group, spec.curtains)) group.blocks_sound = group.blocks_walkers = false;
+    if (std::ranges::none_of(spec.doors, [&](const DoorSpec& door) { return fits(group, door.groups); })) continue;
+    const auto [entry, added] = doors.emplace(group.name, static_cast<DoorId>(level.doors.size()));
+    if (added) level.doors.push_back(group.name);
+    group.door = entry->second;
+  }
+}
+
+Rule rule_for(const Level& level, std::span<const KindSpec> kinds, Monitor& monitor) {
+  Rule rule{.kinds = {}};
+  for (const KindSpec& spec : kinds) {
+    Kind& kind = rule.kinds.emplace_back(spec.kind);
+    if (!spec.blocked_by) continue;
+    warn_of_idle_patterns(level, "sight.blocked_by", *spec.blocked_by, monitor);
+    for (const Group& group : level.groups) kind.sight.blocked_by.push_back(fits(group, *spec.blocked_by));
+  }
+  return rule;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "bench/input/monitor.hpp"
+#include "bench/input/scenario.hpp"
+
+// Where a scenario's patterns meet a level's groups. A pattern fits a group by its name or its material; one that fits
+// no group gets a warning.
+
+namespace sensebench {
+
+bool fits(const Group& group, std::span<const std::string> patterns);
+
+/// Marks the glass, the curtains and the doors.
+void mark_surfaces(Level& level, const LevelSpec& spec, Monitor& monitor);
+
+/// The kinds, with their blockers.
+Rule rule_for(const Level& level, std::span<const KindSpec> kinds, Monitor& monitor);
+
+}  // namespace sensebench
