@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/report/console.hpp"
+
+namespace sensebench {
+
+enum class Exit : std::uint8_t {
+  kPassed = 0,
+  kFailed = 1,        ///< A check did not hold.
+  kBadInput = 2,      ///< Or an I/O error, or nothing was judged.
+  kInconclusive = 3,  ///< Only with --strict.
+};
+
+struct Flag {
+  std::string name;   ///< With its dashes.
+  std::string value;  ///< What stands for its value in the help; empty for a switch.
+  std::string help;
+  int count = 1;  ///< Of the values after it.
+};
+using Flags = std::vector<Flag>;
+
+inline Flags operator+(Flags first, const Flags& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// What was typed after a command's name.
+struct Arguments {
+  std::vector<std::string> operands;
+  std::map<std::string, std::vector<std::string>, std::less<>> given;  ///< By flag, with every use in order.
+
+  bool has(std::string_view flag) const { return given.contains(flag); }
+  std::vector<std::string> all(std::string_view flag) const {
+    return has(flag) ? given.find(flag)->second : std::vector<std::string>{};
+  }
+  /// The last use wins.
+  std::optional<std::string> value(std::string_view flag) const {
+    return has(flag) ? std::optional(all(flag).back()) : std::nullopt;
+  }
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string operands;  ///< As in a usage line: "[SCENARIO]", "DIR ID" or "DIR...".
+  Flags flags;
+  Exit (*run)(const Arguments&, Console&);
+  std::string footer;  ///< More help, after the flags.
+};
+
+/// Every command, in the order of the help. Each is defined in a file of its name.
+std::vector<Command> all_commands();
+Command run_command();
+Command list_command();
+
+struct Invocation {
+  const Command* command = nullptr;  ///< Null if the help or the version was asked for, and has been printed.
+  Arguments arguments;
+};
+
+/// Throws an Error for bad usage.
+Invocation parse_command_line(const std::vector<Command>& commands, std::vector<std::string> words, Console& console);
+
+}  // namespace sensebench

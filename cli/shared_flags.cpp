@@ -1,0 +1,139 @@
+#include "cli/shared_flags.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "bench/catalog/registry.hpp"
+#include "bench/input/names.hpp"
+#include "core/base/error.hpp"
+#include "core/base/simd.hpp"
+
+namespace sensebench {
+namespace {
+
+std::vector<Spelling> spellings_from(const Arguments& arguments, const std::string& flag) {
+  std::vector<Spelling> spellings;
+  for (const std::string& list : arguments.all(flag)) {
+    for (const std::string& text : split(list, ',')) {
+      if (text.empty())
+        throw Error(fmt::format("{}: '{}' has an empty name; join names with single commas", flag, list));
+      spellings.push_back(Spelling::parse(text, flag));
+    }
+  }
+  return spellings;
+}
+
+void apply_simd_flag(const std::string& value) {
+  std::vector<std::string> targets = simd_targets();
+  const Setting typed = Setting::of_text(value, "--simd");
+  const std::string narrowest = targets.back();
+  targets.emplace_back("narrowest");
+  const std::size_t chosen = Field(typed, "the target").choice(targets);
+  hold_simd_to(chosen + 1 == targets.size() ? narrowest : targets[chosen]);
+}
+
+}  // namespace
+
+Flags level_flags() {
+  return {{"--level", "NAME|FILE", "town, rooms or field, or an OBJ, glTF, GLB, FBX, PLY or STL file"},
+          {"--navmesh", "FILE", "a navmesh to use as it is, in place of baking one"},
+          {"--scale", "F", "metres in one unit of the level's file (1)"},
+          {"--up", "y|z", "the axis that points up in the level's file (y)"},
+          {"--flip", "x|y|z", "the axis to negate, for a left-handed file"},
+          {"--clip", "X,Y,Z,X,Y,Z", "keep the part of the level between two corners, in metres"},
+          {"--exclude", "PATTERNS", "leave out the mesh groups with these names or materials"},
+          {"--set", "KEY=VALUE", "set any scenario key, such as sight.zones[0].range=15; may be repeated"}};
+}
+
+Flags crowd_flags() {
+  return {{"--agents", "LIST", "crowd sizes, in observers (1000,10000)"},
+          {"--targets", "N|all", "targets in the crowd (a tenth of the observers)"},
+          {"--ticks", "N", "ticks to play"},
+          {"--seed", "N", "the seed of the crowd (1)"},
+          {"--filter", "PATTERN", "run the cases of a suite whose names fit"}};
+}
+
+Flags strategy_flags() {
+  return {{"--sight", "LIST|all|none", "sight strategies, with options as in ray-fan:rays=32"},
+          {"--hearing", "LIST|all|none", "hearing strategies; naming one sense alone runs it alone"},
+          {"--simd", "TARGET|narrowest", "hold Highway to one instruction set"}};
+}
+
+Flags timing_flags() {
+  return {{"--threads", "LIST", "numbers of threads (1)"}, {"--repetitions", "N", "timed passes over the ticks (3)"}};
+}
+
+Flags output_flags() {
+  return {{"--out", "DIR", "the folder for the results (results/latest)"},
+          {"--quiet", "", "print only warnings, failures and errors"}};
+}
+
+std::string strategies_footer() {
+  std::array<std::string, 2> lists{"Sight:  ", "Hearing:"};
+  for (const StrategyEntry& entry : strategy_registry()) {
+    lists[static_cast<std::size_t>(entry.sense)] += fmt::format(" {}", entry.name);
+  }
+  return fmt::format("{}\n{}\n`sensebench list` describes these, and the built-in scenarios.", lists[0], lists[1]);
+}
+
+std::vector<Override> overrides_from(const Arguments& arguments) {
+  std::vector<Override> overrides;
+  for (const std::string key : {"level", "navmesh", "up", "flip"}) {
+    if (const auto value = arguments.value("--" + key))
+      overrides.push_back({key, Setting::of_text(*value, "--" + key)});
+  }
+  for (const std::string key : {"scale", "clip", "agents", "targets", "ticks", "seed", "threads", "repetitions"}) {
+    if (const auto value = arguments.value("--" + key))
+      overrides.push_back({key, parse_flag_value(*value, "--" + key)});
+  }
+  if (arguments.has("--exclude")) {
+    Setting patterns{.type = Setting::Type::kList, .origin = "--exclude"};
+    for (const std::string& list : arguments.all("--exclude")) {
+      for (const std::string& pattern : split(list, ','))
+        patterns.items.push_back(Setting::of_text(pattern, "--exclude"));
+    }
+    overrides.push_back({"exclude", patterns});
+  }
+  for (const std::string& assignment : arguments.all("--set")) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos)
+      throw Error(fmt::format("--set {0} has no value; write --set {0}=VALUE", assignment));
+    overrides.push_back({assignment.substr(0, equals), parse_flag_value(assignment.substr(equals + 1), "--set")});
+  }
+  return overrides;
+}
+
+std::vector<Case> cases_from(const Arguments& arguments, const std::string& fallback) {
+  return read_cases({.source = arguments.operands.empty() ? fallback : arguments.operands.front(),
+                     .overrides = overrides_from(arguments),
+                     .filter = arguments.value("--filter")});
+}
+
+Selection selection_from(const Arguments& arguments) {
+  if (const auto target = arguments.value("--simd")) apply_simd_flag(*target);
+  return {spellings_from(arguments, "--sight"), spellings_from(arguments, "--hearing"),
+          spellings_from(arguments, "--schedule")};
+}
+
+std::optional<double> number_from(const Arguments& arguments, const std::string& flag, Range range) {
+  const std::optional<std::string> text = arguments.value(flag);
+  if (!text) return std::nullopt;
+  const Setting value = parse_flag_value(*text, flag);
+  return Field(value, "the value").number(range);
+}
+
+ResultFolder folder_from(const Arguments& arguments) {
+  return ResultFolder(arguments.value("--out").value_or("results/latest"));
+}
+
+Exit conclude(const Findings& findings, Console& console) {
+  for (const std::string& note : findings.notes) console.line({{"note: ", Tone::kFaint}, {note}});
+  for (const std::string& failure : findings.failures) console.failure(failure);
+  for (const std::string& error : findings.errors) console.error(error);
+  if (!findings.errors.empty()) return Exit::kBadInput;
+  return findings.failures.empty() ? Exit::kPassed : Exit::kFailed;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "bench/input/field.hpp"
+#include "bench/input/scenario.hpp"
+#include "bench/input/suite.hpp"
+#include "bench/measure/results.hpp"
+#include "bench/report/result_folder.hpp"
+#include "cli/command.hpp"
+
+// The flags that mean the same in every command that has them, and how a command ends.
+
+namespace sensebench {
+
+/// --level, --navmesh, the level's transform, and --set.
+Flags level_flags();
+/// --agents, --targets, --ticks, --seed and --filter.
+Flags crowd_flags();
+/// --sight, --hearing and --simd.
+Flags strategy_flags();
+/// --threads and --repetitions.
+Flags timing_flags();
+/// --out and --quiet.
+Flags output_flags();
+
+/// The built-in strategies, for the end of a command's help.
+std::string strategies_footer();
+
+/// The flags that stand for scenario keys, then every --set.
+std::vector<Override> overrides_from(const Arguments& arguments);
+/// The cases of the first operand, or of `fallback`, with the flags laid over them.
+std::vector<Case> cases_from(const Arguments& arguments, const std::string& fallback = "patrol");
+/// Also applies --simd.
+Selection selection_from(const Arguments& arguments);
+std::optional<double> number_from(const Arguments& arguments, const std::string& flag, Range range);
+ResultFolder folder_from(const Arguments& arguments);
+
+/// Shows the findings, and gives the exit code that they call for.
+Exit conclude(const Findings& findings, Console& console);
+
+}  // namespace sensebench
