@@ -76,6 +76,17 @@ class RayFan final : public Strategy {
     std::vector<Vec3> directions;
     std::vector<Segment> segments;
     std::vector<float> free_shares;  ///< Of each segment, before the level stops it.
+    std::vector<float> run_x;        ///< The directions in plan, laid out for the compiler to vectorise.
+    std::vector<float> run_z;
+
+    /// Whether any ray passes within a body's radius of `offset` in plan. For most bodies none does.
+    bool any_near(Vec3 offset) const {
+      int near = 0;
+      for (std::size_t ray = 0; ray < run_x.size(); ++ray) {
+        near |= std::abs(offset.x * run_z[ray] - offset.z * run_x[ray]) <= kBodyRadius ? 1 : 0;
+      }
+      return near != 0;
+    }
   };
 
   void cast_at_level(const Agent& observer, OpenDoors doors, const Chunk& chunk) {
@@ -84,15 +95,19 @@ class RayFan final : public Strategy {
     const Vec3 gaze = observer.gaze == Vec3{} ? level : observer.gaze;
     const Vec3 up = cross(right, gaze);
     Cast& cast = casts_[chunk.thread];
-    cast.directions.clear();
-    cast.segments.clear();
-    for (const auto& [heading, zone] : fans_[observer.kind]) {
+    const std::vector<FanRay>& fan = fans_[observer.kind];
+    cast.directions.resize(fan.size());
+    cast.segments.resize(fan.size());
+    for (std::vector<float>* values : {&cast.free_shares, &cast.run_x, &cast.run_z}) values->resize(fan.size());
+    for (std::size_t ray = 0; ray < fan.size(); ++ray) {
+      const auto& [heading, zone] = fan[ray];
       const Vec3 direction = zone.shape == Shape::kWedge ? right * heading.x + Vec3{0, heading.y, 0} + level * heading.z
                                                          : right * heading.x + up * heading.y + gaze * heading.z;
-      cast.directions.push_back(direction);
-      cast.segments.push_back({observer.eye, observer.eye + direction * zone.range_m});
+      cast.directions[ray] = direction;
+      cast.segments[ray] = {observer.eye, observer.eye + direction * zone.range_m};
+      cast.run_x[ray] = direction.x;
+      cast.run_z[ray] = direction.z;
     }
-    cast.free_shares.resize(cast.segments.size());
     outlooks_[observer.kind].rays().first_hits(cast.segments, doors, cast.free_shares);
     chunk.work.rays += cast.segments.size();
   }
@@ -109,6 +124,7 @@ class RayFan final : public Strategy {
       if (!looks_back_[observer.kind] && dot(mark.centre - observer.eye, observer.gaze) < -body_m) return;
       ++chunk.work.pairs_tested;
       const Agent& target = frame.targets[mark.target];
+      if (!cast.any_near(target.feet - observer.eye)) return;
       const Capsule body = Capsule::standing(target.feet, target.height_m, kBodyRadius);
       const float nearest_m = plan_distance(observer.eye, target.feet) - kBodyRadius;
       for (std::size_t ray = 0; ray < fan.size(); ++ray) {

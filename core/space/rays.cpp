@@ -113,6 +113,7 @@ void intersect_many(RTCScene scene, Query& query, std::span<const Segment> segme
   RTCIntersectArguments arguments;
   rtcInitIntersectArguments(&arguments);
   arguments.context = &query.context;
+  arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
   rtcIntersect16(packet.valid.data(), scene, &packet.lanes, &arguments);
   std::copy_n(packet.lanes.ray.tfar, segments.size(), out.begin());
 }
@@ -135,6 +136,7 @@ void intersect_many(RTCScene scene, Query& query, std::span<const Segment> segme
     rays[i].ray = to_ray(segments[i]);
     rays[i].hit.geomID = RTC_INVALID_GEOMETRY_ID;
   }
+  query.context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   rtcIntersect1M(scene, &query.context, rays.data(), static_cast<unsigned>(segments.size()), sizeof(RTCRayHit));
   for (std::size_t i = 0; i < segments.size(); ++i) out[i] = rays[i].ray.tfar;
 }

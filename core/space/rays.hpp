@@ -35,7 +35,7 @@ class RayScene {
 
   /// Sets `out[i]` to 1 if `segments[i]` is blocked and to 0 if not. Fastest when neighbours lie close together.
   void blocked(std::span<const Segment> segments, OpenDoors doors, std::span<std::uint8_t> out) const;
-  /// Sets `out[i]` to the fraction of `segments[i]` at its first hit, or to 1 if it has none.
+  /// Sets `out[i]` to the fraction of `segments[i]` at its first hit, or to 1 if it has none. Tuned for a fan.
   void first_hits(std::span<const Segment> segments, OpenDoors doors, std::span<float> out) const;
 
  private:
