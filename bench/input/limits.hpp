@@ -19,4 +19,8 @@ inline constexpr double kMaxCoordinateM = 1e6;      ///< Out there, floats are 6
 inline constexpr std::size_t kMaxAgents = 1'000'000;  ///< Observers, and as many targets.
 inline constexpr std::size_t kMaxTicks = 10'000'000;
 
+inline constexpr std::size_t kMaxLineBytes = 4'000'000;  ///< Of a table's row, with any line breaks in its cells.
+inline constexpr std::size_t kMaxTableColumns = 20'000;
+inline constexpr std::size_t kMaxTitleLines = 1000;  ///< Above a table's header.
+
 }  // namespace sensebench

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "bench/input/files.hpp"
 
@@ -40,18 +41,6 @@ bool is_well_formed_utf8(std::string_view text) {
   return true;
 }
 
-/// With no mark, UTF-16 shows in the zero high bytes of its digits, spaces and Latin letters.
-std::optional<std::endian> utf16_byte_order(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return std::endian::little;
-  if (bytes.starts_with("\xFE\xFF")) return std::endian::big;
-  const std::size_t sample = std::min<std::size_t>(bytes.size(), 4096);
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t at = 0; at < sample; ++at) zeros[at % 2] += bytes[at] == 0 ? 1U : 0U;
-  if (zeros[1] > zeros[0] + sample / 8) return std::endian::little;
-  if (zeros[0] > zeros[1] + sample / 8) return std::endian::big;
-  return std::nullopt;
-}
-
 std::string utf8_from_utf16(std::string_view bytes, std::endian order) {
   const std::size_t high = order == std::endian::big ? 0 : 1;
   const auto unit = [&](std::size_t at) {
@@ -83,6 +72,7 @@ std::string utf8_from_windows_1252(std::string_view bytes) {
 }
 
 void unify_line_ends(std::string& text) {
+  if (text.find('\r') == std::string::npos) return;
   std::size_t kept = 0;
   char previous = 0;
   for (const char letter : text) {
@@ -96,8 +86,25 @@ void unify_line_ends(std::string& text) {
 
 std::string read_text(const std::filesystem::path& path) { return decode_text(read_file(path)); }
 
+// With no mark, UTF-16 shows in the zero high bytes of its digits, spaces and Latin letters.
+std::optional<std::endian> utf16_byte_order(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return std::endian::little;
+  if (bytes.starts_with("\xFE\xFF")) return std::endian::big;
+  const std::size_t sample = std::min<std::size_t>(bytes.size(), 4096);
+  std::array<std::size_t, 2> zeros{};
+  for (std::size_t at = 0; at < sample; ++at) zeros[at % 2] += bytes[at] == 0 ? 1U : 0U;
+  if (zeros[1] > zeros[0] + sample / 8) return std::endian::little;
+  if (zeros[0] > zeros[1] + sample / 8) return std::endian::big;
+  return std::nullopt;
+}
+
 std::string decode_text(std::string bytes) {
-  if (const std::optional<std::endian> order = utf16_byte_order(bytes)) bytes = utf8_from_utf16(bytes, *order);
+  const std::optional<std::endian> utf16 = utf16_byte_order(bytes);
+  return decode_text(std::move(bytes), utf16);
+}
+
+std::string decode_text(std::string bytes, std::optional<std::endian> utf16) {
+  if (utf16) bytes = utf8_from_utf16(bytes, *utf16);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   if (!is_well_formed_utf8(bytes)) bytes = utf8_from_windows_1252(bytes);
   unify_line_ends(bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -13,6 +14,10 @@ std::string read_text(const std::filesystem::path& path);
 
 /// What read_text() makes of a file's bytes.
 std::string decode_text(std::string bytes);
+
+/// The same in two steps, for a file that is read in pieces: its start tells whether it is UTF-16.
+std::optional<std::endian> utf16_byte_order(std::string_view bytes);
+std::string decode_text(std::string bytes, std::optional<std::endian> utf16);
 
 /// The finite decimal number that the whole of `token` spells, under any locale. It takes `.5`, `+1` and `1e-3`.
 std::optional<double> parse_number(std::string_view token);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The grammar of a table: rows into cells, and cells into numbers.
+
+namespace sensebench {
+
+enum class RowFault : std::uint8_t { kNone, kOpenQuote, kTextAfterQuote, kTooManyCells };
+
+/// Cuts a row into cells without their quotes and padding. They point into `row`, which is rewritten to that end.
+RowFault split_row(std::string& row, char separator, std::vector<std::string_view>& cells);
+
+/// "Tick ms" and "tick_ms" name the same column.
+std::string column_key(std::string_view heading);
+
+struct SpelledNumber {
+  double value = 0;
+  char decimal_mark = 0;        ///< '.', ',' or 0 for none.
+  bool may_be_grouped = false;  ///< As in 1,234 or 12.500, where the mark could stand for thousands.
+};
+
+/// A finite number with a decimal point or comma. Thousands may be set off where that leaves no doubt: 1,234.5.
+std::optional<SpelledNumber> spelled_number(std::string_view cell);
+
+}  // namespace sensebench
