@@ -37,4 +37,22 @@ class Schedule {
 /// Everyone, always. Hearing has no other.
 std::unique_ptr<Schedule> make_every_tick();
 
+/// The time from one frame to the next; above 0.
+struct Pace {
+  double shortest_s = 1.0 / 60;
+  double longest_s = 1.0 / 60;
+};
+
+/// Each observer `hz` times a second: spread over the ticks, or without `stagger` all on the same one.
+std::unique_ptr<Schedule> make_interval(double hz, bool stagger, Pace pace);
+
+/// The longest-waiting observers, until `rays` are spent. Overspending is owed by later ticks; nothing is saved up.
+std::unique_ptr<Schedule> make_ray_budget(std::uint64_t rays);
+
+/// The longest time between an observer's looks that never lets it notice a target more than `lag_s` late.
+double deadline_period_s(double lag_s, Pace pace);
+
+/// As few observers as keep every lag within `lag_s`, evenly spread.
+std::unique_ptr<Schedule> make_deadline(double lag_s, Pace pace);
+
 }  // namespace sensebench

@@ -1,0 +1,81 @@
+#include "core/mind/minds.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "core/base/memory.hpp"
+
+namespace sensebench {
+
+Minds::Minds(const Rule& rule, const AwarenessRule& timers, float loudest_m) : timers_(timers), loudest_m_(loudest_m) {
+  for (const Kind& kind : rule.kinds)
+    sight_range_m_.push_back(std::ranges::max(kind.sight.zones, {}, &Zone::range_m).range_m);
+}
+
+const Agent* Minds::Finder::find(const std::vector<Agent>& agents, AgentId id_limit, AgentId id) {
+  const auto remembered = [&]() -> const Agent* {
+    const std::size_t index = id < index_of_.size() ? index_of_[id] : agents.size();
+    return index < agents.size() && agents[index].id == id ? &agents[index] : nullptr;
+  };
+  if (const Agent* agent = remembered(); agent != nullptr || std::exchange(searched_, true)) return agent;
+  index_of_.resize(id_limit);
+  for (std::uint32_t index = 0; index < agents.size(); ++index) index_of_[agents[index].id] = index;
+  return remembered();
+}
+
+void Minds::focus_on(const Frame& frame, std::span<const Percept> percepts) {
+  minds_.resize(frame.id_limit);
+  focused_.clear();
+  keep_room(focused_, frame.observers.size());
+  observers_.new_frame();
+  targets_.new_frame();
+  for (const Percept& percept : percepts) {
+    const Agent* observer = observers_.find(frame.observers, frame.id_limit, percept.observer);
+    const Agent* target = targets_.find(frame.targets, frame.id_limit, percept.target);
+    if (observer == nullptr || target == nullptr) continue;
+    Focus& focus = minds_[observer->id].focus;
+    if (focus.targets++ == 0) focused_.push_back(observer);
+    // The place settles a tie, so that the order of the percepts does not matter.
+    const Vec3 at = target->feet;
+    const float distance_squared = length_squared(at - observer->feet);
+    if (std::tie(focus.grade, distance_squared, at.x, at.z) <
+        std::tie(percept.grade, focus.distance_squared, focus.where.x, focus.where.z)) {
+      focus = {at, distance_squared, focus.targets, percept.grade};
+    }
+  }
+}
+
+Awareness::Stimulus Minds::take_focus(const Agent& observer, float longest_m) {
+  Mind& mind = minds_[observer.id];
+  if (std::exchange(mind.generation, observer.generation) != observer.generation) mind.awareness = {};
+  if (mind.focus.targets == 0) return {};
+  const Focus focus = std::exchange(mind.focus, {});
+  return {focus.grade, focus.where,
+          timers_.delay_s(widen(std::sqrt(focus.distance_squared)), widen(longest_m), focus.targets)};
+}
+
+void Minds::see(const Frame& frame, std::span<const std::uint32_t> looked, std::span<const Percept> percepts) {
+  focus_on(frame, percepts);
+  const double before_s = std::exchange(last_seen_s_, frame.time_s).value_or(frame.time_s);
+  for (const std::uint32_t index : looked) {
+    const Agent& observer = frame.observers[index];
+    const Awareness::Stimulus stimulus = take_focus(observer, sight_range_m_[observer.kind]);
+    minds_[observer.id].awareness.see(stimulus, frame.time_s, before_s, timers_);
+  }
+}
+
+void Minds::hear(const Frame& frame, std::span<const Percept> percepts) {
+  focus_on(frame, percepts);
+  for (const Agent* listener : focused_) {
+    const Awareness::Stimulus stimulus = take_focus(*listener, loudest_m_);
+    minds_[listener->id].awareness.hear(stimulus, frame.time_s, timers_);
+  }
+}
+
+Awareness Minds::of(const Agent& observer) const {
+  const bool known = observer.id < minds_.size() && minds_[observer.id].generation == observer.generation;
+  return known ? minds_[observer.id].awareness : Awareness{};
+}
+
+}  // namespace sensebench
