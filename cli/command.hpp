@@ -57,6 +57,7 @@ struct Command {
 /// Every command, in the order of the help. Each is defined in a file of its name.
 std::vector<Command> all_commands();
 Command run_command();
+Command budget_command();
 Command list_command();
 
 struct Invocation {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "bench/catalog/registry.hpp"
+#include "bench/catalog/schedules.hpp"
 #include "bench/input/built_in.hpp"
 #include "bench/input/setting.hpp"
 #include "cli/command.hpp"
@@ -20,6 +21,16 @@ void list_strategies(Sense sense, Console& console) {
   console.line();
 }
 
+void list_schedules(Console& console) {
+  std::vector<std::vector<Span>> rows{{{"schedules"}}};
+  for (const ScheduleEntry& entry : schedule_registry()) {
+    rows.push_back({{std::string(entry.name)}, {std::string(entry.summary)}});
+    if (!entry.options.empty()) rows.push_back({{}, {fmt::format("options: {}", entry.options), Tone::kFaint}});
+  }
+  console.table(rows, 2);
+  console.line();
+}
+
 void list_built_in(const std::string& folder, Console& console) {
   std::vector<std::vector<Span>> rows{{{folder}}};
   for (const BuiltInFile& file : built_in_files(folder)) {
@@ -34,6 +45,7 @@ void list_built_in(const std::string& folder, Console& console) {
 Exit list_everything(const Arguments& /*arguments*/, Console& console) {
   list_strategies(Sense::kSight, console);
   list_strategies(Sense::kHearing, console);
+  list_schedules(console);
   list_built_in("scenarios", console);
   list_built_in("suites", console);
   console.table({{{"levels"}},
@@ -47,7 +59,9 @@ Exit list_everything(const Arguments& /*arguments*/, Console& console) {
 }  // namespace
 
 Command list_command() {
-  return {.name = "list", .summary = "show the built-in strategies, scenarios and levels", .run = list_everything};
+  return {.name = "list",
+          .summary = "show the built-in strategies, schedules, scenarios and levels",
+          .run = list_everything};
 }
 
 }  // namespace sensebench

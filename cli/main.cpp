@@ -11,6 +11,7 @@ namespace sensebench {
 std::vector<Command> all_commands() {
   return {
       run_command(),
+      budget_command(),
       list_command(),
   };
 }

@@ -2,7 +2,6 @@
 
 #include "bench/input/names.hpp"
 #include "bench/measure/comparison.hpp"
-#include "bench/report/result_files.hpp"
 #include "bench/report/summary.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
@@ -26,16 +25,13 @@ Exit run_comparison(const Arguments& arguments, Console& console) {
   const std::vector<Case> cases = cases_from(arguments);
   ResultFolder folder = folder_from(arguments);
 
-  Results results = run_cases(cases, [&](const Case& each, const Scenario& scenario, Findings& findings) {
-    return compare_strategies(each, scenario, options, findings, console);
+  Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
+    result.heats = compare_strategies(result.name, scenario, options, findings, console);
   });
   results.command = "run";
 
   print_comparison(results, console);
-  add_result_files(results, folder);
-  folder.replace_all();
-  console.line(fmt::format("Results are in {}.", folder.path().string()));
-  return conclude(results.findings, console);
+  return save_and_conclude(results, folder, arguments, console);
 }
 
 }  // namespace

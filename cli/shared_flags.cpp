@@ -7,6 +7,7 @@
 
 #include "bench/catalog/registry.hpp"
 #include "bench/input/names.hpp"
+#include "bench/report/result_files.hpp"
 #include "core/base/error.hpp"
 #include "core/base/simd.hpp"
 
@@ -62,7 +63,10 @@ Flags strategy_flags() {
 }
 
 Flags timing_flags() {
-  return {{"--threads", "LIST", "numbers of threads (1)"}, {"--repetitions", "N", "timed passes over the ticks (3)"}};
+  return {{"--schedule", "LIST|all", "who looks when: every-tick, interval:hz=N, ray-budget:rays=N, deadline"},
+          {"--threads", "LIST", "numbers of threads (1)"},
+          {"--repetitions", "N", "timed passes over the ticks (3)"},
+          {"--evict-mb", "N", "clear the caches with this much memory before each tick, untimed"}};
 }
 
 Flags output_flags() {
@@ -84,9 +88,18 @@ std::vector<Override> overrides_from(const Arguments& arguments) {
     if (const auto value = arguments.value("--" + key))
       overrides.push_back({key, Setting::of_text(*value, "--" + key)});
   }
-  for (const std::string key : {"scale", "clip", "agents", "targets", "ticks", "seed", "threads", "repetitions"}) {
-    if (const auto value = arguments.value("--" + key))
-      overrides.push_back({key, parse_flag_value(*value, "--" + key)});
+  for (const std::string key :
+       {"scale", "clip", "agents", "targets", "ticks", "seed", "threads", "repetitions", "frame_ms", "evict_mb"}) {
+    std::string flag = "--" + key;
+    std::ranges::replace(flag, '_', '-');
+    if (const auto value = arguments.value(flag)) overrides.push_back({key, parse_flag_value(*value, flag)});
+  }
+  if (const auto window = arguments.value("--window")) {
+    Setting bounds{.type = Setting::Type::kList, .origin = "--window"};
+    for (const std::string& bound : split(*window, ':')) bounds.items.push_back(parse_flag_value(bound, "--window"));
+    if (bounds.items.size() != 2)
+      throw Error(fmt::format("--window {} is not two times; write LOW:HIGH, like 0.2:0.4", *window));
+    overrides.push_back({"reaction.window", bounds});
   }
   if (arguments.has("--exclude")) {
     Setting patterns{.type = Setting::Type::kList, .origin = "--exclude"};
@@ -128,12 +141,21 @@ ResultFolder folder_from(const Arguments& arguments) {
   return ResultFolder(arguments.value("--out").value_or("results/latest"));
 }
 
-Exit conclude(const Findings& findings, Console& console) {
+Exit conclude(const Findings& findings, Console& console, bool strict) {
   for (const std::string& note : findings.notes) console.line({{"note: ", Tone::kFaint}, {note}});
+  for (const std::string& doubt : findings.doubts) console.inconclusive(doubt);
   for (const std::string& failure : findings.failures) console.failure(failure);
   for (const std::string& error : findings.errors) console.error(error);
   if (!findings.errors.empty()) return Exit::kBadInput;
-  return findings.failures.empty() ? Exit::kPassed : Exit::kFailed;
+  if (!findings.failures.empty()) return Exit::kFailed;
+  return strict && !findings.doubts.empty() ? Exit::kInconclusive : Exit::kPassed;
+}
+
+Exit save_and_conclude(const Results& results, ResultFolder& folder, const Arguments& arguments, Console& console) {
+  add_result_files(results, folder);
+  folder.replace_all();
+  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  return conclude(results.findings, console, arguments.has("--strict"));
 }
 
 }  // namespace sensebench

@@ -21,7 +21,7 @@ Flags level_flags();
 Flags crowd_flags();
 /// --sight, --hearing and --simd.
 Flags strategy_flags();
-/// --threads and --repetitions.
+/// --schedule, --threads, --repetitions and --evict-mb.
 Flags timing_flags();
 /// --out and --quiet.
 Flags output_flags();
@@ -39,6 +39,8 @@ std::optional<double> number_from(const Arguments& arguments, const std::string&
 ResultFolder folder_from(const Arguments& arguments);
 
 /// Shows the findings, and gives the exit code that they call for.
-Exit conclude(const Findings& findings, Console& console);
+Exit conclude(const Findings& findings, Console& console, bool strict = false);
+/// Writes the result files first.
+Exit save_and_conclude(const Results& results, ResultFolder& folder, const Arguments& arguments, Console& console);
 
 }  // namespace sensebench

@@ -46,10 +46,29 @@ std::vector<Spelling> strategies_for(Sense sense, const Scenario& scenario, cons
 }  // namespace
 
 std::vector<Entrant> choose_entrants(const Scenario& scenario, const Selection& flags, Listing fallback) {
+  std::vector<std::pair<std::string, ScheduleMaker>> schedules;
+  for (const Spelling& given : flags.schedules.empty() ? scenario.selection.schedules : flags.schedules) {
+    std::vector<Spelling> spellings{given};
+    if (lower_case(given.text) == "all") {
+      spellings.clear();
+      for (const ScheduleEntry& entry : schedule_registry())
+        spellings.push_back(Spelling::parse(entry.name, "built in"));
+    }
+    for (const Spelling& one : spellings) {
+      if (std::ranges::any_of(schedules, [&](const auto& known) { return known.first == one.text; })) continue;
+      schedules.emplace_back(one.text, schedule_for(one, scenario.reaction));
+    }
+  }
+
   std::vector<Entrant> entrants;
   for (const Sense sense : {Sense::kSight, Sense::kHearing}) {
     for (const Spelling& strategy : strategies_for(sense, scenario, flags, fallback)) {
-      entrants.push_back({.sense = sense, .strategy = strategy.text, .recipe = recipe_for(sense, strategy)});
+      const Entrant entrant{.sense = sense, .strategy = strategy.text, .recipe = recipe_for(sense, strategy)};
+      if (sense == Sense::kHearing || schedules.empty()) {
+        entrants.push_back(entrant);
+        continue;
+      }
+      for (const auto& [text, make] : schedules) entrants.push_back({sense, strategy.text, text, entrant.recipe, make});
     }
   }
   if (entrants.empty()) throw Error("no strategy is left to run; name one after --sight or --hearing");

@@ -6,12 +6,11 @@
 #include <vector>
 
 #include "bench/catalog/registry.hpp"
+#include "bench/catalog/schedules.hpp"
 #include "bench/input/scenario.hpp"
 #include "core/schedule/schedule.hpp"
 
 namespace sensebench {
-
-using ScheduleMaker = std::function<std::unique_ptr<Schedule>()>;
 
 /// One strategy under one schedule: a row of the results.
 struct Entrant {
@@ -19,11 +18,12 @@ struct Entrant {
   std::string strategy;  ///< As the user spelled it, and so is the schedule.
   std::string schedule = "every-tick";
   Recipe recipe;
-  ScheduleMaker make_schedule = make_every_tick;
+  ScheduleMaker make_schedule = [](Pace /*pace*/) { return make_every_tick(); };
 };
 
-/// The entrants of a run, sight first. Flags win over the scenario, and that over the strategies of `fallback`.
-/// Naming strategies for one sense alone runs that sense alone. Throws an Error if none is left.
+/// The entrants of a run, sight first, each sight strategy under each schedule. Flags win over the scenario, and that
+/// over the strategies of `fallback`. Naming strategies for one sense alone runs that sense alone. Throws an Error if
+/// none is left.
 std::vector<Entrant> choose_entrants(const Scenario& scenario, const Selection& flags,
                                      Listing fallback = Listing::kDefault);
 

@@ -50,7 +50,7 @@ std::span<const StrategyEntry> strategy_registry() {
        "a sphere query, then the angle and one ray", "buffer=N, which makes it approximate"},
       {kSight, "multi-point", kApproximate, kAll, plain(make_multi_point),
        "rays to the head, chest, shoulders and feet"},
-      {kSight, "batched", kExact, kDefault, plain(make_batched),
+      {kSight, "batched", kExact, kBest, plain(make_batched),
        "a grid, a SIMD zone test and rays in batches"},
       {kSight, "reference", kExact, kByName, plain(make_sight_reference),
        "the truth: slow, plain and in double precision"},

@@ -40,7 +40,8 @@ struct Recipe {
 };
 
 enum class Listing : std::uint8_t {
-  kDefault,  ///< Runs when no strategy is named.
+  kBest,     ///< The one to ship: `budget` checks it when no strategy is named.
+  kDefault,  ///< `run` compares it when no strategy is named.
   kAll,      ///< Runs for `all`.
   kByName,   ///< Runs only when named.
 };

@@ -1,6 +1,7 @@
 #include "bench/input/scenario.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
@@ -36,6 +37,29 @@ void read_run_table(const Field& field, Scenario& scenario) {
   scenario.selection.hearing = read_spellings(run, "hearing");
   scenario.selection.schedules = read_spellings(run, "schedule");
   run.finish();
+}
+
+ReactionBudget read_reaction(const Field& field) {
+  Fields table(field);
+  ReactionBudget budget;
+  AwarenessRule& awareness = budget.awareness;
+  if (const auto window = table["window"]) std::tie(budget.earliest_s, budget.latest_s) = window->interval(kSeconds);
+  if (const auto delay = table["delay"]) {
+    std::tie(awareness.least_delay_s, awareness.most_delay_s) =
+        delay->is(Setting::Type::kNumber) ? std::pair(delay->number(kSeconds), delay->number(kSeconds))
+                                          : delay->interval(kSeconds);
+  }
+  table.read("suspicious_for", awareness.suspicious_s, kSeconds);
+  table.read("alert_after", awareness.escalate_s, kSeconds);
+  table.read("alert_for", awareness.alert_s, kSeconds);
+  if (const auto allow = table["allow"]) {
+    Fields shares(*allow);
+    std::size_t outcome = 0;
+    for (const char* name : {"early", "late", "unnoticed"}) shares.read(name, budget.allowed[outcome++], kShare);
+    shares.finish();
+  }
+  table.finish();
+  return budget;
 }
 
 Limit read_limit(const Field& field) {
@@ -85,6 +109,9 @@ Scenario read_scenario(const Setting& settings) {
   top.read("seed", scenario.seed, Range::from(0, 1e15));
   if (const auto threads = top["threads"]) scenario.threads = read_counts(*threads, Range::from(1, 256));
   if (const auto run = top["run"]) read_run_table(*run, scenario);
+  top.read("evict_mb", scenario.evict_mb, Range::from(0, 4096));
+  top.read("frame_ms", scenario.frame_ms, Range::above(0, 1e6));
+  if (const auto reaction = top["reaction"]) scenario.reaction = read_reaction(*reaction);
   read_rule_keys(top, scenario);
   read_agent_keys(top, scenario);
   for (const Field& limit : top.list("limits")) scenario.limits.push_back(read_limit(limit));

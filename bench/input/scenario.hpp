@@ -10,6 +10,7 @@
 #include "bench/input/level_reader.hpp"
 #include "bench/input/setting.hpp"
 #include "bench/input/spelling.hpp"
+#include "core/mind/awareness.hpp"
 #include "core/model/rule.hpp"
 #include "core/space/navmesh_bake.hpp"
 
@@ -127,6 +128,16 @@ struct Waiver {
   std::string reason;
 };
 
+struct ReactionBudget {
+  double earliest_s = 0.2;
+  double latest_s = 0.4;
+  AwarenessRule awareness;
+  std::array<double, 3> allowed{};  ///< The shares of episodes that may be early, late and unnoticed.
+
+  /// The lag that the longest designed delay leaves room for.
+  double spare_s() const { return latest_s - awareness.most_delay_s; }
+};
+
 /// What to compare. An empty list leaves the choice to the command.
 struct Selection {
   std::vector<Spelling> sight;
@@ -143,6 +154,7 @@ struct Scenario {
   std::uint64_t seed = 1;
   std::vector<std::uint32_t> threads{1};
   Selection selection;
+  std::uint32_t evict_mb = 0;
 
   std::vector<KindSpec> kinds;
   Noises noises;
@@ -151,6 +163,8 @@ struct Scenario {
   std::vector<Placement> placements;
   std::vector<Limit> limits;
   std::vector<Waiver> waivers;
+  ReactionBudget reaction;
+  std::optional<double> frame_ms;
 };
 
 /// Checks every key, and throws an Error for the first that is wrong.

@@ -123,6 +123,12 @@ void for_each_path(Setting& settings, const std::function<void(std::string&)>& v
   }
 }
 
+void set_default(Case& each, const std::string& key, double value) {
+  const Setting* given = each.settings.find(key);
+  if (given == nullptr || given->origin.starts_with("built-in patrol:"))
+    each.settings.set(key, Setting::of_number(value, "the default"));
+}
+
 Setting over_defaults(Setting file, const std::filesystem::path& folder) {
   Setting settings = open_settings("patrol", "").settings;
   settings.erase("description");

@@ -32,6 +32,9 @@ struct CaseChoice {
 /// At least one case. A scenario is a suite of one, named after it.
 std::vector<Case> read_cases(const CaseChoice& choice);
 
+/// Gives a top-level key a command's own default, unless the user has set it.
+void set_default(Case& each, const std::string& key, double value);
+
 /// The defaults, with `file` on top. Paths in it are taken from `folder`.
 Setting over_defaults(Setting file, const std::filesystem::path& folder);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/measure/budget.hpp"
 #include "bench/measure/checks.hpp"
 #include "core/base/error.hpp"
 
@@ -51,15 +52,16 @@ Results run_cases(std::span<const Case> cases, const CaseJob& job) {
       if (!each.error.empty()) throw Error(each.error);
       const Scenario scenario = read_scenario(each.settings);
       check_limit_names(scenario);
-      result.heats = job(each, scenario, results.findings);
+      job(scenario, result, results.findings);
     } catch (const Error& error) {
       const bool all_fail_alike = std::ranges::any_of(
           results.findings.errors, [&](const std::string& earlier) { return earlier.ends_with(error.what()); });
       if (cases.size() == 1) throw;
+      result.heats.clear();
       if (!all_fail_alike) results.findings.errors.push_back(fmt::format("case {}: {}", each.name, error.what()));
     }
   }
-  if (std::ranges::all_of(results.cases, [](const CaseResult& result) { return result.heats.empty(); })) {
+  if (std::ranges::none_of(results.cases, &CaseResult::ran)) {
     std::string all;
     for (const std::string& error : results.findings.errors) all += (all.empty() ? "" : "\n") + error;
     throw Error(all);
@@ -67,9 +69,9 @@ Results run_cases(std::span<const Case> cases, const CaseJob& job) {
   return results;
 }
 
-std::vector<Heat> compare_strategies(const Case& job, Scenario scenario, const ComparisonOptions& options,
+std::vector<Heat> compare_strategies(const std::string& case_name, Scenario scenario, const ComparisonOptions& options,
                                      Findings& findings, Monitor& monitor) {
-  const std::vector<Entrant> entrants = choose_entrants(scenario, options.selection);
+  const std::vector<Entrant> entrants = choose_entrants(scenario, options.selection, options.fallback);
   if (options.judging.only) {
     scenario.ticks = options.judging.only->tick + 1;
     scenario.repetitions = 1;
@@ -77,12 +79,13 @@ std::vector<Heat> compare_strategies(const Case& job, Scenario scenario, const C
   std::vector<Heat> heats;
   for (const std::uint32_t crowd : scenario.agents) {
     const Arena arena = make_arena(scenario, crowd, any_hears(entrants), monitor);
-    Heat& heat = heats.emplace_back(describe_heat(job.name, scenario, crowd, arena, entrants));
-    const Tapes tapes = time_entrants(scenario, arena, entrants, heat, findings, monitor);
-    judge_tapes(arena, entrants, tapes, options.judging, heat, monitor);
+    Heat& heat = heats.emplace_back(describe_heat(case_name, scenario, crowd, arena, entrants));
+    const Tapes tapes = time_entrants(scenario, arena, entrants, Taping::kFirstPass, heat, findings, monitor);
+    judge_tapes(scenario, arena, entrants, tapes, options.judging, heat, monitor);
+    add_budget_figures(heat, scenario);
     for (const Row& row : heat.rows) check_row(row, scenario, findings);
   }
-  check_something_was_judged(job.name, heats, findings);
+  check_something_was_judged(case_name, heats, findings);
   return heats;
 }
 

@@ -11,19 +11,20 @@
 
 namespace sensebench {
 
-/// What a command does with one case; it returns the heats.
-using CaseJob = std::function<std::vector<Heat>(const Case&, const Scenario&, Findings&)>;
+/// What a command does with one case. The result comes with its name and settings.
+using CaseJob = std::function<void(const Scenario&, CaseResult&, Findings&)>;
 
 /// Does `job` for each case. An Error in one case is noted, and the others go on; if no case is left, it is thrown.
 Results run_cases(std::span<const Case> cases, const CaseJob& job);
 
 struct ComparisonOptions {
   Selection selection;  ///< From the flags.
+  Listing fallback = Listing::kDefault;
   JudgingOptions judging;
 };
 
 /// Times and judges the entrants of one case at each of its crowd sizes, and checks their claims and limits.
-std::vector<Heat> compare_strategies(const Case& job, Scenario scenario, const ComparisonOptions& options,
+std::vector<Heat> compare_strategies(const std::string& case_name, Scenario scenario, const ComparisonOptions& options,
                                      Findings& findings, Monitor& monitor);
 
 }  // namespace sensebench

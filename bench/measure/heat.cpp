@@ -33,7 +33,8 @@ Heat describe_heat(const std::string& case_name, const Scenario& scenario, std::
             .ticks = arena.frames->ticks(),
             .triangles = arena.world->level().triangles.size(),
             .level_hash = hash_of(arena.world->level()),
-            .navmesh_hash = hash_of(arena.world->navmesh())};
+            .navmesh_hash = hash_of(arena.world->navmesh()),
+            .tick_s = arena.frames->pace().longest_s};
   for (const Entrant& entrant : entrants) {
     const RowKey key{case_name,        heat.level,       std::string(name_of(entrant.sense)),
                      entrant.strategy, entrant.schedule, heat.agents};
@@ -42,11 +43,12 @@ Heat describe_heat(const std::string& case_name, const Scenario& scenario, std::
   return heat;
 }
 
-Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, Heat& heat,
-                    Findings& findings, Monitor& monitor) {
+Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, Taping taping,
+                    Heat& heat, Findings& findings, Monitor& monitor) {
   Tapes tapes(entrants.size());
   for (std::size_t i = 0; i < entrants.size(); ++i) {
-    if (entrants[i].recipe.claim != Claim::kYardstick) tapes[i] = std::make_unique<Tape>();
+    if (taping == Taping::kFirstPass && entrants[i].recipe.claim != Claim::kYardstick)
+      tapes[i] = std::make_unique<Tape>();
     for (const std::uint32_t threads : scenario.threads) heat.rows[i].timings.push_back({.threads = threads});
   }
 
@@ -61,6 +63,9 @@ Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<cons
         for (Timing& timing : row.timings) {
           const bool judged = repetition == 0 && &timing == &row.timings.front();
           const TimingSetup setup{.threads = timing.threads,
+                                  .evict_mb = scenario.evict_mb,
+                                  .awareness = scenario.reaction.awareness,
+                                  .loudest_m = std::ranges::max(scenario.noises.ranges_m),
                                   .tape = judged ? tapes[i].get() : nullptr,
                                   .after_tick = [&] { monitor.progress(step, ++ticks_done / all_ticks); }};
           timing.repetitions.push_back(time_repetition(entrants[i], *arena.world, *arena.frames, setup));

@@ -35,10 +35,12 @@ Heat describe_heat(const std::string& case_name, const Scenario& scenario, std::
 /// For each entrant, the percepts of its first timed pass; null for one that is not to be judged.
 using Tapes = std::vector<std::unique_ptr<Tape>>;
 
+enum class Taping : std::uint8_t { kFirstPass, kNone };
+
 /// Fills in the rows' timings. The entrants take turns, one repetition at a time. One that fails is left
 /// without timings or a tape, and the others go on.
-Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, Heat& heat,
-                    Findings& findings, Monitor& monitor);
+Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, Taping taping,
+                    Heat& heat, Findings& findings, Monitor& monitor);
 
 /// One pair on one tick, with its agents as users name them.
 struct OnlyPair {
@@ -52,10 +54,12 @@ std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<A
 
 struct JudgingOptions {
   std::optional<OnlyPair> only;
+  bool verdicts = true;  ///< Without them, only reactions are worked out.
 };
 
-/// Fills in the rows' scores, mismatches and exposure. The truth is worked out once a tick for all the tapes.
-void judge_tapes(const Arena& arena, std::span<const Entrant> entrants, const Tapes& tapes,
+/// Fills in the rows' scores, mismatches, exposure and reactions. The truth is worked out once a tick for all the
+/// tapes.
+void judge_tapes(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, const Tapes& tapes,
                  const JudgingOptions& options, Heat& heat, Monitor& monitor);
 
 }  // namespace sensebench

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/measure/episodes.hpp"
 #include "bench/measure/heat.hpp"
 #include "core/base/error.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 struct Docket {
   Answers answers;
   Judge judge;
+  EpisodeTracker episodes;
 };
 
 /// The key of the only pair in this frame. Before its tick, an agent may not be there yet.
@@ -32,7 +34,7 @@ std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<A
   return found == agents.end() ? std::nullopt : std::optional(found->id);
 }
 
-void judge_tapes(const Arena& arena, std::span<const Entrant> entrants, const Tapes& tapes,
+void judge_tapes(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, const Tapes& tapes,
                  const JudgingOptions& options, Heat& heat, Monitor& monitor) {
   const Workers workers(Workers::cores());
   reference::Reference reference(*arena.world, workers);
@@ -42,12 +44,15 @@ void judge_tapes(const Arena& arena, std::span<const Entrant> entrants, const Ta
     if (tape) tape->rewind();
   }
 
-  std::vector<Docket> dockets(entrants.size());
+  std::vector<Docket> dockets;
+  for (const Entrant& entrant : entrants) dockets.push_back({.episodes = EpisodeTracker(scenario, entrant.sense)});
+  double end_s = 0;
   Looks looks;
   const std::uint32_t ticks = options.only ? std::min(options.only->tick + 1, frames.ticks()) : frames.ticks();
   for (std::uint32_t tick = 0; tick < ticks; ++tick) {
     monitor.progress("judging", static_cast<double>(tick) / ticks);
     const Frame& frame = frames.next();
+    end_s = frame.time_s + frames.pace().shortest_s;
     const auto only = options.only ? std::optional(key_of_only(*options.only, frames, frame)) : std::nullopt;
     std::optional<Truth> truth;
     std::vector<ExposedPair> exposed;
@@ -55,8 +60,8 @@ void judge_tapes(const Arena& arena, std::span<const Entrant> entrants, const Ta
       if (!tapes[i]) continue;
       if (!truth || truth->sense() != entrants[i].sense) {
         truth.emplace(reference, entrants[i].sense, frame, only);
-        exposed =
-            truth->sense() == Sense::kSight && !only ? sample_exposure(*truth, ticks) : std::vector<ExposedPair>{};
+        exposed = truth->sense() == Sense::kSight && options.verdicts && !only ? sample_exposure(*truth, ticks)
+                                                                               : std::vector<ExposedPair>{};
       }
       Docket& docket = dockets[i];
       tapes[i]->read(looks);
@@ -64,13 +69,16 @@ void judge_tapes(const Arena& arena, std::span<const Entrant> entrants, const Ta
       // The ticks before the only one are judged too, as they tell a stale answer from a wrong one.
       if (only) docket.judge.forget_score();
       docket.answers.update(frame, looks);
-      docket.judge.judge_tick(*truth, docket.answers, frames);
+      if (options.verdicts) docket.judge.judge_tick(*truth, docket.answers, frames);
+      docket.episodes.follow(*truth, docket.answers, frames);
       count_exposure(heat.rows[i].exposure, exposed, docket.answers);
     }
   }
 
   for (std::size_t i = 0; i < entrants.size(); ++i) {
     if (!tapes[i]) continue;
+    heat.rows[i].reactions = dockets[i].episodes.finish(end_s);
+    if (!options.verdicts) continue;
     heat.rows[i].score = dockets[i].judge.score();
     heat.rows[i].mismatches = dockets[i].judge.sample();
   }

@@ -8,7 +8,9 @@
 #include "bench/catalog/registry.hpp"
 #include "bench/input/setting.hpp"
 #include "bench/measure/exposure.hpp"
+#include "bench/measure/frame_cost.hpp"
 #include "bench/measure/judge.hpp"
+#include "bench/measure/reactions.hpp"
 #include "bench/measure/timing.hpp"
 
 // What a command found, as plain data for the reports.
@@ -27,12 +29,6 @@ struct RowKey {
   friend auto operator<=>(const RowKey&, const RowKey&) = default;
 };
 
-/// The repetitions of an entrant on one number of threads.
-struct Timing {
-  std::uint32_t threads = 1;
-  std::vector<Repetition> repetitions;
-};
-
 /// All that is known of one entrant at one crowd size.
 struct Row {
   RowKey key;
@@ -41,6 +37,9 @@ struct Row {
   std::optional<Score> score;
   std::vector<Mismatch> mismatches;
   Exposure exposure;
+  std::optional<Reactions> reactions;
+  bool holds_window = true;
+  std::vector<FrameCost> costs;  ///< By number of threads, as the timings are.
 };
 
 /// One case at one crowd size: the entrants that were compared on the same frames.
@@ -53,19 +52,36 @@ struct Heat {
   std::size_t triangles = 0;
   std::uint64_t level_hash = 0;
   std::uint64_t navmesh_hash = 0;
+  double tick_s = 0;
+  Interval window;
+  std::optional<double> frame_ms;
   std::vector<Row> rows;
+  std::vector<Row> pairings;     ///< A sight row and a hearing row together, for their reactions and frame cost.
+  std::vector<RowKey> cheapest;  ///< After a sweep, for each sense.
+};
+
+/// The most agents, as `key.agents`, with which an entrant holds its budgets.
+struct Capacity {
+  RowKey key;
+  double frame_ms = 0;
+  std::string limited_by;
+  std::optional<FrameCost> cost;  ///< Of the run that confirmed it.
 };
 
 struct CaseResult {
   std::string name;
   Setting settings;
-  std::vector<Heat> heats;  ///< None for a case that could not run.
+  std::vector<Heat> heats;
+  std::vector<Capacity> capacities;
+
+  bool ran() const { return !heats.empty() || !capacities.empty(); }
 };
 
 /// Messages for the user, by what they do to the exit code.
 struct Findings {
   std::vector<std::string> errors;    ///< Something could not be run or judged.
   std::vector<std::string> failures;  ///< A check did not hold.
+  std::vector<std::string> doubts;    ///< A timing was inconclusive.
   std::vector<std::string> notes;
 };
 

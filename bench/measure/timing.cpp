@@ -12,6 +12,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
+#include "core/mind/minds.hpp"
 
 namespace sensebench {
 namespace {
@@ -89,6 +90,14 @@ class Untimed {
   benchmark::State& state_;
 };
 
+/// Reads and writes every cache line, as a plain fill might go round the caches.
+void evict_caches(std::span<std::uint8_t> ballast) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < ballast.size(); at += kCacheLine) ++ballast[at];
+  benchmark::DoNotOptimize(ballast);
+  benchmark::ClobberMemory();
+}
+
 Work highest_of(const Work& a, const Work& b) {
   return {std::max(a.pairs_tested, b.pairs_tested), std::max(a.rays, b.rays), std::max(a.nodes, b.nodes),
           std::max(a.overflows, b.overflows)};
@@ -111,30 +120,41 @@ Repetition time_repetition(const Entrant& entrant, const World& world, FrameSour
   std::unique_ptr<Schedule> schedule;
   result.setup_ms = milliseconds_of([&] {
     strategy = entrant.recipe.make(world, workers);
-    schedule = entrant.make_schedule();
+    schedule = entrant.make_schedule(frames.pace());
   });
 
   frames.rewind();
   const Frame* frame = &frames.next();
   Looks looks;
+  Minds minds(world.rule(), setup.awareness, setup.loudest_m);
+  std::vector<std::uint8_t> ballast(setup.evict_mb << 20U);
+  evict_caches(ballast);
   const auto tick = [&](benchmark::State& state) {
     Work work;
     const double ms = milliseconds_of([&] { work = schedule->tick(*frame, *strategy, looks); });
     const Untimed untimed(state);
     state.SetIterationTime(ms / 1000);
     result.tick_ms.push_back(ms);
+    result.awareness_ms.push_back(milliseconds_of([&] {
+      if (entrant.sense == Sense::kSight) return minds.see(*frame, looks.observers, looks.percepts);
+      minds.hear(*frame, looks.percepts);
+    }));
+    result.looks += looks.observers.size();
     result.work += work;
     result.worst_work = highest_of(result.worst_work, work);
     result.result_hash = hash_percepts(result.result_hash, frame->tick, looks.percepts);
     if (setup.tape != nullptr) setup.tape->write(looks);
     if (frame->tick + 1 < frames.ticks()) frame = &frames.next();
     if (setup.after_tick) setup.after_tick();
+    evict_caches(ballast);
   };
 
   result.cpu_ms = run_benchmark(1, tick);
   result.cold_ms = result.tick_ms.front();
   if (frames.ticks() > 1) {
     result.tick_ms.clear();
+    result.awareness_ms.clear();
+    result.looks = 0;
     result.work = result.worst_work = {};
     result.cpu_ms = run_benchmark(frames.ticks() - 1, tick);
   }

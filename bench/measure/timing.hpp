@@ -19,20 +19,31 @@ struct Repetition {
   double setup_ms = 0;
   double cold_ms = 0;
   std::vector<double> tick_ms;
-  double cpu_ms = 0;  ///< A tick, over all threads, by Google Benchmark's clock.
+  std::vector<double> awareness_ms;  ///< What the observers' minds took on each of those ticks.
+  double cpu_ms = 0;                 ///< A tick, over all threads, by Google Benchmark's clock.
   std::size_t memory_bytes = 0;
-  Work work;        ///< Summed over `tick_ms`.
+  Work work;  ///< Summed over `tick_ms`.
+  std::uint64_t looks = 0;
   Work worst_work;  ///< Each count's highest tick.
   std::uint64_t result_hash = 0;
 };
 
+/// The repetitions of an entrant on one number of threads.
+struct Timing {
+  std::uint32_t threads = 1;
+  std::vector<Repetition> repetitions;
+};
+
 struct TimingSetup {
   std::size_t threads = 1;
+  std::size_t evict_mb = 0;  ///< Memory to sweep through the caches before each tick, as the rest of a frame would.
+  AwarenessRule awareness;
+  float loudest_m = 20;
   Tape* tape = nullptr;              ///< Gets every tick's percepts.
   std::function<void()> after_tick;  ///< Untimed.
 };
 
-/// Times all that the entrant's schedule and strategy do on each tick, and nothing else.
+/// Times all that the entrant's schedule and strategy do on each tick, and apart from that, awareness.
 Repetition time_repetition(const Entrant& entrant, const World& world, FrameSource& frames, const TimingSetup& setup);
 
 /// Adds a tick's percepts to a hash that does not depend on their order.

@@ -39,12 +39,12 @@ float Truth::sound_range_m(const Agent& target) const {
   return sound_ranges_m_[static_cast<std::size_t>(&target - frame_.targets.data())];
 }
 
-bool Truth::borderline(const reference::Pair& pair, Grade grade, std::size_t thread) const {
+bool Truth::after_some_move(const reference::Pair& pair, const std::function<bool(Grade)>& test,
+                            std::size_t thread) const {
   if (sense_ == Sense::kSight) {
-    return pair.after_some_move([&](const reference::Pair& moved) { return reference_.sight().grade(moved) == grade; });
+    return pair.after_some_move([&](const reference::Pair& moved) { return test(reference_.sight().grade(moved)); });
   }
-  return reference_.hearing(thread).grade_after_some_move(pair, sound_range_m(*pair.target.agent),
-                                                          [&](Grade moved) { return moved == grade; });
+  return reference_.hearing(thread).grade_after_some_move(pair, sound_range_m(*pair.target.agent), test);
 }
 
 }  // namespace sensebench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -29,9 +30,12 @@ class Truth {
   /// The range of the sound that a target makes on this tick, or 0.
   float sound_range_m(const Agent& target) const;
 
-  /// Whether the rule gives `grade` after one of the 12 small moves. `thread` is the caller's number in the
+  /// Whether the rule's grade passes `test` after one of the 12 small moves. `thread` is the caller's number in the
   /// reference's workers.
-  bool borderline(const reference::Pair& pair, Grade grade, std::size_t thread) const;
+  bool after_some_move(const reference::Pair& pair, const std::function<bool(Grade)>& test, std::size_t thread) const;
+  bool borderline(const reference::Pair& pair, Grade grade, std::size_t thread) const {
+    return after_some_move(pair, [&](Grade moved) { return moved == grade; }, thread);
+  }
 
  private:
   reference::Reference& reference_;

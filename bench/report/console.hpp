@@ -38,6 +38,7 @@ class Console final : public Monitor {
   void progress(std::string_view step, double share_done) override;
   /// Each message shows once.
   void warn(std::string_view message) override;
+  void inconclusive(std::string_view message) { announce("inconclusive", Tone::kWarning, message); }
   void failure(std::string_view message) { announce("failed", Tone::kBad, message); }
   void error(std::string_view message) { announce("error", Tone::kBad, message); }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/report/budget_report.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/table.hpp"
 
@@ -111,9 +112,11 @@ void add_result_files(const Results& results, ResultFolder& folder) {
   bool timed = false;
   bool judged = false;
   bool exposed = false;
+  bool reacted = false;
   for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
     timed = timed || !row.timings.empty();
     judged = judged || row.score.has_value();
+    reacted = reacted || row.reactions.has_value();
     exposed = exposed || !row.exposure.empty();
   });
   if (timed) {
@@ -126,6 +129,11 @@ void add_result_files(const Results& results, ResultFolder& folder) {
     folder.add("mismatches.csv", mismatches_csv(results));
   }
   if (exposed) folder.add("exposure.csv", exposure_csv(results));
+  if (reacted) folder.add("reaction.csv", reaction_csv(results));
+  if (reacted && results.command != "run") folder.add("episodes.csv", episodes_csv(results));
+  if (std::ranges::any_of(results.cases, [](const CaseResult& result) { return !result.capacities.empty(); })) {
+    folder.add("capacity.csv", capacity_csv(results));
+  }
   folder.add("run.json", run_json(results, folder.path()));
 }
 

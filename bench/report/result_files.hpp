@@ -10,14 +10,20 @@
 
 namespace sensebench {
 
+/// Calls `visit(result, heat)` for every heat of every case.
+template <typename Visit>
+void for_each_heat(const Results& results, const Visit& visit) {
+  for (const CaseResult& result : results.cases) {
+    for (const Heat& heat : result.heats) visit(result, heat);
+  }
+}
+
 /// Calls `visit(heat, row)` for every row of every case.
 template <typename Visit>
 void for_each_row(const Results& results, const Visit& visit) {
-  for (const CaseResult& result : results.cases) {
-    for (const Heat& heat : result.heats) {
-      for (const Row& row : heat.rows) visit(heat, row);
-    }
-  }
+  for_each_heat(results, [&](const CaseResult& /*result*/, const Heat& heat) {
+    for (const Row& row : heat.rows) visit(heat, row);
+  });
 }
 
 /// Sixteen hexadecimal digits after an "h", which keeps a spreadsheet from taking them for a number.
@@ -30,7 +36,7 @@ std::string mismatches_csv(const Results& results);
 std::string exposure_csv(const Results& results);
 std::string benchmark_json(const Results& results);
 
-/// Adds run.json, and each of the files above that the results have something for.
+/// Adds run.json, and each other file that the results have something for.
 void add_result_files(const Results& results, ResultFolder& folder);
 
 }  // namespace sensebench

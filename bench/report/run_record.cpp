@@ -111,6 +111,7 @@ Results results_of(const RecordJson& json, const std::filesystem::path& file) {
   }
   json.at("errors").get_to(results.findings.errors);
   json.at("failures").get_to(results.findings.failures);
+  json.at("doubts").get_to(results.findings.doubts);
   json.at("notes").get_to(results.findings.notes);
   return results;
 }
@@ -142,6 +143,7 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
                   {"cases", cases},
                   {"errors", results.findings.errors},
                   {"failures", results.findings.failures},
+                  {"doubts", results.findings.doubts},
                   {"notes", results.findings.notes}};
   std::error_code ignored;
   if (any_path)

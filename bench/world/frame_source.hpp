@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/model/frame.hpp"
+#include "core/schedule/schedule.hpp"
 
 namespace sensebench {
 
@@ -18,6 +19,7 @@ class FrameSource {
 
   /// At least 1.
   virtual std::uint32_t ticks() const = 0;
+  virtual Pace pace() const = 0;
   /// Starts a pass.
   virtual void rewind() = 0;
   /// Called ticks() times a pass at most. The frame holds until the next call.

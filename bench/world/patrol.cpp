@@ -20,6 +20,8 @@ class Patrol final : public FrameSource {
 
   std::uint32_t ticks() const override { return scenario_.ticks; }
 
+  Pace pace() const override { return {1 / scenario_.tick_hz, 1 / scenario_.tick_hz}; }
+
   void rewind() override {
     next_tick_ = 0;
     placed_.rewind();

@@ -1,0 +1,138 @@
+#include "bench/measure/budget.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "bench/input/names.hpp"
+
+namespace sensebench {
+namespace {
+
+bool is_allowed(const Reactions& reactions, Outcome outcome, const ReactionBudget& budget) {
+  return static_cast<double>(reactions[outcome]) <=
+         budget.allowed[static_cast<std::size_t>(outcome)] * static_cast<double>(reactions.episodes());
+}
+
+Row pairing_of(const Row& sight, const Row& hearing) {
+  Row both{.key = sight.key, .reactions = sight.reactions, .holds_window = sight.holds_window && hearing.holds_window};
+  both.key.sense = "both";
+  both.key.strategy += "+" + hearing.key.strategy;
+  both.reactions->worst = {};
+  *both.reactions += *hearing.reactions;
+  for (std::size_t i = 0; i < std::min(sight.timings.size(), hearing.timings.size()); ++i) {
+    both.costs.push_back(frame_cost_of(std::array{&sight.timings[i], &hearing.timings[i]}));
+  }
+  return both;
+}
+
+std::string how_to_be_less_late(const Row& row, const Scenario& scenario, double tick_s) {
+  const ReactionBudget& budget = scenario.reaction;
+  if (row.reactions->measured) return "have the engine look more often, or act sooner";
+  if (budget.spare_s() < 0) {
+    return fmt::format("the designed delay alone runs to {} s, so lower reaction.delay[1] to {} at most",
+                       budget.awareness.most_delay_s, budget.latest_s);
+  }
+  const double period_s = deadline_period_s(budget.spare_s(), {tick_s, tick_s});
+  const std::string schedule = lower_case(split(row.key.schedule, ':').front());
+  if (schedule == "ray-budget" && !row.timings.empty()) {
+    const Repetition& pass = row.timings.front().repetitions.front();
+    const double rays_a_round = static_cast<double>(pass.work.rays) /
+                                static_cast<double>(std::max<std::uint64_t>(pass.looks, 1)) * row.key.agents;
+    return fmt::format(
+        "a round of all observers takes some {:.0f} rays, so try ray-budget:rays={:.0f}, or --schedule deadline",
+        rays_a_round, std::ceil(1.25 * rays_a_round * tick_s / period_s) + 1);
+  }
+  const bool looks_seldom = schedule != "every-tick" && lower_case(row.key.schedule) != "deadline";
+  const std::string look_more =
+      fmt::format("look every {:.3g} s: interval:hz={:.0f}, or --schedule deadline", period_s, std::ceil(1 / period_s));
+  const std::string be_exact = fmt::format(
+      "{} misses targets that the rule perceives, so use an exact strategy or set reaction.allow", row.key.strategy);
+  if (!looks_seldom) return be_exact;
+  return row.score && row.score->defects(false) > 0 ? look_more + "; also, " + be_exact : look_more;
+}
+
+std::string how_far_out(const Episode& worst, Outcome outcome, const ReactionBudget& budget) {
+  if (outcome == Outcome::kUnnoticed) return fmt::format("lasts {:.3f} s and is never reported", worst.lag_s);
+  const bool early = outcome == Outcome::kEarly;
+  return fmt::format("takes {:.3f} s, {:.3f} s {} the window", worst.reaction_s(),
+                     early ? budget.earliest_s - worst.reaction_s() : worst.reaction_s() - budget.latest_s,
+                     early ? "before" : "past");
+}
+
+}  // namespace
+
+bool holds_window(const Reactions& reactions, const ReactionBudget& budget) {
+  return std::ranges::all_of(kBadOutcomes, [&](Outcome outcome) { return is_allowed(reactions, outcome, budget); });
+}
+
+void add_budget_figures(Heat& heat, const Scenario& scenario) {
+  heat.window = {scenario.reaction.earliest_s, scenario.reaction.latest_s};
+  heat.frame_ms = scenario.frame_ms;
+  for (Row& row : heat.rows) {
+    if (!row.reactions) continue;
+    row.holds_window = holds_window(*row.reactions, scenario.reaction);
+    for (const Timing& timing : row.timings) row.costs.push_back(frame_cost_of(std::array{&timing}));
+  }
+  for (const Row& sight : heat.rows) {
+    for (const Row& hearing : heat.rows) {
+      if (sight.key.sense == "sight" && hearing.key.sense == "hearing" && sight.reactions && hearing.reactions) {
+        heat.pairings.push_back(pairing_of(sight, hearing));
+      }
+    }
+  }
+}
+
+void BudgetCheck::check(Heat& heat, const Scenario& scenario, Findings& findings) {
+  for (Row& row : heat.rows) check_window(row, scenario, heat.tick_s, findings);
+  if (!scenario.frame_ms) return;
+  for (Row& row : heat.pairings.empty() ? heat.rows : heat.pairings) check_frame(row, *scenario.frame_ms, findings);
+}
+
+void BudgetCheck::check_window(Row& row, const Scenario& scenario, double tick_s, Findings& findings) {
+  if (!row.reactions) return;
+  const ReactionBudget& budget = scenario.reaction;
+  for (const Outcome outcome : kBadOutcomes) {
+    std::optional<Episode>& worst = row.reactions->worst[static_cast<std::size_t>(outcome)];
+    if (!worst) continue;
+    worst->id = fmt::format("e{}", ++episodes_shown_);
+    if (is_allowed(*row.reactions, outcome, budget)) continue;
+    const std::string mend = outcome != Outcome::kEarly ? how_to_be_less_late(row, scenario, tick_s)
+                             : row.reactions->measured
+                                 ? fmt::format("have the engine wait {} s before it acts", budget.earliest_s)
+                                 : fmt::format("raise reaction.delay[0] to {}", budget.earliest_s);
+    findings.failures.push_back(fmt::format(
+        "{} breaks the window of {} to {} s: {} of {} episodes are {}. The worst {} (sensebench explain {} {}). To "
+        "mend it: {}",
+        row_name(row.key), budget.earliest_s, budget.latest_s, (*row.reactions)[outcome], row.reactions->episodes(),
+        name_of(outcome), how_far_out(*worst, outcome, budget), folder_, worst->id, mend));
+  }
+}
+
+void BudgetCheck::check_frame(Row& row, double frame_ms, Findings& findings) const {
+  const std::string covered = row.key.sense == "both"    ? "sight, hearing and awareness"
+                              : row.key.sense == "sight" ? "sight and awareness, with hearing left out"
+                                                         : "hearing and awareness, with sight left out";
+  for (FrameCost& cost : row.costs) {
+    cost.verdict = cost.against(frame_ms);
+    const std::string figures = fmt::format(
+        "the p99 of {} ticks is {:.3g} ms ({:.3g} to {:.3g}) for {}, on {} thread{} of {}", cost.ticks, cost.p99,
+        cost.p99_interval.low, cost.p99_interval.high, covered, cost.threads, cost.threads == 1 ? "" : "s", machine_);
+    if (cost.verdict == FrameVerdict::kHeld) {
+      findings.notes.push_back(fmt::format("{} fits {} ms: {}", row_name(row.key), frame_ms, figures));
+    } else if (cost.verdict == FrameVerdict::kInconclusive) {
+      findings.doubts.push_back(fmt::format("{} may or may not fit {} ms: {}. Use a quieter machine, or more ticks",
+                                            row_name(row.key), frame_ms, figures));
+    } else {
+      const bool could_slice = row.key.schedule == "every-tick" && row.key.sense != "hearing";
+      findings.failures.push_back(
+          fmt::format("{} breaks the frame budget of {} ms by {:.3g} ms: {}. To mend it: {}find the crowd that fits "
+                      "with --capacity",
+                      row_name(row.key), frame_ms, cost.p99 - frame_ms, figures,
+                      could_slice ? "use --schedule deadline, or " : ""));
+    }
+  }
+}
+
+}  // namespace sensebench

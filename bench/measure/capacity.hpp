@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bench/catalog/entrants.hpp"
+#include "bench/input/monitor.hpp"
+#include "bench/measure/results.hpp"
+
+namespace sensebench {
+
+/// For each entrant, the most agents with which it holds both the scenario's window and its frame budget; then the
+/// same for the best of each sense together. Each answer is confirmed by a fresh run. When `seconds` are nearly spent,
+/// the searches settle for the most that they have confirmed.
+std::vector<Capacity> find_capacities(const std::string& case_name, Scenario scenario,
+                                      std::span<const Entrant> entrants, double seconds, Findings& findings,
+                                      Monitor& monitor);
+
+}  // namespace sensebench

@@ -1,0 +1,143 @@
+#include "bench/measure/episodes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sensebench {
+namespace {
+
+/// The window's bounds are inclusive, and 0.1 + 0.3 is not 0.4 in binary.
+constexpr double kWindowSlackS = 1e-9;
+
+constexpr std::size_t slot_of(Grade grade) { return grade == Grade::kAlert ? 1 : 0; }
+
+}  // namespace
+
+EpisodeTracker::EpisodeTracker(const Scenario& scenario, Sense sense, bool measured)
+    : scenario_(scenario), sense_(sense), reactions_{.measured = measured} {}
+
+EpisodeTracker::Track& EpisodeTracker::track_of(const Truth& truth, const Percept& percept) {
+  const std::array generations{truth.observer(percept.observer)->generation, truth.target(percept.target)->generation};
+  Track& track = tracks_[pair_key(percept)];
+  if (track.generations != generations) {
+    fall_to(track, Grade::kNone, truth.frame().time_s);
+    track = {.generations = generations};
+  }
+  track.last_tick = truth.frame().tick;
+  return track;
+}
+
+void EpisodeTracker::follow(const Truth& truth, const Answers& answers, const FrameSource& names) {
+  const Frame& frame = truth.frame();
+  const double memory_s = scenario_.reaction.awareness.alert_s + kWindowSlackS;
+
+  std::vector<Track*> tracks;
+  std::vector<Onset> onsets;
+  for (const Percept& percept : truth.percepts()) {
+    Track& track = *tracks.emplace_back(&track_of(truth, percept));
+    if (percept.grade < track.grade) fall_to(track, percept.grade, frame.time_s);
+    if (percept.grade == track.grade) continue;
+    if (frame.time_s - track.reported_until_s[slot_of(percept.grade)] <= memory_s) {
+      track.grade = percept.grade;
+      track.reported[0] = track.reported[slot_of(percept.grade)] = true;
+    } else {
+      onsets.push_back({percept, &track});
+    }
+  }
+
+  truth.reference().workers().parallel_for(
+      onsets.size(), [&](std::size_t i, std::size_t thread) { examine(onsets[i], truth, thread); });
+  for (const auto& [percept, track, borderline, delay_s] : onsets) {
+    if (borderline) continue;
+    const Episode episode{.tick = frame.tick,
+                          .start_s = frame.time_s,
+                          .observer = names.name_of(percept.observer),
+                          .target = names.name_of(percept.target),
+                          .observer_at = truth.observer(percept.observer)->feet,
+                          .target_at = truth.target(percept.target)->feet,
+                          .grade = percept.grade,
+                          .delay_s = delay_s};
+    track->waiting.push_back({.episode = episode, .is_rise = track->grade != Grade::kNone});
+    track->grade = percept.grade;
+  }
+
+  for (std::size_t i = 0; i < tracks.size(); ++i) check_reports(*tracks[i], truth.percepts()[i], truth, answers);
+  for (auto entry = tracks_.begin(); entry != tracks_.end();) {
+    Track& track = entry->second;
+    const bool over = track.last_tick != frame.tick;
+    if (over && track.grade != Grade::kNone) fall_to(track, Grade::kNone, frame.time_s);
+    entry = over && frame.time_s - track.reported_until_s[0] > memory_s ? tracks_.erase(entry) : std::next(entry);
+  }
+}
+
+void EpisodeTracker::examine(Onset& onset, const Truth& truth, std::size_t thread) const {
+  const Percept& percept = onset.percept;
+  const reference::Pair pair = *truth.pair(percept.observer, percept.target);
+  onset.borderline = truth.after_some_move(pair, [&](Grade moved) { return moved <= onset.track->grade; }, thread);
+  if (onset.borderline || reactions_.measured) return;
+
+  const std::size_t targets =
+      std::ranges::equal_range(truth.percepts(), percept.observer, {}, &Percept::observer).size();
+  double distance_m = 0;
+  float longest_m = 0;
+  if (sense_ == Sense::kSight) {
+    const reference::Sight& sight = truth.reference().sight();
+    distance_m = distance(pair.observer.eye, sight.aim_points(pair).front());
+    longest_m = std::ranges::max(sight.rule(pair).zones, {}, &Zone::range_m).range_m;
+  } else {
+    longest_m = std::max(truth.sound_range_m(*pair.target.agent), std::ranges::max(scenario_.noises.ranges_m));
+    distance_m = truth.reference().hearing(thread).travel(pair, widen(longest_m) + 1).distance_m;
+  }
+  onset.delay_s = scenario_.reaction.awareness.delay_s(distance_m, widen(longest_m), targets);
+}
+
+void EpisodeTracker::check_reports(Track& track, const Percept& percept, const Truth& truth, const Answers& answers) {
+  const double now_s = truth.frame().time_s;
+  const std::optional<Grade> said =
+      track.waiting.empty() ? std::nullopt : find_grade(answers.percepts(), percept.observer, percept.target);
+  const Grade reported = said == Grade::kNone ? Grade::kAlert : said.value_or(Grade::kNone);
+  std::erase_if(track.waiting, [&](Waiting& waiting) {
+    Episode& episode = waiting.episode;
+    if (reported >= std::min(episode.grade, percept.grade)) {
+      episode.lag_s = now_s - episode.start_s;
+      const ReactionBudget& budget = scenario_.reaction;
+      const bool early = episode.reaction_s() < budget.earliest_s - kWindowSlackS;
+      const bool late = episode.reaction_s() > budget.latest_s + kWindowSlackS;
+      reactions_.add(episode, early ? Outcome::kEarly : (late ? Outcome::kLate : Outcome::kInTime));
+      track.reported[0] = track.reported[slot_of(std::min(episode.grade, percept.grade))] = true;
+      return true;
+    }
+    // A first look that falls on a borderline tick may rightly see nothing, so the clock starts again from there.
+    if (answers.looked(percept.observer) && !std::exchange(waiting.looked_at, true) && episode.start_s < now_s &&
+        truth.borderline(*truth.pair(percept.observer, percept.target), reported, 0)) {
+      track.grade = waiting.is_rise ? Grade::kSuspicious : Grade::kNone;
+      reactions_.add(episode, Outcome::kBrief);
+      return true;
+    }
+    return false;
+  });
+  for (std::size_t slot = 0; slot < track.reported.size(); ++slot) {
+    if (track.reported[slot]) track.reported_until_s[slot] = now_s;
+  }
+}
+
+void EpisodeTracker::fall_to(Track& track, Grade grade, double now_s) {
+  track.grade = grade;
+  track.reported = {track.reported[0] && grade != Grade::kNone, false};
+  std::erase_if(track.waiting, [&](Waiting& waiting) {
+    if (grade != Grade::kNone && !waiting.is_rise) return false;
+    waiting.episode.lag_s = now_s - waiting.episode.start_s;
+    const bool counts =
+        sense_ == Sense::kHearing || waiting.episode.lag_s > scenario_.reaction.latest_s + kWindowSlackS;
+    reactions_.add(waiting.episode, counts ? Outcome::kUnnoticed : Outcome::kBrief);
+    return true;
+  });
+}
+
+Reactions EpisodeTracker::finish(double end_s) {
+  for (auto& [key, track] : tracks_) fall_to(track, Grade::kNone, end_s);
+  tracks_.clear();
+  return reactions_;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <unordered_map>
+#include <vector>
+
+#include "bench/input/scenario.hpp"
+#include "bench/measure/answers.hpp"
+#include "bench/measure/reactions.hpp"
+#include "bench/measure/truth.hpp"
+#include "bench/world/frame_source.hpp"
+
+namespace sensebench {
+
+/// Follows one sensor's episodes from tick to tick, and times its reaction to each.
+class EpisodeTracker {
+ public:
+  /// With `measured`, the answers say when agents acted, and no designed delay is added.
+  EpisodeTracker(const Scenario& scenario, Sense sense, bool measured = false);
+
+  void follow(const Truth& truth, const Answers& answers, const FrameSource& names);
+  /// Ends what is still going on as of `end_s`, the time at which the next tick would have come.
+  Reactions finish(double end_s);
+
+ private:
+  struct Waiting {
+    Episode episode;
+    bool is_rise = false;  ///< It lasts only while the pair is at alert.
+    bool looked_at = false;
+  };
+  /// One pair, from its first percept by the rule until it is forgotten. The arrays are for suspicious and alert.
+  struct Track {
+    std::array<std::uint32_t, 2> generations{};
+    std::uint32_t last_tick = 0;
+    Grade grade = Grade::kNone;  ///< On that tick, unless a rise to it was borderline.
+    std::array<bool, 2> reported{};
+    std::array<double, 2> reported_until_s{-std::numeric_limits<double>::infinity(),
+                                           -std::numeric_limits<double>::infinity()};
+    std::vector<Waiting> waiting;
+  };
+  /// A percept above its track's grade, which starts an episode unless it is borderline.
+  struct Onset {
+    Percept percept;
+    Track* track = nullptr;
+    bool borderline = false;
+    double delay_s = 0;
+  };
+
+  Track& track_of(const Truth& truth, const Percept& percept);
+  void examine(Onset& onset, const Truth& truth, std::size_t thread) const;
+  void check_reports(Track& track, const Percept& percept, const Truth& truth, const Answers& answers);
+  void fall_to(Track& track, Grade grade, double now_s);
+
+  const Scenario& scenario_;
+  Sense sense_;
+  std::unordered_map<std::uint64_t, Track> tracks_;
+  Reactions reactions_;
+};
+
+}  // namespace sensebench

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "bench/measure/results.hpp"
+#include "bench/report/console.hpp"
+
+// Reaction times, frame costs and capacities, for the result folder and the terminal.
+
+namespace sensebench {
+
+std::string reaction_csv(const Results& results);
+/// The worst episode of each bad outcome, for `explain`.
+std::string episodes_csv(const Results& results);
+std::string capacity_csv(const Results& results);
+
+void print_reactions(const Results& results, Console& console);
+void print_capacities(const Results& results, Console& console);
+/// The cheapest settings that a sweep found, as TOML to paste into a scenario.
+std::string cheapest_as_toml(const Results& results);
+
+}  // namespace sensebench
