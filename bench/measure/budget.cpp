@@ -35,22 +35,24 @@ std::string how_to_be_less_late(const Row& row, const Scenario& scenario, double
                        budget.awareness.most_delay_s, budget.latest_s);
   }
   const double period_s = deadline_period_s(budget.spare_s(), {tick_s, tick_s});
-  const std::string schedule = lower_case(split(row.key.schedule, ':').front());
-  if (schedule == "ray-budget" && !row.timings.empty()) {
-    const Repetition& pass = row.timings.front().repetitions.front();
-    const double rays_a_round = static_cast<double>(pass.work.rays) /
-                                static_cast<double>(std::max<std::uint64_t>(pass.looks, 1)) * row.key.agents;
-    return fmt::format(
-        "a round of all observers takes some {:.0f} rays, so try ray-budget:rays={:.0f}, or --schedule deadline",
-        rays_a_round, std::ceil(1.25 * rays_a_round * tick_s / period_s) + 1);
-  }
-  const bool looks_seldom = schedule != "every-tick" && lower_case(row.key.schedule) != "deadline";
-  const std::string look_more =
-      fmt::format("look every {:.3g} s: interval:hz={:.0f}, or --schedule deadline", period_s, std::ceil(1 / period_s));
   const std::string be_exact = fmt::format(
       "{} misses targets that the rule perceives, so use an exact strategy or set reaction.allow", row.key.strategy);
-  if (!looks_seldom) return be_exact;
-  return row.score && row.score->defects(false) > 0 ? look_more + "; also, " + be_exact : look_more;
+  if (row.timings.empty()) return be_exact;
+
+  const Repetition& pass = row.timings.front().repetitions.front();
+  const auto looks = static_cast<double>(std::max<std::uint64_t>(pass.looks, 1));
+  const bool has_defects = row.score && row.score->defects(false) > 0;
+  const bool looks_enough =
+      tick_s * static_cast<double>(pass.tick_ms.size()) * row.key.agents / looks <= period_s * 1.01;
+  if (has_defects && looks_enough) return be_exact;
+
+  const double rays_a_round = static_cast<double>(pass.work.rays) / looks * row.key.agents;
+  const std::string look_more =
+      lower_case(row.key.schedule).starts_with("ray-budget")
+          ? fmt::format("a round of all observers takes some {:.0f} rays, so try ray-budget:rays={:.0f}", rays_a_round,
+                        std::ceil(1.25 * rays_a_round * tick_s / period_s) + 1)
+          : fmt::format("look every {:.3g} s, with interval:hz={:.0f}", period_s, std::ceil(1 / period_s));
+  return look_more + " or --schedule deadline" + (has_defects ? "; also, " + be_exact : "");
 }
 
 std::string how_far_out(const Episode& worst, Outcome outcome, const ReactionBudget& budget) {
