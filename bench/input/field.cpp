@@ -66,6 +66,7 @@ std::vector<Field> Field::list() const {
 }
 
 std::vector<std::string> Field::texts() const {
+  if (is(Setting::Type::kText)) return split(setting_->text, ',');
   std::vector<std::string> values;
   for (const Field& item : list()) values.push_back(item.text());
   return values;

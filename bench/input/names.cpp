@@ -86,7 +86,8 @@ std::optional<std::string> nearest_name(std::string_view typed, std::span<const 
   if (typed.size() > kLongestName) return std::nullopt;
   const std::string word = lower_case(typed);
   std::optional<std::string> nearest;
-  std::size_t least = std::clamp<std::size_t>(word.size() / 3, 1, 3) + 1;
+  // Any letter is one edit from any other, which says nothing of what was meant.
+  std::size_t least = word.size() < 2 ? 1 : std::clamp<std::size_t>(word.size() / 3, 1, 3) + 1;
   for (const std::string& name : known) {
     const std::string candidate = lower_case(std::string_view(name).substr(0, kLongestName));
     std::size_t edits = edit_distance(word, candidate);

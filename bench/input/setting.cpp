@@ -27,6 +27,13 @@ std::string toml_key(const std::string& key) {
   return bare ? key : toml_string(key);
 }
 
+/// A key that was not set is an empty list, and a lone value is a list of one.
+Setting as_list(const Setting& setting) {
+  Setting list{.type = Setting::Type::kList, .origin = setting.origin, .key = setting.key};
+  if (setting.type != Setting::Type::kTable || !setting.items.empty()) list.items.push_back(setting);
+  return list;
+}
+
 }  // namespace
 
 Setting Setting::of_text(std::string text, std::string origin) {
@@ -78,13 +85,16 @@ void Setting::set(std::string_view path, const Setting& value) {
 
   Setting* at = this;
   for (const std::string& step : steps) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), index);
+    const bool numbered = error == std::errc{} && end == step.data() + step.size();
+    if (numbered && at != this && at->type != Type::kList) *at = as_list(*at);
     if (at->type == Type::kList) {
-      std::size_t index = 0;
-      const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), index);
-      if (error != std::errc{} || end != step.data() + step.size() || index >= at->items.size()) {
-        throw Error(fmt::format("{}: {} has {} items, numbered from 0, and none is '{}'", value.origin, at->key,
-                                at->items.size(), step));
+      if (!numbered || index > at->items.size()) {
+        throw Error(fmt::format("{}: in {}, '{}' is no item of the list; use a number from 0 to {}, which adds one",
+                                value.origin, path, step, at->items.size()));
       }
+      if (index == at->items.size()) at->items.push_back({.origin = value.origin});
       at = &at->items[index];
       continue;
     }

@@ -139,6 +139,9 @@ Setting over_defaults(Setting file, const std::filesystem::path& folder) {
 
 std::vector<Case> read_cases(const CaseChoice& choice) {
   const SettingsFile file = open_settings(choice.source, "");
+  if (const Setting* plural = file.settings.find("cases")) {
+    throw Error(fmt::format("{}: unknown key cases; did you mean 'case'?", plural->origin));
+  }
   const Setting* tables = file.settings.find("case");
   std::vector<Case> cases = tables != nullptr
                                 ? cases_of_suite(file, Field(*tables, "case"))

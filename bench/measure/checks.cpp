@@ -19,6 +19,10 @@ bool applies_to(const std::string& strategy, const RowKey& key) {
   return strategy.empty() || matches(strategy, key.strategy) || matches(strategy, split(key.strategy, ':').front());
 }
 
+bool applies_to(const Limit& limit, const RowKey& key) {
+  return applies_to(limit.strategy, key) && (!limit.sense || name_of(*limit.sense) == key.sense);
+}
+
 Cause waived_cause(const Waiver& waiver) {
   std::vector<std::string> names;
   for (const CauseText& text : cause_texts()) names.emplace_back(text.name);
@@ -29,7 +33,9 @@ void check_strategy_name(const std::string& strategy, const std::string& origin)
   // A plug-in's path or a pattern can be checked against nothing.
   if (strategy.empty() || strategy.find_first_of("/.*?") != std::string::npos) return;
   std::vector<std::string> names{"trace"};
-  for (const StrategyEntry& entry : strategy_registry()) names.emplace_back(entry.name);
+  for (const StrategyEntry& entry : strategy_registry()) {
+    if (std::ranges::count(names, entry.name) == 0) names.emplace_back(entry.name);
+  }
   const std::string name = lower_case(split(strategy, ':').front());
   if (std::ranges::count(names, name) == 0) {
     throw Error(fmt::format("{}: there is no strategy '{}'; {}", origin, name, suggest(name, names)));
@@ -78,7 +84,7 @@ std::array<std::uint64_t, 3> unwaived(const Row& row, const Score& score, const 
 void check_limits(const Row& row, const Score& score, const Scenario& scenario, Findings& findings) {
   const std::array<std::uint64_t, 3> counts = unwaived(row, score, scenario, findings);
   for (const Limit& limit : scenario.limits) {
-    if (!applies_to(limit.strategy, row.key) || (limit.sense && name_of(*limit.sense) != row.key.sense)) continue;
+    if (!applies_to(limit, row.key)) continue;
     for (std::size_t i = 0; i < counts.size(); ++i) {
       const std::string_view verdict = name_of(kLimitedVerdicts[i]);
       if (limit.counts[i] && counts[i] > *limit.counts[i]) {
@@ -102,6 +108,13 @@ void check_limit_names(const Scenario& scenario) {
   for (const Waiver& waiver : scenario.waivers) {
     waived_cause(waiver);
     check_strategy_name(waiver.strategy, waiver.cause.origin);
+  }
+}
+
+void warn_of_idle_limits(std::span<const Row> rows, const Scenario& scenario, Monitor& monitor) {
+  for (const Limit& limit : scenario.limits) {
+    if (std::ranges::any_of(rows, [&](const Row& row) { return applies_to(limit, row.key); })) continue;
+    monitor.warn(fmt::format("{}: this limit fits no strategy that ran, so it checks nothing", limit.origin));
   }
 }
 

@@ -85,7 +85,9 @@ std::vector<Heat> compare_strategies(const std::string& case_name, Scenario scen
     add_budget_figures(heat, scenario);
     for (const Row& row : heat.rows) check_row(row, scenario, findings);
   }
-  check_something_was_judged(case_name, heats, findings);
+  warn_of_idle_limits(heats.front().rows, scenario, monitor);
+  // A lone pair that neither side reports is an answer too: it is what a mended phantom looks like.
+  if (!options.judging.only) check_something_was_judged(case_name, heats, findings);
   return heats;
 }
 

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <exception>
 #include <string>
+#include <utility>
 
 #include <benchmark/benchmark.h>
 
@@ -31,16 +32,22 @@ struct Collector final : benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& reports) override { runs.insert(runs.end(), reports.begin(), reports.end()); }
 };
 
-/// Google Benchmark takes its defaults from BENCHMARK_* variables; flags outrank them.
+/// Google Benchmark takes its defaults from V and the BENCHMARK_* variables, and exits over one that it does not like.
+/// Flags outrank them.
 void shield_from_environment() {
-  std::array<std::string, 8> flags{"sensebench",
-                                   "--benchmark_filter=.",
-                                   "--benchmark_list_tests=false",
-                                   "--benchmark_out=",
-                                   "--benchmark_format=console",
-                                   "--benchmark_out_format=json",
-                                   "--benchmark_min_warmup_time=0",
-                                   "--benchmark_perf_counters="};
+  static bool shielded = false;
+  if (std::exchange(shielded, true)) return;
+  std::array<std::string, 11> flags{"sensebench",
+                                    "--v=0",
+                                    "--benchmark_time_unit=ms",
+                                    "--benchmark_color=false",
+                                    "--benchmark_filter=.",
+                                    "--benchmark_list_tests=false",
+                                    "--benchmark_out=",
+                                    "--benchmark_format=console",
+                                    "--benchmark_out_format=json",
+                                    "--benchmark_min_warmup_time=0",
+                                    "--benchmark_perf_counters="};
   std::array<char*, flags.size()> arguments{};
   std::ranges::transform(flags, arguments.begin(), [](std::string& flag) { return flag.data(); });
   auto count = static_cast<int>(arguments.size());

@@ -71,7 +71,7 @@ void Console::line(const std::vector<Span>& spans) {
   for (const Span& span : spans) text += painted(span, colour_out_);
   text.erase(text.find_last_not_of(' ') + 1);
   clear_progress();
-  put(stdout, text + "\n");
+  write_if_heard(stdout, text + "\n");
 }
 
 void Console::table(const std::vector<std::vector<Span>>& rows, std::size_t text_columns) {
@@ -108,7 +108,7 @@ void Console::progress(std::string_view step, double share_done) {
   const auto filled = static_cast<std::size_t>(std::clamp(share_done, 0.0, 1.0) * kBar);
   const std::string text =
       fmt::format("[{:<{}}] {:3.0f}% {}", std::string(filled, '#'), kBar, share_done * 100, printable(step));
-  put(stderr, "\r" + text.substr(0, static_cast<std::size_t>(terminal_columns(stderr) - 1)) + "\x1b[K");
+  write_if_heard(stderr, "\r" + text.substr(0, static_cast<std::size_t>(terminal_columns(stderr) - 1)) + "\x1b[K");
 }
 
 void Console::warn(std::string_view message) {
@@ -118,12 +118,13 @@ void Console::warn(std::string_view message) {
 void Console::announce(std::string_view label, Tone tone, std::string_view message) {
   clear_progress();
   for (const std::string& part : split(message, '\n')) {
-    put(stderr, fmt::format("{} {}\n", painted({fmt::format("{}:", label), tone}, colour_errors_), printable(part)));
+    write_if_heard(stderr,
+                   fmt::format("{} {}\n", painted({fmt::format("{}:", label), tone}, colour_errors_), printable(part)));
   }
 }
 
 void Console::clear_progress() {
-  if (!step_.empty()) put(stderr, "\r\x1b[K");
+  if (!step_.empty()) write_if_heard(stderr, "\r\x1b[K");
   step_.clear();
 }
 

@@ -60,6 +60,13 @@ void without_interruption(const std::function<void()>& action) {
 
 void report_write_limits_as_errors() { std::signal(SIGXFSZ, SIG_IGN); }
 
+void write_if_heard(std::FILE* stream, std::string_view bytes) {
+  const auto on_closed_pipe = std::signal(SIGPIPE, SIG_IGN);
+  std::fwrite(bytes.data(), 1, bytes.size(), stream);
+  std::fflush(stream);
+  std::signal(SIGPIPE, on_closed_pipe);
+}
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 int terminal_columns(std::FILE* stream) {

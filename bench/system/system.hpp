@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 
 // What depends on the operating system. This folder holds the POSIX form.
 
@@ -26,6 +27,9 @@ void without_interruption(const std::function<void()>& action);
 
 /// Turns the signal for a file that outgrows its limit into an ordinary write error.
 void report_write_limits_as_errors();
+
+/// Writes and flushes, and carries on if the reader has gone, as after `| head`.
+void write_if_heard(std::FILE* stream, std::string_view bytes);
 
 bool is_terminal(std::FILE* stream);
 /// 80 if `stream` is no terminal.

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/navmesh_cache.hpp"
 #include "bench/input/suite.hpp"
@@ -41,6 +42,16 @@ Level generate_level(const Setting& source, std::uint32_t agents) {
   return make_field(size_m, seed);
 }
 
+/// A file that is not there is the fault of the line that names it.
+LevelFile read_named_mesh(const Setting& name, const LevelOptions& options) {
+  try {
+    require_file(name.text);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", name.origin, error.what()));
+  }
+  return read_level(name.text, options);
+}
+
 LevelFile read_source(const LevelSpec& spec, std::uint32_t agents) {
   const std::string& source = spec.source.text;
   if (lower_case(source) == "none") return {};
@@ -51,7 +62,7 @@ LevelFile read_source(const LevelSpec& spec, std::uint32_t agents) {
     throw Error(fmt::format("{}: '{}' is no file and no generated level; {}", spec.source.origin, typed,
                             suggest(typed, std::vector<std::string>{"town", "rooms", "field"})));
   }
-  return read_level(path, spec.options);
+  return read_named_mesh(spec.source, spec.options);
 }
 
 void add_polygon(LevelBuilder& builder, const std::vector<Vec3>& corners) {
@@ -83,6 +94,11 @@ void add_solids(Level& level, const std::vector<Solid>& solids) {
 }
 
 std::string no_floor_message(const LevelSpec& spec, const Level& level) {
+  if (lower_case(spec.source.text) == "none") {
+    return fmt::format(
+        "{}: a crowd and hearing need a floor, and the level is none; add one to [[solids]], or give a navmesh",
+        spec.source.origin);
+  }
   const Vec3 size = level.bounds().size();
   const double across_m = widen(std::max(size.x, size.z));
   const std::string start =
@@ -105,6 +121,9 @@ std::string level_name(const LevelSpec& spec) {
 LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monitor) {
   monitor.progress("reading " + level_name(spec), 0);
   LevelFile file = read_source(spec, agents);
+  if (!spec.options.exclude.empty() && file.excluded == 0) {
+    monitor.warn("exclude: no pattern fits a group of the level; check the names and materials in its file");
+  }
   add_solids(file.level, spec.solids);
   mark_surfaces(file.level, spec, monitor);
   return file;
@@ -122,7 +141,7 @@ NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor
   LevelBuilder polygons;
   for (const std::vector<Vec3>& polygon : spec.navmesh_polygons) add_polygon(polygons, polygon);
   const LevelOptions options{.transform = spec.options.transform, .clip = spec.options.clip};
-  NavMesh navmesh = navmesh_from_mesh(spec.navmesh ? read_level(spec.navmesh->text, options).level : polygons.build());
+  NavMesh navmesh = navmesh_from_mesh(spec.navmesh ? read_named_mesh(*spec.navmesh, options).level : polygons.build());
   if (navmesh.polygons.empty()) {
     throw Error(
         fmt::format("{} has no polygon to stand on; check --up", spec.navmesh ? spec.navmesh->text : "navmesh"));
