@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/input/scenario.hpp"
+#include "bench/input/suite.hpp"
+#include "bench/world/patrol.hpp"
+#include "bench/world/stage.hpp"
+
+namespace sensebench::test {
+
+/// The scenario that a file named s.toml with this text would give.
+inline Scenario scenario_from(std::string_view toml) {
+  return read_scenario(over_defaults(parse_toml(toml, "s.toml"), ""));
+}
+
+struct WarningList final : Monitor {
+  std::vector<std::string> messages;
+  void warn(std::string_view message) override { messages.emplace_back(message); }
+};
+
+/// A scenario at its first crowd size, with all its frames.
+struct Playback {
+  explicit Playback(std::string_view toml)
+      : scenario(scenario_from(toml)),
+        world(build_world(scenario, scenario.agents[0], has_crowd(scenario, scenario.agents[0]), warnings)),
+        source(make_patrol(*world, scenario, scenario.agents[0])),
+        frames(replay()) {}
+
+  std::vector<Frame> replay() const {
+    source->rewind();
+    std::vector<Frame> pass(source->ticks());
+    for (Frame& frame : pass) frame = source->next();
+    return pass;
+  }
+
+  WarningList warnings;
+  Scenario scenario;
+  std::unique_ptr<World> world;
+  std::unique_ptr<FrameSource> source;
+  std::vector<Frame> frames;
+};
+
+}  // namespace sensebench::test
