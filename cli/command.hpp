@@ -58,6 +58,15 @@ struct Command {
 std::vector<Command> all_commands();
 Command run_command();
 Command budget_command();
+Command gate_command();
+Command validate_command();
+Command probe_command();
+Command judge_command();
+Command simulate_command();
+Command explain_command();
+Command report_command();
+Command inspect_command();
+Command init_command();
 Command list_command();
 
 struct Invocation {

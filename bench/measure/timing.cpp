@@ -138,7 +138,9 @@ Repetition time_repetition(const Entrant& entrant, const World& world, FrameSour
   evict_caches(ballast);
   const auto tick = [&](benchmark::State& state) {
     Work work;
-    const double ms = milliseconds_of([&] { work = schedule->tick(*frame, *strategy, looks); });
+    const double overhead_before = strategy->overhead_ms();
+    const double whole_ms = milliseconds_of([&] { work = schedule->tick(*frame, *strategy, looks); });
+    const double ms = std::max(whole_ms - (strategy->overhead_ms() - overhead_before), 0.0);
     const Untimed untimed(state);
     state.SetIterationTime(ms / 1000);
     result.tick_ms.push_back(ms);

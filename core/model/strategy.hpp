@@ -47,6 +47,10 @@ class Strategy {
 
   /// What the strategy holds beyond the World.
   virtual std::size_t memory_bytes() const = 0;
+
+  /// The time spent so far, inside the calls above, on work that is not the strategy's own and is taken off its
+  /// timings: reaching a plug-in's process, or finding the rays that a yardstick casts.
+  virtual double overhead_ms() const { return 0; }
 };
 
 }  // namespace sensebench
