@@ -15,8 +15,8 @@ namespace sensebench {
 namespace {
 
 /// For a strategy that takes no options.
-auto plain(StrategyMaker make) {
-  return [make = std::move(make)](Fields& /*options*/, Claim& /*claim*/) { return make; };
+auto plain(const StrategyMaker& make) {
+  return [make](Fields& /*options*/, Claim& /*claim*/) { return make; };
 }
 
 StrategyMaker configure_ray_fan(Fields& fields, Claim& /*claim*/) {
