@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/vec3.hpp"
+
+namespace sensebench {
+
+/// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+namespace ink {
+inline constexpr std::string_view kBlack = "#111";
+inline constexpr std::string_view kGrey = "#999";
+inline constexpr std::string_view kBlue = "#0072B2";
+inline constexpr std::string_view kSky = "#56B4E9";
+inline constexpr std::string_view kGreen = "#009E73";
+inline constexpr std::string_view kYellow = "#F0E442";
+inline constexpr std::string_view kOrange = "#E69F00";
+inline constexpr std::string_view kVermilion = "#D55E00";
+}  // namespace ink
+
+/// How something is drawn. The legend lists each label once, if anything was drawn with it.
+struct Pen {
+  std::string label;
+  std::string_view stroke = "none";
+  double width_px = 1;
+  bool dashed = false;
+  std::string_view fill = "none";
+  double fill_opacity = 1;
+};
+
+struct PlanEdge {
+  Vec3d from;
+  Vec3d to;
+};
+
+/// An SVG picture from above, with X to the right and Z down, a title, a scale bar and a legend. It has no ids, classes
+/// or scripts, so that any number can lie in one HTML page. Text is escaped here.
+class Canvas {
+ public:
+  enum class Mark : char { kDisc, kDiamond, kCross };
+
+  /// Shows at least the plan of `box`.
+  explicit Canvas(const Box3& box);
+
+  /// All that shows, at any height.
+  Box3 view() const;
+  double metres(double pixels) const { return pixels / pixels_per_m_; }
+
+  /// Through the points; a pen with a fill closes it.
+  void line(std::span<const Vec3d> points, const Pen& pen);
+  /// Joins the edges end to start, and gives up as much detail as it takes to stay within `max_bytes`.
+  void edges(std::span<const PlanEdge> edges, const Pen& pen, std::size_t max_bytes);
+  void mark(Vec3d at, Mark mark, const Pen& pen);
+
+  std::string svg(std::string_view title) const;
+
+ private:
+  struct Key {
+    Pen pen;
+    std::string shape;  ///< A path about the origin.
+  };
+
+  Vec3d to_pixels(Vec3d point) const { return in_plan(point - corner_) * pixels_per_m_; }
+  void add_path(const std::string& path, const Pen& pen, std::string_view key_shape = {});
+
+  double pixels_per_m_;
+  Vec3d corner_;
+  std::string body_;
+  std::vector<Key> legend_;
+};
+
+}  // namespace sensebench
