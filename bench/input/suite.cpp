@@ -96,6 +96,11 @@ std::vector<Case> cases_of_suite(const SettingsFile& suite, const Field& tables)
 }
 
 void filter_cases(std::vector<Case>& cases, const std::string& filter) {
+  // A case's own name may hold commas and wildcards.
+  if (std::ranges::count(cases, filter, &Case::name) > 0) {
+    std::erase_if(cases, [&](const Case& each) { return each.name != filter; });
+    return;
+  }
   std::vector<std::string> names;
   names.reserve(cases.size());
   for (const Case& each : cases) names.push_back(each.name);
@@ -146,6 +151,10 @@ std::vector<Case> read_cases(const CaseChoice& choice) {
   std::vector<Case> cases = tables != nullptr
                                 ? cases_of_suite(file, Field(*tables, "case"))
                                 : std::vector<Case>{{file.name, over_defaults(file.settings, file.folder)}};
+  return choose_cases(std::move(cases), choice);
+}
+
+std::vector<Case> choose_cases(std::vector<Case> cases, const CaseChoice& choice) {
   if (choice.filter) filter_cases(cases, *choice.filter);
   for (Case& each : cases) {
     if (!each.error.empty()) continue;

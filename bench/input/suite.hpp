@@ -31,6 +31,8 @@ struct CaseChoice {
 
 /// At least one case. A scenario is a suite of one, named after it.
 std::vector<Case> read_cases(const CaseChoice& choice);
+/// Applies the filter and the overrides of `choice` to cases from elsewhere.
+std::vector<Case> choose_cases(std::vector<Case> cases, const CaseChoice& choice);
 
 /// Gives a top-level key a command's own default, unless the user has set it.
 void set_default(Case& each, const std::string& key, double value);

@@ -171,4 +171,14 @@ Results read_run_record(const std::filesystem::path& folder) {
   }
 }
 
+std::vector<Case> recorded_cases(const Results& record) {
+  std::vector<Case> cases;
+  for (const CaseResult& result : record.cases) {
+    if (result.heats.empty()) continue;
+    Case& added = cases.emplace_back(Case{result.name, result.settings});
+    added.settings.erase("run");
+  }
+  return cases;
+}
+
 }  // namespace sensebench

@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
+#include "bench/input/suite.hpp"
 #include "bench/measure/results.hpp"
 
 // run.json: how a result folder was made, in enough detail to make it again.
@@ -17,5 +19,8 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
 /// The cases and heats of a result folder, with rows that have only their keys and claims. Paths in the settings hold
 /// from the working folder. Nothing in it is ever run as code.
 Results read_run_record(const std::filesystem::path& folder);
+
+/// The cases that ran, ready to run again. They name no strategy or schedule: a heat's rows say which those were.
+std::vector<Case> recorded_cases(const Results& record);
 
 }  // namespace sensebench
