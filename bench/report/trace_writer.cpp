@@ -1,0 +1,107 @@
+#include "bench/report/trace_writer.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+std::string trace_cell(const std::string& text) {
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+void add_listed(std::string& list, const std::string& word) { list += list.empty() ? word : " " + word; }
+
+/// By the observer's id.
+std::vector<std::string> lists_of_percepts(std::span<const Percept> percepts, AgentId id_limit,
+                                           const FrameSource& names) {
+  std::vector<std::string> lists(id_limit);
+  for (const auto& [observer, target, grade] : percepts) {
+    add_listed(lists.at(observer), names.name_of(target));
+    if (grade != Grade::kNone) lists[observer].append(":").append(name_of(grade));
+  }
+  return lists;
+}
+
+std::string list_of_open_doors(const Level& level, OpenDoors doors) {
+  std::string list;
+  for (DoorId door = 0; door < level.doors.size(); ++door) {
+    if (is_open(doors, door)) add_listed(list, level.doors[door]);
+  }
+  return list;
+}
+
+}  // namespace
+
+TraceWriter::TraceWriter(std::filesystem::path path, const World& world, const std::vector<std::string>& reports)
+    : path_(std::move(path)), draft_(path_.string() + ".unfinished"), world_(world) {
+  std::error_code ignored;
+  if (std::filesystem::exists(path_, ignored) && !std::filesystem::is_regular_file(path_, ignored)) {
+    throw Error(fmt::format("cannot write {}: it is no plain file; name one, like trace.csv", path_.string()));
+  }
+  std::filesystem::create_directories(path_.parent_path(), ignored);
+  stream_.open(draft_, std::ios::binary);
+  check_stream();
+  stream_ << "time,id,role,kind,x,y,z,fx,fy,fz,ex,ey,ez,height,light,noise,open";
+  for (const std::string& column : reports) stream_ << ',' << column;
+  stream_ << "\r\n";
+}
+
+TraceWriter::~TraceWriter() {
+  std::error_code ignored;
+  std::filesystem::remove(draft_, ignored);
+}
+
+void TraceWriter::write(const Frame& frame, const FrameSource& names,
+                        const std::vector<std::span<const Percept>>& reports) {
+  std::vector<std::vector<std::string>> columns;
+  columns.reserve(reports.size());
+  for (const auto percepts : reports) columns.push_back(lists_of_percepts(percepts, frame.id_limit, names));
+  std::vector<float> noises_m(frame.id_limit);
+  for (const Sound& sound : frame.sounds) noises_m[frame.targets[sound.source].id] = sound.range_m;
+  std::string open = list_of_open_doors(world_.level(), frame.open_doors);
+
+  const auto write_row = [&](const Agent& agent, std::string_view role) {
+    stream_ << fmt::format("{},{},{},{}", frame.time_s, trace_cell(names.name_of(agent.id)), role,
+                           trace_cell(world_.kind_of(agent).name));
+    for (const Vec3 v : {agent.feet, agent.gaze, agent.eye}) stream_ << fmt::format(",{},{},{}", v.x, v.y, v.z);
+    // The frame's first row speaks for its doors.
+    stream_ << fmt::format(",{},{},{},{}", agent.height_m, agent.light, noises_m[agent.id],
+                           trace_cell(std::exchange(open, {})));
+    for (const std::vector<std::string>& lists : columns) stream_ << ',' << trace_cell(lists[agent.id]);
+    stream_ << "\r\n";
+  };
+  AgentIndex observers;
+  AgentIndex targets;
+  observers.update(frame.observers, frame.id_limit);
+  targets.update(frame.targets, frame.id_limit);
+  for (const Agent& agent : frame.observers) write_row(agent, targets.find(agent.id) != nullptr ? "both" : "observer");
+  for (const Agent& agent : frame.targets) {
+    if (observers.find(agent.id) == nullptr) write_row(agent, "target");
+  }
+  check_stream();
+}
+
+void TraceWriter::finish() {
+  stream_.close();
+  check_stream();
+  std::error_code error;
+  std::filesystem::rename(draft_, path_, error);
+  if (error) throw Error(fmt::format("cannot write {}: {}", path_.string(), error.message()));
+}
+
+void TraceWriter::check_stream() const {
+  if (!stream_) throw Error(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
+}
+
+}  // namespace sensebench
