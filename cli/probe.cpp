@@ -1,0 +1,92 @@
+#include "bench/measure/probe.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bench/input/names.hpp"
+#include "bench/measure/heat.hpp"
+#include "bench/report/table.hpp"
+#include "bench/world/stage.hpp"
+#include "cli/shared_flags.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+Scenario scenario_to_probe(const Arguments& arguments) {
+  const std::vector<Case> cases = cases_from(arguments);
+  if (cases.size() > 1) {
+    throw Error(fmt::format("probe takes one case, and this suite has {}; choose one, as in --filter '{}'",
+                            cases.size(), cases.front().name));
+  }
+  if (!cases.front().error.empty()) throw Error(cases.front().error);
+  Scenario scenario = read_scenario(cases.front().settings);
+  scenario.selection = {};
+  return scenario;
+}
+
+/// Unless a strategy is named, the reference answers for each sense that the table has columns for.
+std::vector<Entrant> entrants_to_probe(const Scenario& scenario, Selection selection, const TableReader& table) {
+  const auto names = [](const Spelling& spelling) { return lower_case(spelling.text) != "none"; };
+  if (std::ranges::none_of(selection.sight, names) && std::ranges::none_of(selection.hearing, names)) {
+    if (!asks_about(table, Sense::kSight) && !asks_about(table, Sense::kHearing)) {
+      throw Error(fmt::format("{}: the columns ask about no sense; add fx, fy and fz for sight, or range for hearing",
+                              table.place()));
+    }
+    for (const Sense sense : {Sense::kSight, Sense::kHearing}) {
+      std::vector<Spelling>& list = sense == Sense::kSight ? selection.sight : selection.hearing;
+      if (list.empty()) list = {Spelling::parse(asks_about(table, sense) ? "reference" : "none", "built in")};
+    }
+  }
+  std::vector<Entrant> entrants = choose_entrants(scenario, selection);
+  std::erase_if(entrants, [](const Entrant& entrant) { return entrant.recipe.claim == Claim::kYardstick; });
+  if (entrants.empty()) throw Error("a yardstick gives no answers; name another strategy");
+  return entrants;
+}
+
+Exit run_probe(const Arguments& arguments, Console& console) {
+  const std::optional<std::string> path = arguments.value("--pairs");
+  if (!path) throw Error("probe needs --pairs FILE; `sensebench probe --help` lists its columns");
+  const Scenario scenario = scenario_to_probe(arguments);
+  TableReader table(*path, pair_columns());
+  const std::vector<Entrant> entrants = entrants_to_probe(scenario, selection_from(arguments), table);
+  const std::vector<PairRow> rows =
+      read_pairs(table, scenario, entrants.front().sense == Sense::kSight, any_hears(entrants));
+  const std::unique_ptr<World> world = build_world(scenario, scenario.agents.front(), any_hears(entrants), console);
+
+  std::vector<std::vector<std::optional<ProbeAnswer>>> answers(entrants.size());
+  std::ranges::transform(entrants, answers.begin(),
+                         [&](const Entrant& entrant) { return probe(*world, scenario, entrant, rows); });
+  Csv csv({"row", "sense", "strategy", "grade", "distance"});
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t i = 0; i < entrants.size(); ++i) {
+      const std::optional<ProbeAnswer>& answer = answers[i][row];
+      if (!answer) continue;
+      csv.add({row + 1, name_of(entrants[i].sense), entrants[i].strategy, name_of(answer->grade),
+               answer->distance_m ? fmt::format("{:.6f}", *answer->distance_m) : ""});
+    }
+  }
+  console.data(csv.text());
+  return Exit::kPassed;
+}
+
+}  // namespace
+
+Command probe_command() {
+  const Flags own{{"--pairs", "FILE", "a CSV file with a pair in each row"},
+                  {"--filter", "PATTERN", "the case of a suite to use"},
+                  {"--quiet", "", "print only the answers, warnings and errors"}};
+  return {.name = "probe",
+          .summary = "answer a list of pairs",
+          .operands = "[SCENARIO]",
+          .flags = own + level_flags() + strategy_flags(),
+          .run = run_probe,
+          .footer =
+              "Columns, in metres with Y up: x, y, z (observer); tx, ty, tz (target); fx, fy, fz\n"
+              "(gaze) for sight; range for hearing; optional height, light, kind and tkind.\n"
+              "The reference answers unless strategies are named.\n" +
+              strategies_footer()};
+}
+
+}  // namespace sensebench
