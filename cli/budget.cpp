@@ -9,6 +9,7 @@
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/tuning.hpp"
 #include "bench/report/budget_report.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/report/provenance.hpp"
 #include "bench/report/result_files.hpp"
 #include "cli/shared_flags.hpp"
@@ -40,7 +41,7 @@ Results check_budgets(std::vector<Case> cases, const Selection& selection, const
   for (Case& each : cases) {
     set_default(each, "ticks", each.settings.find("frame_ms") != nullptr ? kTicksForAP99 + 1 : kBudgetTicks);
   }
-  BudgetCheck budgets(folder.path().string(), provenance().cpu);
+  BudgetCheck budgets(shell_word(folder.path().string()), provenance().cpu);
   Results results = run_cases(cases, [&](const Scenario& given, CaseResult& result, Findings& findings) {
     const Scenario scenario = with_enough_ticks(given);
     result.heats = compare_strategies(result.name, scenario, {.selection = selection, .fallback = Listing::kBest},
@@ -106,12 +107,13 @@ Command budget_command() {
                   {"--capacity", "", "find the most agents that hold the window and --frame-ms (1)"},
                   {"--tune", "", "find the cheapest options that meet the scenario's limits"},
                   {"--strict", "", "exit 3 when a frame budget is inconclusive"}};
-  return {.name = "budget",
-          .summary = "check reaction times and frame cost, or find how many agents fit",
-          .operands = "[SCENARIO]",
-          .flags = own + level_flags() + crowd_flags() + strategy_flags() + timing_flags() + output_flags(),
-          .run = run_budget,
-          .footer = strategies_footer()};
+  return {
+      .name = "budget",
+      .summary = "check reaction times and frame cost, or find how many agents fit",
+      .operands = "[SCENARIO]",
+      .flags = own + level_flags() + crowd_flags() + strategy_flags() + timing_flags() + rerun_flags() + output_flags(),
+      .run = run_budget,
+      .footer = strategies_footer()};
 }
 
 }  // namespace sensebench

@@ -2,7 +2,6 @@
 
 #include "bench/input/names.hpp"
 #include "bench/measure/comparison.hpp"
-#include "bench/report/run_record.hpp"
 #include "bench/report/summary.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
@@ -20,19 +19,10 @@ std::optional<OnlyPair> only_pair_from(const Arguments& arguments) {
   return OnlyPair{static_cast<std::uint32_t>(Field(tick, "the tick").whole(Range::from(0, 1e7))), parts[1], parts[2]};
 }
 
-std::vector<Case> cases_to_run(const Arguments& arguments) {
-  const std::optional<std::string> folder = arguments.value("--from");
-  if (!folder) return cases_from(arguments);
-  if (!arguments.operands.empty()) throw Error("--from stands in place of a scenario; give one or the other");
-  const std::vector<Case> cases = recorded_cases(read_run_record(*folder));
-  if (cases.empty()) throw Error(fmt::format("--from: no case ran in {}; name another folder", *folder));
-  return choose_cases(cases, {.overrides = overrides_from(arguments), .filter = arguments.value("--filter")});
-}
-
 Exit run_comparison(const Arguments& arguments, Console& console) {
   const ComparisonOptions options{.selection = selection_from(arguments),
                                   .judging = {.only = only_pair_from(arguments)}};
-  const std::vector<Case> cases = cases_to_run(arguments);
+  const std::vector<Case> cases = cases_from(arguments);
   ResultFolder folder = folder_from(arguments);
 
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
@@ -47,14 +37,14 @@ Exit run_comparison(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command run_command() {
-  const Flags own{{"--from", "DIR", "take the cases from a result folder, in place of a scenario"},
-                  {"--only", "TICK:OBSERVER:TARGET", "judge one pair on one tick"}};
-  return {.name = "run",
-          .summary = "time and judge strategies",
-          .operands = "[SCENARIO]",
-          .flags = level_flags() + crowd_flags() + strategy_flags() + timing_flags() + own + output_flags(),
-          .run = run_comparison,
-          .footer = strategies_footer()};
+  const Flags own{{"--only", "TICK:OBSERVER:TARGET", "judge one pair on one tick"}};
+  return {
+      .name = "run",
+      .summary = "time and judge strategies",
+      .operands = "[SCENARIO]",
+      .flags = level_flags() + crowd_flags() + strategy_flags() + timing_flags() + rerun_flags() + own + output_flags(),
+      .run = run_comparison,
+      .footer = strategies_footer()};
 }
 
 }  // namespace sensebench

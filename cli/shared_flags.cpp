@@ -8,6 +8,7 @@
 #include "bench/catalog/registry.hpp"
 #include "bench/input/names.hpp"
 #include "bench/report/result_files.hpp"
+#include "bench/report/run_record.hpp"
 #include "core/base/error.hpp"
 #include "core/base/simd.hpp"
 
@@ -69,6 +70,8 @@ Flags timing_flags() {
           {"--evict-mb", "N", "clear the caches with this much memory before each tick, untimed"}};
 }
 
+Flags rerun_flags() { return {{"--from", "DIR", "take the cases from a result folder, in place of a scenario"}}; }
+
 Flags output_flags() {
   return {{"--out", "DIR", "the folder for the results (results/latest)"},
           {"--quiet", "", "print only warnings, failures and errors"}};
@@ -119,9 +122,15 @@ std::vector<Override> overrides_from(const Arguments& arguments) {
 }
 
 std::vector<Case> cases_from(const Arguments& arguments, const std::string& fallback) {
-  return read_cases({.source = arguments.operands.empty() ? fallback : arguments.operands.front(),
-                     .overrides = overrides_from(arguments),
-                     .filter = arguments.value("--filter")});
+  const CaseChoice choice{.source = arguments.operands.empty() ? fallback : arguments.operands.front(),
+                          .overrides = overrides_from(arguments),
+                          .filter = arguments.value("--filter")};
+  const std::optional<std::string> folder = arguments.value("--from");
+  if (!folder) return read_cases(choice);
+  if (!arguments.operands.empty()) throw Error("--from stands in place of a scenario; give one or the other");
+  const std::vector<Case> cases = recorded_cases(read_run_record(*folder));
+  if (cases.empty()) throw Error(fmt::format("--from: no case ran in {}; name another folder", *folder));
+  return choose_cases(cases, choice);
 }
 
 Selection selection_from(const Arguments& arguments) {

@@ -23,6 +23,8 @@ Flags crowd_flags();
 Flags strategy_flags();
 /// --schedule, --threads, --repetitions and --evict-mb.
 Flags timing_flags();
+/// --from, which cases_from() obeys.
+Flags rerun_flags();
 /// --out and --quiet.
 Flags output_flags();
 

@@ -1,9 +1,12 @@
 #include "bench/report/escape.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+
+#include <fmt/format.h>
 
 namespace sensebench {
 namespace {
@@ -43,6 +46,23 @@ std::string escape_xml(std::string_view text) {
     text.remove_prefix(size > 0 ? size : 1);
   }
   return escaped;
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=";
+  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) return std::string(text);
+  // A control character cannot be copied from a terminal, so it takes the form of quoting that spells it out.
+  const auto is_control = [](char c) { return static_cast<std::uint8_t>(c) < ' ' || c == '\x7F'; };
+  const bool spelled = std::ranges::any_of(text, is_control);
+  std::string word = spelled ? "$'" : "'";
+  for (const char c : text) {
+    if (spelled && (is_control(c) || c == '\'' || c == '\\')) {
+      word += fmt::format("\\{:03o}", static_cast<std::uint8_t>(c));
+    } else {
+      word += c == '\'' ? std::string_view(R"('\'')") : std::string_view(&c, 1);
+    }
+  }
+  return word + "'";
 }
 
 }  // namespace sensebench

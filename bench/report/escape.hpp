@@ -9,4 +9,7 @@ namespace sensebench {
 /// control characters and anything that is not UTF-8, becomes U+FFFD.
 std::string escape_xml(std::string_view text);
 
+/// One word of a shell's command line, quoted if it must be.
+std::string shell_word(std::string_view text);
+
 }  // namespace sensebench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/reference/pair.hpp"
+#include "core/model/world.hpp"
+
+namespace sensebench {
+
+/// What the rule's steps found between two agents, as far as a picture shows it.
+struct PairSketch {
+  struct Ray {
+    Vec3d from;
+    Vec3d to;
+    std::optional<Vec3d> blocked_at;
+  };
+
+  Sense sense = Sense::kSight;
+  std::string observer;
+  std::string target;
+  std::vector<Ray> rays;     ///< At least one.
+  double range_scale = 1;    ///< Of the zones, by the target's light.
+  double sound_range_m = 0;  ///< 0 for no sound.
+  std::vector<Vec3d> way;    ///< That the sound walks, if it does.
+};
+
+/// An SVG picture from above, of under 30 KB on any level.
+std::string draw_pair(const World& world, const reference::Pair& pair, const PairSketch& sketch,
+                      const std::string& title);
+
+}  // namespace sensebench

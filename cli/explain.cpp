@@ -1,0 +1,110 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bench/input/files.hpp"
+#include "bench/report/escape.hpp"
+#include "bench/report/explanation.hpp"
+#include "bench/report/run_record.hpp"
+#include "bench/world/stage.hpp"
+#include "cli/shared_flags.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+/// An episode's designed delay depends on all that its observer perceives, so it is not cut down to one pair.
+std::string command_to_reproduce(const std::filesystem::path& folder, const std::string& id, const Incident& incident,
+                                 const Heat& heat) {
+  std::string command = incident.is_episode ? "sensebench budget" : "sensebench run";
+  const auto add = [&](const std::string& flag, const std::string& value) {
+    command += fmt::format(" --{}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
+  };
+  const RowKey& key = incident.key;
+  add("from", folder.string());
+  add("filter", key.case_name);
+  add("agents", std::to_string(heat.crowd));
+  add(key.sense, key.strategy);
+  if (key.schedule != "every-tick") add("schedule", key.schedule);
+  if (!incident.is_episode) add("only", fmt::format("{}:{}:{}", incident.tick, incident.observer, incident.target));
+  add("out", (folder / ("again-" + id)).string());
+  return command;
+}
+
+std::pair<const CaseResult&, const Heat&> heat_of_incident(const Results& results, const Incident& incident,
+                                                           const std::filesystem::path& folder) {
+  for (const CaseResult& result : results.cases) {
+    for (const Heat& heat : result.heats) {
+      if (std::ranges::count(heat.rows, incident.key, &Row::key) > 0) return {result, heat};
+    }
+  }
+  throw Error(
+      fmt::format("{}: run.json does not have {}; make the results again", folder.string(), row_name(incident.key)));
+}
+
+/// A crowd follows from the level, so on another level its ids mean nothing. Placed agents stay where they were put.
+Arena rebuild_arena(const Scenario& scenario, const Heat& heat, Console& console) {
+  const bool hears = std::ranges::any_of(heat.rows, [](const Row& row) { return row.key.sense == "hearing"; });
+  Arena arena = make_arena(scenario, heat.crowd, hears, console);
+  const bool same_level = hash_of(arena.world->level()) == heat.level_hash;
+  if (same_level && hash_of(arena.world->navmesh()) == heat.navmesh_hash) return arena;
+  const std::string what =
+      fmt::format("{}{} has changed since the run", same_level ? "the navmesh of " : "", heat.level);
+  if (heat.crowd > 0) throw Error(what + ", and the crowd with it; restore it, or make the results again");
+  console.warn(what + "; the verdict is that of the run, and the rest is as of now");
+  return arena;
+}
+
+std::filesystem::path save_picture(const std::string& svg, const Arguments& arguments) {
+  if (const std::optional<std::string> elsewhere = arguments.value("--svg")) {
+    write_file(*elsewhere, svg);
+    return *elsewhere;
+  }
+  const std::string name = fmt::format("explain-{}.svg", arguments.operands.at(1));
+  ResultFolder folder(arguments.operands.at(0));
+  folder.add(name, svg);
+  folder.add_to_existing();
+  return folder.path() / name;
+}
+
+Exit run_explain(const Arguments& arguments, Console& console) {
+  const std::filesystem::path folder = arguments.operands.at(0);
+  const std::string& id = arguments.operands.at(1);
+  const Results results = read_run_record(folder);
+  Incident incident = read_incident(folder, id);
+  const auto [result, heat] = heat_of_incident(results, incident, folder);
+  Scenario scenario = read_scenario(result.settings);
+  scenario.ticks = heat.ticks;
+  if (incident.is_episode) {
+    incident.findings.push_back(
+        {"window", fmt::format("{} to {} s", scenario.reaction.earliest_s, scenario.reaction.latest_s)});
+  }
+  const Arena arena = rebuild_arena(scenario, heat, console);
+  const Explanation explanation = Explainer(arena).explain(incident);
+
+  console.line(fmt::format("{} {}: {} by {}, tick {}", incident.is_episode ? "Episode" : "Mismatch", id,
+                           incident.key.sense, row_name(incident.key), incident.tick),
+               Tone::kStrong);
+  for (const auto& [topic, text] : explanation.steps)
+    console.line({{fmt::format("  {:<15}", topic), Tone::kFaint}, {text}});
+  if (explanation.svg.empty()) return Exit::kPassed;
+  const std::filesystem::path picture = save_picture(explanation.svg, arguments);
+  console.line();
+  console.line(fmt::format("The picture is {}. To {} again:", picture.string(),
+                           incident.is_episode ? "play just this strategy" : "judge just this pair"));
+  console.line("  " + command_to_reproduce(folder, id, incident, heat));
+  return Exit::kPassed;
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {.name = "explain",
+          .summary = "one mismatch or episode, in words and a picture",
+          .operands = "DIR ID",
+          .flags = {{"--svg", "FILE", "where to write the picture (DIR/explain-ID.svg)"}},
+          .run = run_explain,
+          .footer = "DIR is a result folder. ID is from its mismatches.csv, like 7, or its episodes.csv, like e1."};
+}
+
+}  // namespace sensebench
