@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Child processes, and the messages that pass between one and its parent.
+
+namespace sensebench {
+
+inline constexpr double kNoTimeLimit = std::numeric_limits<double>::infinity();
+
+enum class Delivery : std::uint8_t {
+  kDone,
+  kClosed,    ///< The other side has ended, or sent something that is no message.
+  kTimedOut,  ///< It was silent for the whole limit. Time spent suspended, as by Ctrl-Z, does not count.
+};
+
+/// One end of a two-way line that carries whole messages of any bytes. It is of no use after a failed delivery.
+class Channel {
+ public:
+  /// In a program that a ChildProcess started, the line to its parent. From then on the program dies with its parent.
+  /// Throws an Error in a program that was started in any other way.
+  static Channel to_parent();
+
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel() { close(); }
+
+  Delivery send(std::string_view message, double limit_s = kNoTimeLimit) const;
+  Delivery receive(std::string& message, double limit_s = kNoTimeLimit) const;
+
+ private:
+  friend class ChildProcess;
+  explicit Channel(int socket = -1) : socket_(socket) {}
+  void close();
+
+  int socket_;
+};
+
+struct Ending {
+  bool clean = false;  ///< It exited with code 0.
+  std::string how;     ///< "exited with code 3", "was killed by signal 11 (Segmentation fault)".
+};
+
+/// A running program, which is killed when this object goes. It has no standard input, and all that it prints goes to
+/// standard error, where it cannot spoil the parent's output.
+class ChildProcess {
+ public:
+  /// `program` is a path: PATH is not searched. Throws an Error if it cannot be started.
+  ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess() { finish(0); }
+
+  const Channel& channel() const { return channel_; }
+
+  /// Closes the channel, gives the program `grace_s` to end by itself, and then kills it. Later calls repeat the
+  /// answer.
+  Ending finish(double grace_s);
+
+ private:
+  Channel channel_;
+  int id_ = 0;
+  std::optional<Ending> ending_;
+};
+
+/// The file of the running program.
+std::filesystem::path own_program();
+
+}  // namespace sensebench
