@@ -5,6 +5,7 @@
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
+#include "bench/input/play_spec.hpp"
 #include "bench/input/scenario_parts.hpp"
 
 namespace sensebench {
@@ -114,6 +115,7 @@ Scenario read_scenario(const Setting& settings) {
   if (const auto reaction = top["reaction"]) scenario.reaction = read_reaction(*reaction);
   read_rule_keys(top, scenario);
   read_agent_keys(top, scenario);
+  if (const auto play = top["play"]) scenario.play = std::make_shared<PlaySpec>(read_play(*play, scenario));
   for (const Field& limit : top.list("limits")) scenario.limits.push_back(read_limit(limit));
   for (const Field& waiver : top.list("waivers")) scenario.waivers.push_back(read_waiver(waiver));
   top.finish();

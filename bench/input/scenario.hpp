@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -145,6 +146,8 @@ struct Selection {
   std::vector<Spelling> schedules;
 };
 
+struct PlaySpec;
+
 struct Scenario {
   LevelSpec level;
   std::vector<std::uint32_t> agents{1000, 10000};  ///< Crowd sizes, in observers.
@@ -165,6 +168,7 @@ struct Scenario {
   std::vector<Waiver> waivers;
   ReactionBudget reaction;
   std::optional<double> frame_ms;
+  std::shared_ptr<const PlaySpec> play;  ///< Null unless the agents act on what they sense.
 };
 
 /// Checks every key, and throws an Error for the first that is wrong.

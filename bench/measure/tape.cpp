@@ -13,9 +13,8 @@ namespace {
 
 void check_tape(bool worked) {
   if (worked) return;
-  throw Error(
-      fmt::format("cannot keep the percepts in a scratch file: {}; free some space, or set TMPDIR to another disk",
-                  std::strerror(errno)));
+  throw Error(fmt::format("cannot keep the ticks in a scratch file: {}; free some space, or set TMPDIR to another disk",
+                          std::strerror(errno)));
 }
 
 template <typename T>
@@ -38,6 +37,20 @@ void read_from_tape(std::FILE* file, std::vector<T>& values) {
 void Tape::write(const Looks& looks) {
   write_to_tape(file_.get(), looks.observers);
   write_to_tape(file_.get(), looks.percepts);
+}
+
+void Tape::write(const Frame& frame) {
+  write_to_tape(file_.get(), frame.observers);
+  write_to_tape(file_.get(), frame.targets);
+  write_to_tape(file_.get(), frame.sounds);
+  write_to_tape(file_.get(), frame.open_doors);
+}
+
+void Tape::read(Frame& frame) {
+  read_from_tape(file_.get(), frame.observers);
+  read_from_tape(file_.get(), frame.targets);
+  read_from_tape(file_.get(), frame.sounds);
+  read_from_tape(file_.get(), frame.open_doors);
 }
 
 void Tape::rewind() { check_tape(std::fflush(file_.get()) == 0 && std::fseek(file_.get(), 0, SEEK_SET) == 0); }

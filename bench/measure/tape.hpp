@@ -14,9 +14,12 @@ class Tape {
   Tape() : file_(scratch_file()) {}
 
   void write(const Looks& looks);
+  /// A tape can keep the agents, sounds and doors of frames instead.
+  void write(const Frame& frame);
   /// Turns from writing to reading, from the start.
   void rewind();
   void read(Looks& looks);
+  void read(Frame& frame);
 
  private:
   File file_;

@@ -205,9 +205,12 @@ DetourQuery::DetourQuery(DetourQuery&& other) noexcept = default;
 DetourQuery& DetourQuery::operator=(DetourQuery&& other) noexcept = default;
 DetourQuery::~DetourQuery() = default;
 
-DetourWalk DetourQuery::walk(const Anchor& from, const Anchor& to) {
+DetourWalk DetourQuery::walk(const Anchor& from, const Anchor& to, std::vector<Vec3>* way) {
   if (!from.valid() || !to.valid()) return {};
-  if (from.polygon == to.polygon) return {DetourWalk::Status::kWhole, plan_distance(from.point, to.point)};
+  if (from.polygon == to.polygon) {
+    if (way != nullptr) way->push_back(to.point);
+    return {DetourWalk::Status::kWhole, plan_distance(from.point, to.point)};
+  }
   Search& s = *search_;
   const std::array start{from.point.x, from.point.y, from.point.z};
   const std::array end{to.point.x, to.point.y, to.point.z};
@@ -222,9 +225,11 @@ DetourWalk DetourQuery::walk(const Anchor& from, const Anchor& to) {
                                nullptr, &corners, static_cast<int>(s.corners.size() / 3));
 
   DetourWalk walk{.nodes = static_cast<std::uint32_t>(s.query.getNodePool()->getNodeCount())};
-  const auto corner = [&](std::size_t i) { return Vec3{s.corners[3 * i], 0, s.corners[3 * i + 2]}; };
-  for (std::size_t i = 1; i < static_cast<std::size_t>(corners); ++i)
-    walk.length_m += distance(corner(i - 1), corner(i));
+  const auto corner = [&](std::size_t i) { return Vec3{s.corners[3 * i], s.corners[3 * i + 1], s.corners[3 * i + 2]}; };
+  for (std::size_t i = 1; i < static_cast<std::size_t>(corners); ++i) {
+    walk.length_m += plan_distance(corner(i - 1), corner(i));
+    if (way != nullptr) way->push_back(corner(i));
+  }
 
   // All of these count as success to Detour. A search that ran out of nodes may still have reached its goal.
   const dtStatus both = found | straightened;

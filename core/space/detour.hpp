@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "core/space/level.hpp"
 #include "core/space/navmesh.hpp"
@@ -47,8 +48,9 @@ class DetourQuery {
   DetourQuery& operator=(DetourQuery&& other) noexcept;
   ~DetourQuery();
 
-  /// Allocates nothing. Without both anchors the walk is partial and has no length.
-  DetourWalk walk(const Anchor& from, const Anchor& to);
+  /// Without both anchors the walk is partial and has no length. Its turns and its end are appended to `way`, if that
+  /// is given; nothing else is allocated.
+  DetourWalk walk(const Anchor& from, const Anchor& to, std::vector<Vec3>* way = nullptr);
   std::size_t memory_bytes() const;
 
  private:
