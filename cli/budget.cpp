@@ -89,8 +89,9 @@ Exit run_budget(const Arguments& arguments, Console& console) {
   const bool tuning = arguments.has("--tune");
   if (capacity && tuning) throw Error("--capacity and --tune are two searches; run them one after the other");
   const Selection selection = selection_from(arguments);
-  const std::vector<Case> cases = cases_from(arguments);
+  std::vector<Case> cases = cases_from(arguments);
   ResultFolder folder = folder_from(arguments);
+  keep_shard(arguments, cases, folder);
 
   Results results = capacity ? search_capacities(cases, selection, console)
                     : tuning ? sweep_options(cases, selection, console)
@@ -107,13 +108,13 @@ Command budget_command() {
                   {"--capacity", "", "find the most agents that hold the window and --frame-ms (1)"},
                   {"--tune", "", "find the cheapest options that meet the scenario's limits"},
                   {"--strict", "", "exit 3 when a frame budget is inconclusive"}};
-  return {
-      .name = "budget",
-      .summary = "check reaction times and frame cost, or find how many agents fit",
-      .operands = "[SCENARIO]",
-      .flags = own + level_flags() + crowd_flags() + strategy_flags() + timing_flags() + rerun_flags() + output_flags(),
-      .run = run_budget,
-      .footer = strategies_footer()};
+  return {.name = "budget",
+          .summary = "check reaction times and frame cost, or find how many agents fit",
+          .operands = "[SCENARIO]",
+          .flags = own + level_flags() + crowd_flags() + strategy_flags() + timing_flags() + rerun_flags() +
+                   shard_flags() + output_flags(),
+          .run = run_budget,
+          .footer = strategies_footer()};
 }
 
 }  // namespace sensebench

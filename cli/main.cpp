@@ -10,7 +10,7 @@ namespace sensebench {
 
 std::vector<Command> all_commands() {
   return {
-      run_command(), budget_command(), probe_command(), explain_command(), list_command(),
+      run_command(), budget_command(), probe_command(), explain_command(), report_command(), list_command(),
   };
 }
 

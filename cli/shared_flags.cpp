@@ -9,6 +9,7 @@
 #include "bench/input/names.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
+#include "bench/report/shard.hpp"
 #include "core/base/error.hpp"
 #include "core/base/simd.hpp"
 
@@ -76,6 +77,8 @@ Flags output_flags() {
   return {{"--out", "DIR", "the folder for the results (results/latest)"},
           {"--quiet", "", "print only warnings, failures and errors"}};
 }
+
+Flags shard_flags() { return {{"--shard", "I/N", "run one of N parts of a suite; `report` merges them"}}; }
 
 std::string strategies_footer() {
   std::array<std::string, 2> lists{"Sight:  ", "Hearing:"};
@@ -148,6 +151,24 @@ std::optional<double> number_from(const Arguments& arguments, const std::string&
 
 ResultFolder folder_from(const Arguments& arguments) {
   return ResultFolder(arguments.value("--out").value_or("results/latest"));
+}
+
+bool is_same_folder(const std::filesystem::path& a, const std::filesystem::path& b) {
+  const auto resolved = [](const auto& path) { return std::filesystem::weakly_canonical("." / path) / ""; };
+  return resolved(a) == resolved(b);
+}
+
+void keep_shard(const Arguments& arguments, std::vector<Case>& cases, ResultFolder& folder) {
+  const std::optional<std::string> text = arguments.value("--shard");
+  if (!text) return;
+  std::string strategies;
+  for (const char* flag : {"--sight", "--hearing", "--schedule", "--paired"}) {
+    // A plug-in's folder may differ between machines.
+    for (const std::string& list : arguments.all(flag)) {
+      for (const std::string& name : split(list, ',')) strategies += flag + name.substr(name.rfind('/') + 1);
+    }
+  }
+  folder.add(kShardFile, shard_json(deal_shard(*text, cases, strategies)));
 }
 
 Exit conclude(const Findings& findings, Console& console, bool strict) {

@@ -28,6 +28,9 @@ Flags rerun_flags();
 /// --out and --quiet.
 Flags output_flags();
 
+/// --shard.
+Flags shard_flags();
+
 /// The built-in strategies, for the end of a command's help.
 std::string strategies_footer();
 
@@ -39,6 +42,9 @@ std::vector<Case> cases_from(const Arguments& arguments, const std::string& fall
 Selection selection_from(const Arguments& arguments);
 std::optional<double> number_from(const Arguments& arguments, const std::string& flag, Range range);
 ResultFolder folder_from(const Arguments& arguments);
+bool is_same_folder(const std::filesystem::path& a, const std::filesystem::path& b);
+/// With --shard, leaves that shard's cases and says so in `folder`.
+void keep_shard(const Arguments& arguments, std::vector<Case>& cases, ResultFolder& folder);
 
 /// Shows the findings, and gives the exit code that they call for.
 Exit conclude(const Findings& findings, Console& console, bool strict = false);

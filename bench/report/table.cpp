@@ -25,6 +25,12 @@ Cell::Cell(double value) {
 
 Cell::Cell(float value) : text_(fmt::format("{}", value)) {}
 
+Cell Cell::verbatim(std::string_view text) {
+  Cell cell;
+  cell.text_ = text;
+  return cell;
+}
+
 std::string_view without_formula_guard(std::string_view cell) {
   return cell.starts_with('\'') && needs_formula_guard(cell) ? cell.substr(1) : cell;
 }

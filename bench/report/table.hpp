@@ -27,6 +27,9 @@ class Cell {
   template <typename T>
   Cell(const std::optional<T>& value) : Cell(value ? Cell(*value) : Cell()) {}
 
+  /// A cell as it stands in a file.
+  static Cell verbatim(std::string_view text);
+
   const std::string& text() const { return text_; }
 
  private:

@@ -1,0 +1,173 @@
+#include "bench/report/merge.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "bench/input/files.hpp"
+#include "bench/input/text.hpp"
+#include "bench/report/run_record.hpp"
+#include "bench/report/shard.hpp"
+#include "bench/report/sheet.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+using Folders = std::span<const std::filesystem::path>;
+using MergedJson = nlohmann::ordered_json;
+
+constexpr std::array kMergedTables{"timing.csv",   "correctness.csv", "causes.csv",   "mismatches.csv", "exposure.csv",
+                                   "reaction.csv", "episodes.csv",    "capacity.csv", "gate.csv"};
+constexpr std::array kProvenanceKeys{"sensebench", "date",   "commit", "compiler", "flags",
+                                     "libraries",  "system", "cpu",    "cores",    "instruction_sets"};
+
+void merge_heat(std::vector<Heat>& heats, const Heat& heat, const std::string& folder) {
+  const auto known = std::ranges::find(heats, heat.crowd, &Heat::crowd);
+  if (known == heats.end()) return heats.push_back(heat);
+  if (known->level_hash != heat.level_hash) {
+    throw Error(fmt::format("{} has another version of {} than an earlier folder; compare the two with gate", folder,
+                            heat.level));
+  }
+  for (const Row& row : heat.rows) {
+    if (std::ranges::count(known->rows, row.key, &Row::key) > 0) {
+      throw Error(fmt::format("{} comes twice, the second time in {}; leave one out, or compare the two with gate",
+                              row_name(row.key), folder));
+    }
+    known->rows.push_back(row);
+  }
+}
+
+/// Runs of one case with other strategies or crowd sizes go together.
+void merge_case(Results& merged, const CaseResult& result, const std::string& folder) {
+  const auto known = std::ranges::find(merged.cases, result.name, &CaseResult::name);
+  if (known == merged.cases.end()) return merged.cases.push_back(result);
+  const auto essence = [](Setting settings) {
+    for (const char* key : {"agents", "run"}) settings.erase(key);
+    return settings.to_toml();
+  };
+  if (result.heats.empty() || essence(known->settings) != essence(result.settings)) {
+    throw Error(fmt::format("{} has a second case named {}; give the cases different names", folder, result.name));
+  }
+  for (const Heat& heat : result.heats) merge_heat(known->heats, heat, folder);
+}
+
+Results merge_records(Folders folders) {
+  Results merged;
+  for (const std::filesystem::path& folder : folders) {
+    const Results record = read_run_record(folder);
+    if (&folder == &folders.front()) merged.command = record.command;
+    if (record.command != merged.command) {
+      throw Error(fmt::format("{} was made by `{}` and {} by `{}`; report on them apart", folders.front().string(),
+                              merged.command, folder.string(), record.command));
+    }
+    for (const CaseResult& result : record.cases) merge_case(merged, result, folder.string());
+    for (const auto list : {&Findings::errors, &Findings::failures, &Findings::doubts, &Findings::notes}) {
+      std::ranges::copy(record.findings.*list, std::back_inserter(merged.findings.*list));
+    }
+  }
+  return merged;
+}
+
+/// The record speaks of the machines that ran the cases, and not of this one.
+std::string merged_run_json(Results& merged, Folders folders, const std::filesystem::path& destination) {
+  MergedJson parts = MergedJson::array();
+  for (const std::filesystem::path& folder : folders) {
+    const MergedJson record = MergedJson::parse(read_text(folder / "run.json"));
+    MergedJson& part = parts.emplace_back();
+    for (const MergedJson& each : record.at("cases")) part["cases"].push_back(each.at("name"));
+    for (const char* key : kProvenanceKeys) part[key] = record.value(key, MergedJson());
+    if (part["commit"] != parts.front()["commit"]) {
+      merged.findings.notes.push_back(
+          fmt::format("{} was made by another commit than {}", folder.string(), folders.front().string()));
+    }
+  }
+  MergedJson json = MergedJson::parse(run_json(merged, destination));
+  for (const char* key : kProvenanceKeys) json[key] = parts.front()[key];
+  if (parts.size() > 1) json["parts"] = parts;
+  return json.dump(2) + "\n";
+}
+
+std::optional<Sheet> merge_table(const std::string& name, Folders folders, const Results& merged) {
+  std::optional<Sheet> whole;
+  for (const std::filesystem::path& folder : folders) {
+    if (!std::filesystem::exists(folder / name)) continue;
+    const Sheet part = Sheet::parse(read_file(folder / name), (folder / name).string());
+    if (!whole) whole = Sheet{.name = part.name, .columns = part.columns};
+    if (part.columns != whole->columns) {
+      throw Error(fmt::format("{} has other columns than {}; make both with one version of sensebench", part.name,
+                              whole->name));
+    }
+    std::ranges::copy(part.lines, std::back_inserter(whole->lines));
+  }
+  if (!whole) return whole;
+  std::ranges::stable_sort(whole->lines, {}, [&](const Sheet::Line& line) {
+    return std::ranges::find(merged.cases, whole->text(line, "case"), &CaseResult::name);
+  });
+  if (const std::optional<std::size_t> id = whole->find("id")) {
+    std::size_t number = 0;
+    for (Sheet::Line& line : whole->lines)
+      line[*id] = (line[*id].starts_with('e') ? "e" : "") + std::to_string(++number);
+  }
+  return whole;
+}
+
+std::optional<std::string> merge_benchmarks(Folders folders) {
+  MergedJson whole;
+  for (const std::filesystem::path& folder : folders) {
+    const std::filesystem::path file = folder / "benchmark.json";
+    if (!std::filesystem::exists(file)) continue;
+    try {
+      MergedJson part = MergedJson::parse(read_text(file));
+      if (whole.is_null()) whole = {{"context", part.at("context")}, {"benchmarks", MergedJson::array()}};
+      MergedJson& entries = whole["benchmarks"];
+      const std::size_t families = entries.empty() ? 0 : entries.back().at("family_index").get<std::size_t>() + 1;
+      for (MergedJson& entry : part.at("benchmarks")) {
+        entry["family_index"] = families + entry.at("family_index").get<std::size_t>();
+        entries.push_back(std::move(entry));
+      }
+    } catch (const MergedJson::exception& error) {
+      throw Error(fmt::format("{} is damaged ({}); make those results again", file.string(), error.what()));
+    }
+  }
+  return whole.is_null() ? std::nullopt : std::optional(whole.dump(2) + "\n");
+}
+
+/// A shard that lost a file on its way here would leave a hole that nobody sees.
+void check_nothing_is_lost(const std::filesystem::path& folder) {
+  const Results record = read_run_record(folder);
+  if (record.command != "run" && record.command != "budget") return;
+  for (const CaseResult& result : record.cases) {
+    if (result.heats.empty() || !record.findings.errors.empty()) continue;
+    require_file(folder / "timing.csv");
+    const auto is_judged = [](const Row& row) { return row.claim != Claim::kYardstick; };
+    if (std::ranges::none_of(result.heats.front().rows, is_judged)) continue;
+    for (const char* name : {"correctness.csv", "reaction.csv"}) require_file(folder / name);
+  }
+}
+
+}  // namespace
+
+Merged merge_results(Folders folders, const std::filesystem::path& destination) {
+  for (const std::filesystem::path& folder : folders) check_nothing_is_lost(folder);
+  const std::vector<std::string> suite = check_shards(folders);
+  Merged merged{.record = merge_records(folders)};
+  std::ranges::stable_sort(merged.record.cases, {},
+                           [&](const CaseResult& result) { return std::ranges::find(suite, result.name); });
+  merged.files["run.json"] = merged_run_json(merged.record, folders, destination);
+  for (const char* name : kMergedTables) {
+    if (const std::optional<Sheet> table = merge_table(name, folders, merged.record)) merged.files[name] = table->csv();
+  }
+  if (std::optional<std::string> benchmarks = merge_benchmarks(folders)) {
+    merged.files["benchmark.json"] = std::move(*benchmarks);
+  }
+  return merged;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+
+#include "bench/measure/results.hpp"
+
+namespace sensebench {
+
+/// The bytes of a result folder's files, by name.
+using FileSet = std::map<std::string, std::string>;
+
+struct Merged {
+  Results record;  ///< As read_run_record() gives it.
+  FileSet files;   ///< run.json, benchmark.json and the tables.
+};
+
+/// The results of the folders as one run would have written them to `destination`. Throws an Error for a missing or
+/// doubled shard, a row that comes twice, and a case that is not the same in two folders.
+Merged merge_results(std::span<const std::filesystem::path> folders, const std::filesystem::path& destination);
+
+}  // namespace sensebench

@@ -1,0 +1,43 @@
+#include <filesystem>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "bench/report/merge.hpp"
+#include "cli/shared_flags.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+Exit run_report(const Arguments& arguments, Console& console) {
+  const std::vector<std::filesystem::path> sources(arguments.operands.begin(), arguments.operands.end());
+  const bool in_place =
+      sources.size() == 1 && (!arguments.has("--out") || is_same_folder(*arguments.value("--out"), sources.front()));
+  ResultFolder folder = in_place ? ResultFolder(sources.front()) : folder_from(arguments);
+  for (const std::filesystem::path& source : sources) {
+    if (in_place || !is_same_folder(source, folder.path())) continue;
+    throw Error(fmt::format("the merged results would replace those in {}; choose another --out", source.string()));
+  }
+
+  const Merged merged = merge_results(sources, folder.path());
+  if (!in_place) {
+    for (const auto& [name, bytes] : merged.files) folder.add(name, bytes);
+    folder.replace_all();
+  }
+  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  // Merged shards end as the whole suite would have.
+  return sources.size() == 1 ? Exit::kPassed : conclude(merged.record.findings, console);
+}
+
+}  // namespace
+
+Command report_command() {
+  return {.name = "report",
+          .summary = "merge result folders, such as the shards of a suite",
+          .operands = "DIR...",
+          .flags = output_flags(),
+          .run = run_report};
+}
+
+}  // namespace sensebench
