@@ -9,42 +9,45 @@ namespace {
 
 using reference::Pair;
 
+Grade grade_if_lit(const reference::Sight& sight, Pair pair) {
+  Agent lit = *pair.target.agent;
+  lit.light = 1;
+  pair.target.agent = &lit;
+  return sight.grade(pair);
+}
+
 /// The rule does not see the target, and the sensor does.
 Cause cause_of_false_sight(const reference::Sight& sight, const Pair& pair) {
   if (!sight.senses(pair)) return Cause::kNotSensed;
-  const std::vector<Vec3d> points = sight.aim_points(pair);
-  const auto in_zones = [&](double range_scale) {
-    return std::ranges::count_if(points, [&](Vec3d p) { return sight.zone_of(pair, p, range_scale).has_value(); });
-  };
-  const std::ptrdiff_t needed = sight.rule(pair).min_points;
-  if (in_zones(sight.range_scale(pair)) >= needed)
+  const auto in_a_zone = [&](Vec3d point) { return sight.zone_of(pair, point, sight.range_scale(pair)).has_value(); };
+  if (std::ranges::count_if(sight.aim_points(pair), in_a_zone) >= sight.rule(pair).min_points) {
     return sight.glimpsed(pair) ? Cause::kPartlyCovered : Cause::kThroughWall;
+  }
   if (sight.glimpsed(pair)) return Cause::kZoneEdge;
-  return in_zones(1) >= needed ? Cause::kTooDark : Cause::kOutsideZone;
+  return grade_if_lit(sight, pair) != Grade::kNone ? Cause::kTooDark : Cause::kOutsideZone;
 }
 
 /// The rule sees the target, and the sensor does not, or at another grade.
 Cause cause_of_lost_sight(const reference::Sight& sight, const Pair& pair, Grade reported) {
-  const auto grade_of = [&](Vec3d point, double range_scale) {
-    const auto zone = sight.zone_of(pair, point, range_scale);
-    return zone ? sight.rule(pair).zones[*zone].grade : Grade::kNone;
+  const auto has_reported_grade = [&](Vec3d point) {
+    const auto zone = sight.zone_of(pair, point, sight.range_scale(pair));
+    return (zone ? sight.rule(pair).zones[*zone].grade : Grade::kNone) == reported;
   };
-  const double range_scale = sight.range_scale(pair);
-  const std::vector<Vec3d> points = sight.aim_points(pair);
-  const std::vector<Vec3d> outline = reference::Sight::outline(pair);
-  const bool on_edge = std::ranges::any_of(outline, [&](Vec3d p) { return grade_of(p, range_scale) == reported; });
+  const bool on_edge = std::ranges::any_of(reference::Sight::outline(pair), has_reported_grade);
   if (reported != Grade::kNone) {
     if (on_edge) return Cause::kZoneEdge;
-    if (std::ranges::any_of(points, [&](Vec3d p) { return grade_of(p, 1) == reported; })) return Cause::kTooDark;
-    return Cause::kInPlainView;
+    if (grade_if_lit(sight, pair) == reported) return Cause::kTooDark;
+    return sight.exposure(pair) < 1 ? Cause::kPartlyCovered : Cause::kInPlainView;
   }
 
   // Just off the floor, or the floor itself would be the obstacle.
   const Vec3d ankles = pair.observer.feet + Vec3d{0, 0.01, 0};
-  if (std::ranges::all_of(points, [&](Vec3d p) { return sight.blocked(pair, ankles, p); })) return Cause::kLowObstacle;
-  if (sight.exposure(pair) < 1) return Cause::kPartlyCovered;
+  const auto hidden_from_feet = [&](Vec3d point) { return sight.blocked(pair, ankles, point); };
+  if (std::ranges::all_of(sight.aim_points(pair), hidden_from_feet)) return Cause::kLowObstacle;
+  // Before cover, as a ledge nearly always hides the feet of whoever stands on it.
   const double eye_above_feet = pair.observer.eye.y - pair.target.feet.y;
   if (eye_above_feet < 0 || eye_above_feet > widen(pair.target.agent->height_m)) return Cause::kHeightDifference;
+  if (sight.exposure(pair) < 1) return Cause::kPartlyCovered;
   return on_edge ? Cause::kZoneEdge : Cause::kInPlainView;
 }
 
