@@ -10,7 +10,8 @@ namespace sensebench {
 
 std::vector<Command> all_commands() {
   return {
-      run_command(), budget_command(), probe_command(), explain_command(), report_command(), list_command(),
+      run_command(),     budget_command(), validate_command(), probe_command(),
+      explain_command(), report_command(), list_command(),
   };
 }
 

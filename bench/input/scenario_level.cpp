@@ -30,6 +30,24 @@ std::vector<Vec3> read_polygon(const Field& field) {
   return corners;
 }
 
+/// One polygon, or a table for a row of copies.
+void read_navmesh_item(const Field& field, std::vector<std::vector<Vec3>>& into) {
+  if (!field.is(Setting::Type::kTable)) {
+    into.push_back(read_polygon(field));
+    return;
+  }
+  Fields table(field);
+  const std::vector<Vec3> corners = read_polygon(table.require("polygon"));
+  std::uint32_t count = 1;
+  Vec3 step;
+  table.read("count", count, Range::from(1, 1e4));
+  table.read("step", step);
+  table.finish();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    for (Vec3& corner : into.emplace_back(corners)) corner = narrow(widen(corner) + widen(step) * i);
+  }
+}
+
 Solid read_solid(const Field& field) {
   Fields table(field);
   Solid solid;
@@ -79,7 +97,7 @@ LevelSpec read_level_keys(Fields& top) {
   if (const auto source = top["level"]) level.source = checked_name(*source);
   if (const auto navmesh = top["navmesh"]) {
     if (navmesh->is(Setting::Type::kList)) {
-      for (const Field& polygon : navmesh->list()) level.navmesh_polygons.push_back(read_polygon(polygon));
+      for (const Field& item : navmesh->list()) read_navmesh_item(item, level.navmesh_polygons);
     } else {
       level.navmesh = checked_name(*navmesh);
     }

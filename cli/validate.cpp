@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include "bench/measure/validation.hpp"
+#include "bench/report/validation_report.hpp"
+#include "cli/shared_flags.hpp"
+
+namespace sensebench {
+namespace {
+
+/// Unless the flags say otherwise: every strategy, and the reference, which is held to the paper answers too.
+std::vector<Entrant> entrants_to_validate(const Arguments& arguments) {
+  const std::vector<Spelling> everything{Spelling::parse("reference", "built in"), Spelling::parse("all", "built in")};
+  return choose_entrants(Scenario{.selection = {everything, everything}}, selection_from(arguments));
+}
+
+Exit run_validation(const Arguments& arguments, Console& console) {
+  const std::vector<Entrant> entrants = entrants_to_validate(arguments);
+  std::vector<std::filesystem::path> folders(arguments.operands.begin(), arguments.operands.end());
+  for (const std::string& folder : arguments.all("--cases")) folders.emplace_back(folder);
+  Casebook book = read_casebook(folders);
+  book.cases = choose_cases(std::move(book.cases), {.filter = arguments.value("--filter")});
+  ResultFolder folder = folder_from(arguments);
+
+  const Validation validation = validate(book, entrants, console);
+
+  print_validation(validation, console);
+  folder.add("validate.csv", validation_csv(validation));
+  folder.add("validate.xml", validation_junit(validation));
+  folder.replace_all();
+  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  return conclude(validation.findings(), console);
+}
+
+}  // namespace
+
+Command validate_command() {
+  const Flags own{{"--cases", "DIR", "add a folder of your own cases, as DIR does; may be repeated"},
+                  {"--filter", "PATTERN", "run the cases whose names fit"}};
+  return {.name = "validate",
+          .summary = "run the conformance cases",
+          .operands = "[DIR...]",
+          .flags = own + strategy_flags() + output_flags(),
+          .run = run_validation,
+          .footer = strategies_footer()};
+}
+
+}  // namespace sensebench
