@@ -14,6 +14,13 @@ target_link_libraries(sensebench_bench
   PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY})
 
+find_package(Bullet)
+if(BULLET_FOUND)
+  target_link_libraries(sensebench_bench PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+  set_source_files_properties(catalog/bullet.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS SENSEBENCH_HAS_BULLET COMPILE_OPTIONS "-isystem;${BULLET_INCLUDE_DIR}")
+endif()
+
 set(fixture_folders conformance scenarios suites)
 list(TRANSFORM fixture_folders REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/fixtures/\\1/*.toml" OUTPUT_VARIABLE patterns)
 file(GLOB fixture_files CONFIGURE_DEPENDS ${patterns})

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/catalog/peers.hpp"
 #include "bench/catalog/reference_strategy.hpp"
 #include "bench/input/names.hpp"
 #include "core/base/error.hpp"
@@ -50,8 +51,14 @@ std::span<const StrategyEntry> strategy_registry() {
        "a sphere query, then the angle and one ray", "buffer=N, which makes it approximate"},
       {kSight, "multi-point", kApproximate, kAll, plain(make_multi_point),
        "rays to the head, chest, shoulders and feet"},
-      {kSight, "batched", kExact, kBest, plain(make_batched),
+      {kSight, "batched", kExact, kDefault, plain(make_batched),
        "a grid, a SIMD zone test and rays in batches"},
+      {kSight, "coherent", kExact, kBest, plain(make_coherent),
+       "as batched, trying each ray's last blocker first"},
+      {kSight, "bullet", kApproximate, has_bullet() ? kAll : kByName, plain(make_bullet),
+       "a physics engine's sphere query and rays"},
+      {kSight, "ray-floor", kYardstick, kAll, plain(make_ray_floor),
+       "Embree's time for just the rays of the pairs in a zone"},
       {kSight, "reference", kExact, kByName, plain(make_sight_reference),
        "the truth: slow, plain and in double precision"},
       {kHearing, "radius", kApproximate, kDefault, plain(make_radius),

@@ -76,7 +76,7 @@ std::optional<NavMesh> load_cached_navmesh(const std::filesystem::path& path, st
   for_each_navmesh_array(mesh, [&]<typename T>(std::size_t index, std::vector<T>& array) {
     if (header.counts[index] == 0 || header.counts[index] > rest.size() / sizeof(T)) return;
     array.resize(header.counts[index]);
-    std::memcpy(array.data(), rest.data(), array.size() * sizeof(T));
+    rest.copy(reinterpret_cast<char*>(array.data()), array.size() * sizeof(T));
     rest.remove_prefix(array.size() * sizeof(T));
   });
   if (navmesh_checksum(key, mesh) != header.checksum) return std::nullopt;

@@ -35,7 +35,7 @@ std::string how_to_be_less_late(const Row& row, const Scenario& scenario, double
                        budget.awareness.most_delay_s, budget.latest_s);
   }
   const double period_s = deadline_period_s(budget.spare_s(), {tick_s, tick_s});
-  const std::string be_exact = fmt::format(
+  std::string be_exact = fmt::format(
       "{} misses targets that the rule perceives, so use an exact strategy or set reaction.allow", row.key.strategy);
   if (row.timings.empty()) return be_exact;
 

@@ -28,7 +28,9 @@ double spread_evenly(std::uint32_t index) {
 
 KindId kind_by_share(const std::vector<KindSpec>& kinds, bool observer, double place) {
   for (KindId kind = 0; kind < kinds.size(); ++kind) {
-    if (observes(kinds[kind].role) == observer && (place -= kinds[kind].share) < 0) return kind;
+    if (observes(kinds[kind].role) != observer) continue;
+    place -= kinds[kind].share;
+    if (place < 0) return kind;
   }
   return observer ? kGuardKind : kPlayerKind;
 }

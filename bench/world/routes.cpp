@@ -41,10 +41,8 @@ Leg plan_leg(const NavMesh& mesh, const Anchor& from, Random& random) {
 }
 
 Leg reversed(const Leg& leg) {
-  Leg back;
-  for (auto step = leg.rbegin(); step != leg.rend(); ++step) {
-    back.push_back({.from = step->to, .to = step->from, .heading = -step->heading, .polygon = step->polygon});
-  }
+  Leg back(leg.rbegin(), leg.rend());
+  for (auto& step : back) step = {.from = step.to, .to = step.from, .heading = -step.heading, .polygon = step.polygon};
   return back;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/model/chunked_job.hpp"
 #include "core/sight/eye_grid.hpp"
+#include "core/sight/mark_order.hpp"
 #include "core/sight/outlook.hpp"
 #include "core/sight/point_tally.hpp"
 #include "core/sight/strategies.hpp"
@@ -13,16 +14,11 @@ namespace {
 /// go to Embree together: they end at one point, so they cross the same few nodes of its tree.
 class Batched final : public Strategy {
  public:
-  Batched(const World& world, const Workers& workers)
-      : outlooks_(world), mark_order_(outlooks_.size()), job_(workers), batches_(workers.threads()) {}
+  Batched(const World& world, const Workers& workers) : outlooks_(world), job_(workers), batches_(workers.threads()) {}
 
   void begin_tick(const Frame& frame) override {
     outlooks_.update(frame);
-    for (const KindId kind : outlooks_.kinds_present()) {
-      const std::span<const Mark> marks = outlooks_[kind].marks();
-      mark_order_[kind].build(marks.size(), outlooks_[kind].view().longest_range_m(),
-                              [&](std::size_t mark) { return marks[mark].centre; });
-    }
+    mark_order_.update(outlooks_);
   }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
@@ -30,9 +26,8 @@ class Batched final : public Strategy {
     for (const KindId kind : outlooks_.kinds_present()) {
       const Outlook& outlook = outlooks_[kind];
       eyes_.build(frame, due, kind, outlook.view());
-      if (eyes_.size() == 0) continue;
       for (Batch& batch : batches_) batch.make_room(eyes_.size());
-      const std::span<const std::uint32_t> order = marks_near_eyes(kind);
+      const std::span<const std::uint32_t> order = mark_order_.near(eyes_, kind, outlook);
       work += job_.run(order.size(), 16, out, [&](const Chunk& chunk) {
         for (std::size_t i = chunk.first; i < chunk.last; ++i) look_at(outlook, order[i], frame.open_doors, chunk);
       });
@@ -41,8 +36,8 @@ class Batched final : public Strategy {
   }
 
   std::size_t memory_bytes() const override {
-    std::size_t bytes = outlooks_.memory_bytes() + eyes_.memory_bytes() + job_.memory_bytes() + heap_bytes(near_marks_);
-    for (const Grid& grid : mark_order_) bytes += grid.memory_bytes();
+    std::size_t bytes =
+        outlooks_.memory_bytes() + eyes_.memory_bytes() + job_.memory_bytes() + mark_order_.memory_bytes();
     for (const Batch& b : batches_) bytes += heap_bytes(b.sightings, b.segments, b.blocked) + b.tally.memory_bytes();
     return bytes;
   }
@@ -64,19 +59,6 @@ class Batched final : public Strategy {
       tally.make_room(room);
     }
   };
-
-  /// In order of place. A schedule may ask for one observer at a time, and most marks are far from that one.
-  std::span<const std::uint32_t> marks_near_eyes(KindId kind) {
-    const Grid& grid = mark_order_[kind];
-    if (eyes_.size() > 1) return grid.points();
-    near_marks_.clear();
-    keep_room(near_marks_, grid.points().size());
-    const float reach_m = outlooks_[kind].view().longest_range_m() + outlooks_[kind].spread_m();
-    grid.for_each_run(eyes_.eye(0), reach_m, [&](std::uint32_t first, std::uint32_t last) {
-      near_marks_.insert(near_marks_.end(), grid.points().begin() + first, grid.points().begin() + last);
-    });
-    return near_marks_;
-  }
 
   void look_at(const Outlook& outlook, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
     Batch& batch = batches_[chunk.thread];
@@ -101,8 +83,7 @@ class Batched final : public Strategy {
   }
 
   Outlooks outlooks_;
-  std::vector<Grid> mark_order_;  ///< By kind.
-  std::vector<std::uint32_t> near_marks_;
+  MarkOrder mark_order_;
   EyeGrid eyes_;
   ChunkedJob job_;
   std::vector<Batch> batches_;  ///< By thread.

@@ -1,5 +1,8 @@
 #include "core/sight/eye_grid.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/base/memory.hpp"
 
 namespace sensebench {
@@ -7,12 +10,27 @@ namespace sensebench {
 void EyeGrid::build(const Frame& frame, Due due, KindId kind, const View& view) {
   chosen_.clear();
   keep_room(chosen_, due.size());
+  float shortest_gaze_squared = 1;
+  const float pitch_weight = view.has_wedge() ? 0 : 1;
   for (const std::uint32_t index : due) {
-    if (frame.observers[index].kind == kind) chosen_.push_back(index);
+    const Agent& observer = frame.observers[index];
+    if (observer.kind != kind) continue;
+    chosen_.push_back(index);
+    const Vec3 gaze{observer.gaze.x, observer.gaze.y * pitch_weight, observer.gaze.z};
+    shortest_gaze_squared = std::min(shortest_gaze_squared, length_squared(gaze));
   }
+  // A gaze of zero, or the plan of a pitched one for a wedge, leaves the centre short of its place by this much.
+  const ViewBound bound = view.bound();
+  radius_m_ = bound.radius_m + bound.ahead_m * (1 - std::sqrt(shortest_gaze_squared));
+
+  // A run costs about as much as two dozen observers in it, which sets the best height of a row.
+  constexpr float kRowPoints = 27;
   const std::size_t count = chosen_.size();
-  // Narrower cells fit the circle of the range more tightly, and give more and shorter runs.
-  grid_.build(count, view.longest_range_m() / 4, [&](std::size_t i) { return frame.observers[chosen_[i]].eye; });
+  const auto centre = [&](std::size_t i) {
+    const Agent& observer = frame.observers[chosen_[i]];
+    return observer.eye + observer.gaze * bound.ahead_m;
+  };
+  grid_.build(count, bound.radius_m / 6, centre, kRowPoints);
 
   Columns& c = columns_;
   for (std::vector<float>* column : {&c.eye_x, &c.eye_y, &c.eye_z, &c.gaze_x, &c.gaze_y, &c.gaze_z, &c.feet_y}) {

@@ -21,7 +21,7 @@ struct Sighting {
   constexpr Grade grade() const { return static_cast<Grade>(bits & ((1U << kGradeBits) - 1)); }
 };
 
-/// Observers of one kind, sorted by place and laid out for SIMD, to answer: who has this point in view?
+/// Observers of one kind, sorted by the centres of their views and laid out for SIMD: who has this point in view?
 /// Asking for each target, rather than each observer, gives long runs to test and rays that end at one point.
 class EyeGrid {
  public:
@@ -49,6 +49,7 @@ class EyeGrid {
 
  private:
   Grid grid_;
+  float radius_m_ = 0;  ///< Of a circle about any observer's place in the grid that holds its zones.
   Columns columns_;
   std::vector<std::uint32_t> chosen_;  ///< Into Frame::observers.
   std::vector<AgentId> ids_;

@@ -69,11 +69,11 @@ std::size_t grade_run(const EyeGrid::Columns& eyes, std::uint32_t first, std::ui
   return found;
 }
 
-std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, const View& view, Vec3 point,
+std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, const View& view, Vec3 point, float radius_m,
                            float range_scale, std::uint32_t* out, Work& work) {
   std::size_t found = 0;
   const auto run = view.has_wedge() ? grade_run<true> : grade_run<false>;
-  grid.for_each_run(point, view.longest_range_m() * range_scale, [&](std::uint32_t first, std::uint32_t last) {
+  grid.for_each_run(point, radius_m, [&](std::uint32_t first, std::uint32_t last) {
     found += run(eyes, first, last, view.zones(), point, range_scale, out + found);
     work.pairs_tested += last - first;
   });
@@ -91,8 +91,10 @@ HWY_EXPORT(find_sightings);
 std::span<Sighting> EyeGrid::sightings(const View& view, Vec3 point, float range_scale, std::span<Sighting> room,
                                        Work& work) const {
   assert(room.size() >= size() + kOverrun);
-  return room.first(
-      HWY_DYNAMIC_DISPATCH(find_sightings)(grid_, columns_, view, point, range_scale, &room.front().bits, work));
+  // The second term covers the rounding of the centres far from the origin.
+  const float radius_m = radius_m_ + 3e-7F * (std::abs(point.x) + std::abs(point.z));
+  return room.first(HWY_DYNAMIC_DISPATCH(find_sightings)(grid_, columns_, view, point, radius_m, range_scale,
+                                                         &room.front().bits, work));
 }
 
 }  // namespace sensebench

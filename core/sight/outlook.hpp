@@ -40,6 +40,12 @@ class Outlook {
 
   /// The rule for one pair: the zones first, then a ray to each aim point that could still matter.
   Grade look(const Agent& observer, std::size_t mark, OpenDoors doors, Work& work) const {
+    return look_with(observer, mark, [&](Vec3 point) { return rays_->blocked({observer.eye, point}, doors); }, work);
+  }
+
+  /// The same with another engine's rays: `blocked(point)` answers for the segment from the eye.
+  template <typename Blocked>
+  Grade look_with(const Agent& observer, std::size_t mark, const Blocked& blocked, Work& work) const {
     if (marks_[mark].id == observer.id) return Grade::kNone;
     std::uint32_t seen = 0;
     Grade best = Grade::kNone;
@@ -47,7 +53,7 @@ class Outlook {
       const Grade grade = view_.grade(observer, point, marks_[mark].range_scale);
       if (grade == Grade::kNone || (seen >= rule_.min_points && grade <= best)) continue;
       ++work.rays;
-      if (rays_->blocked({observer.eye, point}, doors)) continue;
+      if (blocked(point)) continue;
       ++seen;
       best = std::max(best, grade);
     }

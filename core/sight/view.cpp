@@ -6,6 +6,31 @@
 
 namespace sensebench {
 
+namespace {
+
+/// The point of a zone that is furthest from a centre on its axis is the eye, or lies on the rim at full range.
+ViewBound bound_about(std::span<const Zone> zones, double ahead_m) {
+  double squared = ahead_m * ahead_m;
+  for (const Zone& zone : zones) {
+    const double range = widen(zone.range_m);
+    const double rim_along = range * sin_cos_deg(widen(zone.angle_deg) / 2).cos;
+    squared = std::max(squared, range * range + ahead_m * ahead_m - 2 * ahead_m * rim_along);
+  }
+  return {narrow(ahead_m), narrow(std::sqrt(squared))};
+}
+
+ViewBound tightest_bound(std::span<const Zone> zones, float longest_range_m) {
+  constexpr int kSteps = 64;
+  ViewBound best = bound_about(zones, 0);
+  for (int step = 1; step < kSteps; ++step) {
+    const ViewBound bound = bound_about(zones, widen(longest_range_m) * step / kSteps);
+    if (bound.radius_m < best.radius_m) best = bound;
+  }
+  return best;
+}
+
+}  // namespace
+
 View::View(std::span<const Zone> zones) {
   for (const Zone& zone : zones) {
     const SinCos half = sin_cos_deg(widen(zone.angle_deg) / 2);
@@ -14,6 +39,7 @@ View::View(std::span<const Zone> zones) {
     longest_range_m_ = std::max(longest_range_m_, zone.range_m);
     if (zone.shape == Shape::kWedge) wedge_height_m_ = std::max(wedge_height_m_, zone.height_m);
   }
+  bound_ = tightest_bound(zones, longest_range_m_);
 }
 
 float View::radius_m(const Agent& observer) const {

@@ -20,6 +20,13 @@ struct ViewZone : Zone {
   float across_weight = 0;  ///< cos(h) * |cos(h)|
 };
 
+/// A circle in plan that holds every zone of an observer who looks straight ahead. For narrow zones it has a quarter of
+/// the area of the circle about the eye.
+struct ViewBound {
+  float ahead_m = 0;  ///< From the eye to the centre, along the gaze.
+  float radius_m = 0;
+};
+
 /// The zones of one kind of observer, in single precision.
 class View {
  public:
@@ -28,6 +35,7 @@ class View {
   std::span<const ViewZone> zones() const { return zones_; }
   bool has_wedge() const { return wedge_height_m_ > 0; }
   float longest_range_m() const { return longest_range_m_; }
+  ViewBound bound() const { return bound_; }
 
   /// The radius of a sphere about the eye that holds every zone.
   float radius_m(const Agent& observer) const;
@@ -68,6 +76,7 @@ class View {
 
   std::vector<ViewZone> zones_;
   ViewZone widest_;
+  ViewBound bound_;
   float longest_range_m_ = 0;
   float wedge_height_m_ = 0;  ///< Of the tallest wedge.
 };

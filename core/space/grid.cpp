@@ -4,7 +4,7 @@
 
 namespace sensebench {
 
-void Grid::sort_places(float cell_m) {
+void Grid::sort_places(float cell_m, float row_points) {
   const std::size_t count = places_.size();
   Place low = count == 0 ? Place{} : places_.front();
   Place high = low;
@@ -18,8 +18,11 @@ void Grid::sort_places(float cell_m) {
 
   origin_ = low;
   cells_per_m_ = 1 / cell_m;
-  last_ = {std::floor(size.x * cells_per_m_), std::floor(size.z * cells_per_m_)};
-  slack_ = 1e-6F * (last_.x + last_.z + 2);
+  row_height_ = std::max(1.0F, std::sqrt(size.x * size.z * row_points / static_cast<float>(count + 1)) * cells_per_m_);
+  rows_per_cell_ = 1 / row_height_;
+  const float rows_per_m = cells_per_m_ * rows_per_cell_;
+  last_ = {std::floor(size.x * cells_per_m_), std::floor(size.z * rows_per_m)};
+  slack_ = 1e-6F * (last_.x + 1 + (last_.z + 1) * row_height_);
   columns_ = static_cast<std::uint32_t>(last_.x) + 1;
 
   // A counting sort. The counts stand two places on, so that placing the points leaves each cell's start in place.
@@ -28,7 +31,7 @@ void Grid::sort_places(float cell_m) {
   keep_room(cells_, count);
   cells_.resize(count);
   for (std::size_t i = 0; i < count; ++i) {
-    cells_[i] = cell_of((places_[i].z - low.z) * cells_per_m_, last_.z) * columns_ +
+    cells_[i] = cell_of((places_[i].z - low.z) * rows_per_m, last_.z) * columns_ +
                 cell_of((places_[i].x - low.x) * cells_per_m_, last_.x);
   }
   for (const std::uint32_t cell : cells_) ++starts_[cell + 2];

@@ -12,21 +12,22 @@
 
 namespace sensebench {
 
-/// Points sorted into square cells in plan. Cells lie row by row, so the points near a place form a few unbroken runs
+/// Points sorted into cells in plan. Cells lie row by row, so the points near a place form a few unbroken runs
 /// of slots, which suits both the cache and SIMD.
 class Grid {
  public:
   /// Sorts the points `position(0)` to `position(count - 1)`; within a cell they keep their order. Cells are `cell_m`
-  /// wide, or wider where the points are so sparse that cells would far outnumber them.
+  /// square, or larger where the points are so sparse that cells would far outnumber them. For fewer and longer runs,
+  /// rows can be made so tall that a square of their height holds `row_points` on average.
   template <typename Position>
-  void build(std::size_t count, float cell_m, const Position& position) {
+  void build(std::size_t count, float cell_m, const Position& position, float row_points = 0) {
     keep_room(places_, count);
     places_.resize(count);
     for (std::size_t i = 0; i < count; ++i) {
       const Vec3 point = position(i);
       places_[i] = {point.x, point.z};
     }
-    sort_places(cell_m);
+    sort_places(cell_m, row_points);
   }
 
   /// For each slot, the index of the point in it.
@@ -36,15 +37,16 @@ class Grid {
   /// some beyond it.
   template <typename Visit>
   void for_each_run(Vec3 centre, float radius_m, const Visit& visit) const {
-    // In cells. The slack covers the rounding here and in the sort.
+    // In widths of a cell. The slack covers the rounding here and in the sort.
     const float x = (centre.x - origin_.x) * cells_per_m_;
     const float z = (centre.z - origin_.z) * cells_per_m_;
     const float radius = radius_m * cells_per_m_ * 1.0001F + slack_;
-    if (x + radius < 0 || z + radius < 0 || x - radius > last_.x + 1 || z - radius > last_.z + 1) return;
-    const std::uint32_t last_row = cell_of(z + radius, last_.z);
-    for (std::uint32_t row = cell_of(z - radius, last_.z); row <= last_row; ++row) {
-      const auto low = static_cast<float>(row);
-      const float gap = std::max({low - z, z - (low + 1), 0.0F});
+    if (x + radius < 0 || z + radius < 0 || x - radius > last_.x + 1 || z - radius > (last_.z + 1) * row_height_)
+      return;
+    const std::uint32_t last_row = cell_of((z + radius) * rows_per_cell_, last_.z);
+    for (std::uint32_t row = cell_of((z - radius) * rows_per_cell_, last_.z); row <= last_row; ++row) {
+      const float low = static_cast<float>(row) * row_height_;
+      const float gap = std::max({low - z, z - (low + row_height_), 0.0F});
       const float half_width = std::sqrt(std::max(radius * radius - gap * gap, 0.0F));
       const std::uint32_t first = starts_[row * columns_ + cell_of(x - half_width, last_.x)];
       const std::uint32_t last = starts_[row * columns_ + cell_of(x + half_width, last_.x) + 1];
@@ -63,11 +65,13 @@ class Grid {
   static std::uint32_t cell_of(float coordinate, float last) {
     return static_cast<std::uint32_t>(std::min(std::max(coordinate, 0.0F), last));
   }
-  void sort_places(float cell_m);
+  void sort_places(float cell_m, float row_points);
 
   Place origin_;
   Place last_;  ///< The last column and row.
   float cells_per_m_ = 1;
+  float row_height_ = 1;  ///< In widths of a cell.
+  float rows_per_cell_ = 1;
   float slack_ = 0;
   std::uint32_t columns_ = 1;
   std::vector<Place> places_;

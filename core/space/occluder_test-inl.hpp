@@ -1,0 +1,130 @@
+// A vector of rays against a vector of occluders, for Highway to compile once for each instruction set.
+
+#if defined(SENSEBENCH_OCCLUDER_TEST_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SENSEBENCH_OCCLUDER_TEST_INL
+#undef SENSEBENCH_OCCLUDER_TEST_INL
+#else
+#define SENSEBENCH_OCCLUDER_TEST_INL
+#endif
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include <hwy/highway.h>
+
+#include "core/space/ray_batch.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sensebench::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, 16>;
+using WordTag = hn::RebindToUnsigned<FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Words = hn::Vec<WordTag>;
+using Truths = hn::Mask<FloatTag>;
+
+#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE
+/// Loads four floats from `address(lane)` for each lane.
+template <typename Address>
+HWY_INLINE void load_columns(const Address& address, Floats& x, Floats& y, Floats& z, Floats& w) {
+  const FloatTag d;
+  std::array<std::array<float, 16>, 4> columns;
+  for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
+    for (std::size_t column = 0; column < 4; ++column)
+      hwy::CopyBytes<4>(address(lane) + column, &columns[column][lane]);
+  }
+  x = hn::LoadU(d, columns[0].data());
+  y = hn::LoadU(d, columns[1].data());
+  z = hn::LoadU(d, columns[2].data());
+  w = hn::LoadU(d, columns[3].data());
+}
+#else
+/// The floats at `address(lane)`, `address(lane + 4)` and so on, four from each.
+template <typename Tag, typename Address>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const Address& address, std::size_t lane) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(d, address(lane));
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(d, load_blocks(half, address, lane + hn::MaxLanes(half)), load_blocks(half, address, lane));
+  }
+}
+
+/// Loads four floats from `address(lane)` for each lane. Transposing is several times as fast as gathering.
+template <typename Address>
+HWY_INLINE void load_columns(const Address& address, Floats& x, Floats& y, Floats& z, Floats& w) {
+  const FloatTag d;
+  const Floats first = load_blocks(d, address, 0);
+  const Floats second = load_blocks(d, address, 1);
+  const Floats third = load_blocks(d, address, 2);
+  const Floats fourth = load_blocks(d, address, 3);
+  const Floats even_xy = hn::InterleaveLower(d, first, third);
+  const Floats odd_xy = hn::InterleaveLower(d, second, fourth);
+  const Floats even_zw = hn::InterleaveUpper(d, first, third);
+  const Floats odd_zw = hn::InterleaveUpper(d, second, fourth);
+  x = hn::InterleaveLower(d, even_xy, odd_xy);
+  y = hn::InterleaveUpper(d, even_xy, odd_xy);
+  z = hn::InterleaveLower(d, even_zw, odd_zw);
+  w = hn::InterleaveUpper(d, even_zw, odd_zw);
+}
+#endif
+
+HWY_INLINE Floats size_of(Floats x, Floats y, Floats z) { return hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Abs(z)); }
+
+/// Tests `ray(lane)` against `occluder(lane)` and calls `report(hit, missed, fraction)`, with the fraction taken
+/// from the ray's end. A lane that is neither a hit nor a miss is too close to call, and so is any NaN.
+///
+/// Why a call is safe. Let `doubt` bound how far rounding and warp can move the ray against the real triangles.
+/// - The ends' heights over the plane are right to within `doubt`. Beyond it on one side, the ray misses.
+/// - Where the ray's line meets the plane, u * |climb| is a polynomial in the inputs, with no division to magnify
+///   errors. It is the distance between that line and an edge, times at most steepness * length, and likewise for the
+///   other edges. So beyond `tolerance` the line is further than `doubt` from the rim, on the side that the sign says.
+/// - If `climb` is so small that its sign may be wrong, a line inside the rim has all those values within |climb| of
+///   zero, which is less than `tolerance`.
+template <typename RayAt, typename OccluderAt, typename Report>
+HWY_INLINE void test_occluders(const RayAt& ray, const OccluderAt& occluder, const Report& report) {
+  const FloatTag d;
+  Floats end_x, end_y, end_z, run_x, run_y, run_z, x, y, z, unused, own_doubt, steepness, is_triangle;
+  load_columns([&](std::size_t lane) { return &ray(lane).to.x; }, end_x, end_y, end_z, unused);
+  load_columns([&](std::size_t lane) { return &ray(lane).from.x; }, x, y, z, unused);
+  run_x = hn::Sub(x, end_x);
+  run_y = hn::Sub(y, end_y);
+  run_z = hn::Sub(z, end_z);
+  load_columns([&](std::size_t lane) { return &occluder(lane).corner.x; }, x, y, z, own_doubt);
+  end_x = hn::Sub(end_x, x);
+  end_y = hn::Sub(end_y, y);
+  end_z = hn::Sub(end_z, z);
+  const Floats length = size_of(run_x, run_y, run_z);
+  const Floats doubt =
+      hn::MulAdd(hn::Add(size_of(end_x, end_y, end_z), length), hn::Set(d, Occluder::kRounding), own_doubt);
+
+  load_columns([&](std::size_t lane) { return &occluder(lane).normal.x; }, x, y, z, steepness);
+  const Floats height = hn::MulAdd(x, end_x, hn::MulAdd(y, end_y, hn::Mul(z, end_z)));
+  const Floats climb = hn::MulAdd(x, run_x, hn::MulAdd(y, run_y, hn::Mul(z, run_z)));
+  const Floats other_height = hn::Add(height, climb);
+  const Floats span = hn::Abs(climb);
+  const Floats approach = hn::Xor(hn::Neg(height), hn::Xor(climb, span));  // The fraction, times `span`.
+
+  load_columns([&](std::size_t lane) { return &occluder(lane).to_u.x; }, x, y, z, is_triangle);
+  const Floats u = hn::MulAdd(hn::MulAdd(x, end_x, hn::MulAdd(y, end_y, hn::Mul(z, end_z))), span,
+                              hn::Mul(hn::MulAdd(x, run_x, hn::MulAdd(y, run_y, hn::Mul(z, run_z))), approach));
+  load_columns([&](std::size_t lane) { return &occluder(lane).to_v.x; }, x, y, z, unused);
+  const Floats v = hn::MulAdd(hn::MulAdd(x, end_x, hn::MulAdd(y, end_y, hn::Mul(z, end_z))), span,
+                              hn::Mul(hn::MulAdd(x, run_x, hn::MulAdd(y, run_y, hn::Mul(z, run_z))), approach));
+  // The far edges are at u = 1 and v = 1, or for a triangle at u + v = 1.
+  const Floats near_edges = hn::Min(u, v);
+  const Floats far_edges = hn::Sub(span, hn::MulAdd(is_triangle, near_edges, hn::Max(u, v)));
+  const Floats depth = hn::Min(near_edges, far_edges);
+  const Floats tolerance = hn::Mul(hn::Mul(steepness, length), hn::Add(doubt, doubt));
+
+  const Floats straddle = hn::Min(hn::Max(height, other_height), hn::Neg(hn::Min(height, other_height)));
+  report(hn::And(hn::Gt(straddle, doubt), hn::Gt(depth, tolerance)),
+         hn::Or(hn::Lt(straddle, hn::Neg(doubt)), hn::Lt(depth, hn::Neg(tolerance))), hn::Div(approach, span));
+}
+
+}  // namespace sensebench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
