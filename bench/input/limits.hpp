@@ -19,6 +19,10 @@ inline constexpr double kMaxCoordinateM = 1e6;      ///< Out there, floats are 6
 inline constexpr std::size_t kMaxAgents = 1'000'000;  ///< Observers, and as many targets.
 inline constexpr std::size_t kMaxTicks = 10'000'000;
 
+inline constexpr std::size_t kMaxTraceAgents = 250'000;  ///< At once, with those who have just left.
+inline constexpr std::size_t kMaxTraceIdBytes = 256;
+inline constexpr std::size_t kMaxTraceListBytes = 100'000'000;  ///< All the lists of ids and doors in one frame.
+
 inline constexpr std::size_t kMaxLineBytes = 4'000'000;  ///< Of a table's row, with any line breaks in its cells.
 inline constexpr std::size_t kMaxTableColumns = 20'000;
 inline constexpr std::size_t kMaxTitleLines = 1000;  ///< Above a table's header.

@@ -104,6 +104,8 @@ Scenario read_scenario(const Setting& settings) {
   Scenario scenario;
   scenario.level = read_level_keys(top);
   if (const auto agents = top["agents"]) scenario.agents = read_counts(*agents, Range::from(0, kMaxAgents));
+  if (const auto trace = top["trace"]) scenario.trace = read_trace_table(*trace);
+  if (scenario.trace) scenario.agents = {0};
   top.read("tick_hz", scenario.tick_hz, Range::from(0.01, 10000));
   top.read("ticks", scenario.ticks, Range::from(1, kMaxTicks));
   top.read("repetitions", scenario.repetitions, Range::from(1, 1000));

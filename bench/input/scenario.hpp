@@ -148,8 +148,18 @@ struct Selection {
 
 struct PlaySpec;
 
+/// An engine's recording, which takes the place of the crowd and the placed agents.
+struct TraceSpec {
+  Setting file;  ///< Text: a path.
+  Transform transform;
+  double lag_s = 0.4;                  ///< How old an answer may be and count as stale.
+  std::optional<std::uint32_t> ticks;  ///< The most frames to play.
+  bool on_floor = true;                ///< Whether to check that most agents stand on the level.
+};
+
 struct Scenario {
   LevelSpec level;
+  std::optional<TraceSpec> trace;
   std::vector<std::uint32_t> agents{1000, 10000};  ///< Crowd sizes, in observers.
   double tick_hz = 60;
   std::uint32_t ticks = 60;

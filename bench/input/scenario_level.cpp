@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bench/input/limits.hpp"
 #include "bench/input/scenario_parts.hpp"
 
 namespace sensebench {
@@ -90,6 +91,17 @@ Setting checked_name(const Field& field) {
   return field.setting();
 }
 
+Transform read_transform(Fields& table) {
+  Transform transform;
+  table.read("scale", transform.scale, Range::above(0, 1e6));
+  if (const auto up = table["up"]) transform.z_up = up->choice({"y", "z"}) == 1;
+  if (const auto flip = table["flip"]) {
+    if (const std::size_t axis = flip->choice({"x", "y", "z", "none"}); axis < 3)
+      transform.flip_axis = static_cast<int>(axis);
+  }
+  return transform;
+}
+
 }  // namespace
 
 LevelSpec read_level_keys(Fields& top) {
@@ -103,13 +115,7 @@ LevelSpec read_level_keys(Fields& top) {
     }
   }
 
-  Transform& transform = level.options.transform;
-  top.read("scale", transform.scale, Range::above(0, 1e6));
-  if (const auto up = top["up"]) transform.z_up = up->choice({"y", "z"}) == 1;
-  if (const auto flip = top["flip"]) {
-    if (const std::size_t axis = flip->choice({"x", "y", "z", "none"}); axis < 3)
-      transform.flip_axis = static_cast<int>(axis);
-  }
+  level.options.transform = read_transform(top);
   if (const auto clip = top["clip"]) level.options.clip = read_box(*clip);
   top.read("exclude", level.options.exclude);
 
@@ -119,6 +125,20 @@ LevelSpec read_level_keys(Fields& top) {
   top.read("curtains", level.curtains);
   for (const Field& door : top.list("doors")) level.doors.push_back(read_door(door));
   return level;
+}
+
+std::optional<TraceSpec> read_trace_table(const Field& field) {
+  if (field.is(Setting::Type::kText)) field.reject("it is a table, so write trace.file in its place");
+  Fields table(field);
+  TraceSpec trace{.transform = read_transform(table)};
+  table.read("lag", trace.lag_s, Range::from(0, 60));
+  table.read("ticks", trace.ticks, Range::from(1, kMaxTicks));
+  table.read("on_floor", trace.on_floor);
+  const auto file = table["file"];
+  table.finish();
+  if (!file) return std::nullopt;
+  trace.file = checked_name(*file);
+  return trace;
 }
 
 }  // namespace sensebench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "bench/input/field.hpp"
@@ -10,6 +11,8 @@
 namespace sensebench {
 
 LevelSpec read_level_keys(Fields& top);
+/// None unless the table names a file.
+std::optional<TraceSpec> read_trace_table(const Field& field);
 /// Fills in the kinds and the noises.
 void read_rule_keys(Fields& top, Scenario& scenario);
 /// Fills in the crowd, the placements and the lighting. The kinds must be there.

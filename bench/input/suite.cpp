@@ -126,6 +126,9 @@ void for_each_path(Setting& settings, const std::function<void(std::string&)>& v
     if (path == nullptr || path->type != Setting::Type::kText || path->text.empty()) continue;
     if (!is_generated_level(path->text)) visit(path->text);
   }
+  Setting* trace = settings.find("trace");
+  Setting* file = trace != nullptr ? trace->find("file") : nullptr;
+  if (file != nullptr && file->type == Setting::Type::kText && !file->text.empty()) visit(file->text);
 }
 
 void set_default(Case& each, const std::string& key, double value) {

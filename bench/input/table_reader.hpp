@@ -44,6 +44,8 @@ class TableReader {
   std::string place() const;
   /// Whether the file ends in this row with no line end, so that its last cell may have lost its tail.
   bool cut_short() const { return lines_.unfinished(); }
+  /// Whether the row has fewer cells than the header.
+  bool short_row() const { return cells_.size() < columns_.size(); }
 
   /// Holds until next(). A cell past the end of a short row is empty.
   std::string_view text(Column column) const { return column < cells_.size() ? cells_[column] : std::string_view(); }

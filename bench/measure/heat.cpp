@@ -34,6 +34,7 @@ Heat describe_heat(const std::string& case_name, const Scenario& scenario, std::
             .triangles = arena.world->level().triangles.size(),
             .level_hash = hash_of(arena.world->level()),
             .navmesh_hash = hash_of(arena.world->navmesh()),
+            .trace_hash = arena.frames->trace_hash(),
             .tick_s = arena.frames->pace().longest_s};
   for (const Entrant& entrant : entrants) {
     const RowKey key{case_name,        heat.level,       std::string(name_of(entrant.sense)),

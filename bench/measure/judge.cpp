@@ -29,7 +29,39 @@ void for_each_pair_in_either(std::span<const Percept> truth, std::span<const Per
   }
 }
 
+void settle_dispute(Dispute& dispute, const Truth& truth, const Judge::StaleTest& is_stale, std::size_t thread) {
+  const std::optional<reference::Pair> pair = truth.pair(dispute.observer, dispute.target);
+  const auto as_reported = [&](Grade grade) {
+    return dispute.either_grade ? grade != Grade::kNone : grade == dispute.reported;
+  };
+  dispute.verdict = pair && truth.after_some_move(*pair, as_reported, thread) ? Verdict::kBorderline
+                    : is_stale(dispute)                                       ? Verdict::kStale
+                    : dispute.reported == Grade::kNone                        ? Verdict::kMissed
+                    : dispute.expected == Grade::kNone                        ? Verdict::kPhantom
+                                                                              : Verdict::kWrongGrade;
+  if (!pair || dispute.verdict < Verdict::kGlimpse) return;
+  dispute.cause = find_cause(truth, *pair, dispute.expected, dispute.reported, thread);
+  // These two causes are those for which a part of the body is in a zone and unblocked.
+  if (dispute.verdict == Verdict::kPhantom &&
+      (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
+    dispute.verdict = Verdict::kGlimpse;
+  }
+}
+
 }  // namespace
+
+Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource& names) {
+  const auto feet_of = [](const Agent* agent) { return agent != nullptr ? std::optional(agent->feet) : std::nullopt; };
+  return {.tick = truth.frame().tick,
+          .observer = names.name_of(dispute.observer),
+          .target = names.name_of(dispute.target),
+          .verdict = dispute.verdict,
+          .cause = dispute.cause,
+          .expected = dispute.expected,
+          .reported = dispute.reported,
+          .observer_at = feet_of(truth.observer(dispute.observer)),
+          .target_at = feet_of(truth.target(dispute.target))};
+}
 
 std::uint64_t Score::judged() const { return reported() + (*this)[Verdict::kMissed] + (*this)[Verdict::kStale]; }
 
@@ -56,7 +88,24 @@ std::optional<double> Score::precision(bool exact) const {
 void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names) {
   std::erase_if(wrong_when_given_,
                 [&](const auto& entry) { return !answers.holds(entry.second.observer, entry.second.target); });
+  const auto held_and_once_right = [&](const Dispute& d) {
+    return !answers.looked(d.observer) && truth.target(d.target) != nullptr &&
+           !wrong_when_given_.contains(pair_key(d.observer, d.target));
+  };
+  for (Dispute& dispute : examine(truth, answers, held_and_once_right)) {
+    const std::uint64_t key = pair_key(dispute.observer, dispute.target);
+    if (answers.looked(dispute.observer)) {
+      if (dispute.verdict >= Verdict::kGlimpse) wrong_when_given_[key] = dispute;
+    } else if (dispute.verdict == Verdict::kPhantom || dispute.verdict == Verdict::kGlimpse) {
+      // A glimpse that is held does not turn into a phantom when the target moves on.
+      const auto given = wrong_when_given_.find(key);
+      if (given != wrong_when_given_.end() && given->second.verdict == Verdict::kGlimpse) dispute = given->second;
+    }
+    count(dispute, describe(dispute, truth, names));
+  }
+}
 
+std::vector<Dispute> Judge::examine(const Truth& truth, const Answers& answers, const StaleTest& is_stale) {
   std::vector<Dispute> disputes;
   for_each_pair_in_either(truth.percepts(), answers.percepts(),
                           [&](AgentId observer, AgentId target, Grade expected, std::optional<Grade> said) {
@@ -68,68 +117,24 @@ void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSo
                               ++score_.verdicts[static_cast<std::size_t>(Verdict::kAgreed)];
                             } else {
                               disputes.push_back({observer, target, expected, reported});
+                              disputes.back().either_grade = either_grade;
                             }
                           });
-
-  truth.reference().workers().parallel_for(
-      disputes.size(), [&](std::size_t index, std::size_t thread) { settle(disputes[index], truth, answers, thread); });
-  for (const Dispute& dispute : disputes) {
-    ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
-    if (dispute.verdict < Verdict::kGlimpse) continue;
-    record(dispute, truth, names);
-    if (answers.looked(dispute.observer)) wrong_when_given_[pair_key(dispute.observer, dispute.target)] = dispute;
-  }
+  truth.reference().workers().parallel_for(disputes.size(), [&](std::size_t index, std::size_t thread) {
+    settle_dispute(disputes[index], truth, is_stale, thread);
+  });
+  return disputes;
 }
 
-void Judge::settle(Dispute& dispute, const Truth& truth, const Answers& answers, std::size_t thread) const {
-  dispute.verdict = dispute.reported == Grade::kNone   ? Verdict::kMissed
-                    : dispute.expected == Grade::kNone ? Verdict::kPhantom
-                                                       : Verdict::kWrongGrade;
-  const std::optional<reference::Pair> pair = truth.pair(dispute.observer, dispute.target);
-  if (!pair) return;
-
-  const bool either_grade = find_grade(answers.percepts(), dispute.observer, dispute.target) == Grade::kNone;
-  if (truth.borderline(*pair, dispute.reported, thread) ||
-      (either_grade && truth.borderline(*pair, Grade::kAlert, thread))) {
-    dispute.verdict = Verdict::kBorderline;
-    return;
-  }
-  if (!answers.looked(dispute.observer)) {
-    const auto given = wrong_when_given_.find(pair_key(dispute.observer, dispute.target));
-    if (given == wrong_when_given_.end()) {
-      dispute.verdict = Verdict::kStale;
-      return;
-    }
-    // A glimpse that is held does not turn into a phantom when the target moves on.
-    if (given->second.verdict == Verdict::kGlimpse && dispute.verdict == Verdict::kPhantom) {
-      dispute = given->second;
-      return;
-    }
-  }
-  dispute.cause = find_cause(truth, *pair, dispute.expected, dispute.reported, thread);
-  // These two causes are those for which a part of the body is in a zone and unblocked.
-  if (dispute.verdict == Verdict::kPhantom &&
-      (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
-    dispute.verdict = Verdict::kGlimpse;
-  }
-}
-
-void Judge::record(const Dispute& dispute, const Truth& truth, const FrameSource& names) {
+void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
+  ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
+  if (dispute.verdict < Verdict::kGlimpse) return;
   ++score_.causes[{dispute.verdict, dispute.cause}];
   // Keeping the lowest lots gives an even sample without knowing how many will come.
   std::map<std::uint64_t, Mismatch>& kept = samples_[{dispute.verdict, dispute.cause}];
-  const std::uint64_t lot = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + truth.frame().tick);
+  const std::uint64_t lot = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + mismatch.tick);
   if (kept.size() == kSampleOfEachKind && lot > kept.rbegin()->first) return;
-  const auto feet_of = [](const Agent* agent) { return agent != nullptr ? std::optional(agent->feet) : std::nullopt; };
-  kept[lot] = {.tick = truth.frame().tick,
-               .observer = names.name_of(dispute.observer),
-               .target = names.name_of(dispute.target),
-               .verdict = dispute.verdict,
-               .cause = dispute.cause,
-               .expected = dispute.expected,
-               .reported = dispute.reported,
-               .observer_at = feet_of(truth.observer(dispute.observer)),
-               .target_at = feet_of(truth.target(dispute.target))};
+  kept[lot] = mismatch;
   if (kept.size() > kSampleOfEachKind) kept.erase(std::prev(kept.end()));
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -35,6 +36,19 @@ struct Mismatch {
   std::optional<Vec3> target_at;
 };
 
+/// A pair on which a sensor and the rule differ.
+struct Dispute {
+  AgentId observer = 0;
+  AgentId target = 0;
+  Grade expected = Grade::kNone;
+  Grade reported = Grade::kNone;
+  Verdict verdict = Verdict::kAgreed;
+  Cause cause = Cause::kNoSuchAgent;
+  bool either_grade = false;  ///< The sensor named no grade.
+};
+
+Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource& names);
+
 /// Counts of pairs over all ticks. A pair that neither side reports is not counted.
 struct Score {
   std::uint64_t expected = 0;  ///< Percepts by the rule.
@@ -57,6 +71,13 @@ struct Score {
 class Judge {
  public:
   void judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names);
+
+  /// The two steps of judge_tick(), for a caller that has its own test of what is stale. The first counts the agreed
+  /// pairs, and calls `is_stale` from several threads.
+  using StaleTest = std::function<bool(const Dispute&)>;
+  std::vector<Dispute> examine(const Truth& truth, const Answers& answers, const StaleTest& is_stale);
+  void count(const Dispute& dispute, const Mismatch& mismatch);
+
   /// Starts the score and the sample afresh, and still knows which held answers were wrong when given.
   void forget_score() {
     score_ = {};
@@ -68,18 +89,6 @@ class Judge {
   std::vector<Mismatch> sample() const;
 
  private:
-  struct Dispute {
-    AgentId observer = 0;
-    AgentId target = 0;
-    Grade expected = Grade::kNone;
-    Grade reported = Grade::kNone;
-    Verdict verdict = Verdict::kAgreed;
-    Cause cause = Cause::kNoSuchAgent;
-  };
-
-  void settle(Dispute& dispute, const Truth& truth, const Answers& answers, std::size_t thread) const;
-  void record(const Dispute& dispute, const Truth& truth, const FrameSource& names);
-
   Score score_;
   std::map<std::uint64_t, Dispute> wrong_when_given_;  ///< By pair_key(), of the answers that observers now hold.
   std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Mismatch>> samples_;  ///< Each by its lot.

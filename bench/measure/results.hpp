@@ -52,6 +52,7 @@ struct Heat {
   std::size_t triangles = 0;
   std::uint64_t level_hash = 0;
   std::uint64_t navmesh_hash = 0;
+  std::optional<std::uint64_t> trace_hash;  ///< If the frames came from a trace.
   double tick_s = 0;
   Interval window;
   std::optional<double> frame_ms;

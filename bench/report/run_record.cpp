@@ -53,15 +53,17 @@ RecordJson json_of(const Heat& heat) {
                     {"schedule", row.key.schedule},
                     {"claim", name_of(row.claim)}});
   }
-  return {{"level", heat.level},
-          {"agents", heat.agents},
-          {"crowd", heat.crowd},
-          {"targets", heat.targets},
-          {"ticks", heat.ticks},
-          {"triangles", heat.triangles},
-          {"level_hash", hash_text(heat.level_hash)},
-          {"navmesh_hash", hash_text(heat.navmesh_hash)},
-          {"rows", rows}};
+  RecordJson json{{"level", heat.level},
+                  {"agents", heat.agents},
+                  {"crowd", heat.crowd},
+                  {"targets", heat.targets},
+                  {"ticks", heat.ticks},
+                  {"triangles", heat.triangles},
+                  {"level_hash", hash_text(heat.level_hash)},
+                  {"navmesh_hash", hash_text(heat.navmesh_hash)},
+                  {"rows", rows}};
+  if (heat.trace_hash) json["trace_hash"] = hash_text(*heat.trace_hash);
+  return json;
 }
 
 Heat heat_of(const RecordJson& json, const std::string& case_name) {
@@ -76,6 +78,7 @@ Heat heat_of(const RecordJson& json, const std::string& case_name) {
             .triangles = json.at("triangles"),
             .level_hash = hash_at("level_hash"),
             .navmesh_hash = hash_at("navmesh_hash")};
+  if (json.contains("trace_hash")) heat.trace_hash = hash_at("trace_hash");
   for (const RecordJson& row : json.at("rows")) {
     Row& added = heat.rows.emplace_back(
         Row{.key = {case_name, heat.level, row.at("sense"), row.at("strategy"), row.at("schedule"), heat.agents}});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "core/model/frame.hpp"
@@ -26,6 +27,8 @@ class FrameSource {
   virtual const Frame& next() = 0;
   /// What users call an agent of the latest frame.
   virtual std::string name_of(AgentId id) const = 0;
+  /// A fingerprint of frames that come from a trace, and so do not follow from the scenario.
+  virtual std::optional<std::uint64_t> trace_hash() const { return std::nullopt; }
 };
 
 }  // namespace sensebench
