@@ -1,0 +1,240 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <functional>
+#include <iterator>
+#include <limits>
+#include <memory>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include "bench/catalog/entrants.hpp"
+#include "bench/measure/truth.hpp"
+#include "core/space/detour.hpp"
+#include "tests/properties/random_world.hpp"
+#include "tests/support/faulty_sensors.hpp"
+
+namespace sensebench {
+namespace {
+
+using test::Play;
+using test::Plot;
+
+rc::Gen<Plot> any_plot() {
+  using namespace rc::gen;
+  const auto from = [](std::uint32_t low, std::uint32_t high) { return resize(100, inRange(low, high + 1)); };
+  return build<Plot>(set(&Plot::seed, noShrink(from(0, 1'000'000))), set(&Plot::obstacles, from(0, 40)),
+                     set(&Plot::agents, from(2, 100)), set(&Plot::ticks, from(1, 40)), set(&Plot::kinds, from(1, 4)),
+                     set(&Plot::threads, from(1, 2)), set(&Plot::baked, arbitrary<bool>()),
+                     set(&Plot::offset_m, element(0.0F, 0.0F, 300.0F, 5000.0F, -20000.0F)));
+}
+
+/// What is wrong with a plot, or nothing.
+using Property = std::function<std::string(const Plot&)>;
+
+/// The same `plots` on every run. To search further: RC_PARAMS="seed=2 max_success=1000".
+void check_plots(int plots, const Property& property) {
+  const char* wish = std::getenv("RC_PARAMS");
+  const rc::detail::Configuration configuration =
+      rc::detail::configFromString(wish != nullptr ? wish : "", {.testParams = {.seed = 1, .maxSuccess = plots}});
+  rc::detail::TestListenerAdapter silent;
+  const rc::detail::TestResult result = rc::detail::checkTestable(
+      [&] {
+        const std::string fault = property(*any_plot());
+        if (!fault.empty()) RC_FAIL(fault);
+      },
+      rc::detail::TestMetadata{}, configuration.testParams, silent, configuration.reproduce);
+  std::ostringstream message;
+  rc::detail::printResultMessage(result, message);
+  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
+}
+
+/// The first pair on which sorted `answers` differ from `expected` and are not borderline, in words.
+std::string first_difference(const Truth& truth, const std::vector<Percept>& expected,
+                             const std::vector<Percept>& answers) {
+  std::vector<Percept> differences;
+  std::ranges::set_symmetric_difference(expected, answers, std::back_inserter(differences));
+  for (const auto& [observer, target, grade] : differences) {
+    const Grade right = find_grade(expected, observer, target).value_or(Grade::kNone);
+    const Grade given = find_grade(answers, observer, target).value_or(Grade::kNone);
+    const auto pair = truth.pair(observer, target);
+    if (pair && given != right && truth.borderline(*pair, given, 0)) continue;
+    return fmt::format(
+        "{} of {} by {} on tick {}: {}", name_of(truth.sense()), target, observer, truth.frame().tick,
+        given == right ? "reported twice" : fmt::format("expected {}, got {}", name_of(right), name_of(given)));
+  }
+  return "";
+}
+
+/// The calls of sense() on one tick. For sight there may be none or several, with any observers in any order.
+std::vector<std::vector<std::uint32_t>> random_turns(const Frame& frame, Sense sense, Random& random) {
+  const bool everyone = sense == Sense::kHearing || random.chance(0.5);
+  const double share = everyone ? 1 : random.unit();
+  std::vector<std::vector<std::uint32_t>> turns(everyone ? 1 : random.below(4));
+  for (std::uint32_t index = 0; index < frame.observers.size() && !turns.empty(); ++index) {
+    if (!random.chance(share)) continue;
+    std::vector<std::uint32_t>& turn = turns[random.below(static_cast<std::uint32_t>(turns.size()))];
+    turn.insert(everyone ? turn.end() : turn.begin() + random.below(static_cast<std::uint32_t>(turn.size() + 1)),
+                index);
+  }
+  return turns;
+}
+
+/// Plays a plot to each entrant and to the reference. `percepts` counts what there was to find.
+std::string first_defect(const Plot& plot, const std::vector<Entrant>& entrants, std::size_t& percepts) {
+  const Sense sense = entrants.front().sense;
+  const Play play = test::make_play(plot, sense);
+  const Workers one_thread;
+  const Workers workers(plot.threads);
+  reference::Reference reference(*play.world, one_thread);
+  std::vector<std::unique_ptr<Strategy>> strategies;
+  strategies.reserve(entrants.size());
+  for (const Entrant& entrant : entrants) strategies.push_back(entrant.recipe.make(*play.world, workers));
+
+  Random random(plot.seed, 1);
+  // A copy that lasts for its tick alone, so that a sanitizer catches whoever points into an old frame.
+  for (const Frame& original : play.frames) {
+    const Frame frame = original;  // NOLINT(performance-unnecessary-copy-initialization)
+    const Truth truth(reference, sense, frame);
+    const auto turns = random_turns(frame, sense, random);
+    std::vector<std::uint8_t> looks(frame.id_limit);
+    for (const auto& due : turns) {
+      for (const std::uint32_t index : due) looks[frame.observers[index].id] = 1;
+    }
+    std::vector<Percept> expected = truth.percepts();
+    std::erase_if(expected, [&](const Percept& percept) { return looks[percept.observer] == 0; });
+    percepts += expected.size();
+
+    for (std::size_t i = 0; i < entrants.size(); ++i) {
+      std::vector<Percept> answers;
+      strategies[i]->begin_tick(frame);
+      for (const auto& due : turns) strategies[i]->sense(frame, due, answers);
+      std::ranges::sort(answers);
+      const std::string difference = first_difference(truth, expected, answers);
+      if (!difference.empty()) return entrants[i].strategy + ": " + difference;
+    }
+  }
+  return "";
+}
+
+/// A strategy joins the tests by being in the registry. The reference's own entry serves due observers on several
+/// threads, so it is one of them.
+void check_exact_strategies(Sense sense, int plots) {
+  std::vector<Entrant> entrants;
+  for (const StrategyEntry& entry : strategy_registry()) {
+    if (entry.sense != sense || entry.claim != Claim::kExact) continue;
+    const Spelling spelling = Spelling::parse(entry.name, "the test");
+    entrants.push_back({.sense = sense, .strategy = spelling.text, .recipe = recipe_for(sense, spelling)});
+  }
+  std::size_t percepts = 0;
+  check_plots(plots, [&](const Plot& plot) { return first_defect(plot, entrants, percepts); });
+  EXPECT_GT(percepts, 10'000U);
+}
+
+TEST(Properties, ExactSightEqualsTheReference) { check_exact_strategies(Sense::kSight, 100); }
+
+TEST(Properties, ExactHearingEqualsTheReference) { check_exact_strategies(Sense::kHearing, 40); }
+
+TEST(Properties, RandomPlaysCatchPlantedFaults) {
+  using enum test::Fault;
+  const auto is_caught = [](Sense sense, test::Fault fault) {
+    std::size_t percepts = 0;
+    for (std::uint32_t seed = 0; seed < (fault == kNone ? 2 : 10); ++seed) {
+      const Plot plot{.seed = seed, .obstacles = 30, .agents = 30, .ticks = 10, .kinds = 4};
+      if (!first_defect(plot, {test::faulty_sensor(sense, fault)}, percepts).empty()) return true;
+    }
+    return false;
+  };
+  for (const test::Fault fault : {kNone, kStaleCache, kDoorsStayOpen, kIgnoresLayers, kKeepsRemovedTargets,
+                                  kIgnoresPitch, kIgnoresCrouch, kIgnoresLight, kEndlessWedge, kAnyPointWillDo}) {
+    EXPECT_EQ(is_caught(Sense::kSight, fault), fault != kNone) << static_cast<int>(fault);
+  }
+  for (const test::Fault fault : {kNone, kStaleCache, kDoorsStayOpen, kNeverDirect, kPartialPathAccepted}) {
+    EXPECT_EQ(is_caught(Sense::kHearing, fault), fault != kNone) << static_cast<int>(fault);
+  }
+}
+
+/// The exact strategies equal the reference wherever the level lies, so it is the reference that is held to this.
+std::string first_change_when_moved(Plot plot, Sense sense) {
+  Random random(plot.seed, 2);
+  const Vec3 shift = test::middle_of(plot);
+  plot.offset_m = 0;
+  plot.ticks = std::min(plot.ticks, 4U);
+  const Play play = test::make_play(plot, sense);
+  const Play moved = test::moved_play(play, sin_cos_deg(random.between(0.0, 360.0)), shift);
+  const Workers workers;
+  reference::Reference here(*play.world, workers);
+  reference::Reference there(*moved.world, workers);
+  for (std::size_t tick = 0; tick < play.frames.size(); ++tick) {
+    const Truth before(here, sense, play.frames[tick]);
+    if (here.perceive(sense, test::reordered(play.frames[tick], random.bits())) != before.percepts()) {
+      return fmt::format("the order of the agents matters on tick {}", tick);
+    }
+    const Truth after(there, sense, moved.frames[tick]);
+    std::string difference = first_difference(after, after.percepts(), before.percepts());
+    if (!difference.empty()) return difference;
+  }
+  return "";
+}
+
+TEST(Properties, MovingTurningOrReorderingChangesNoSight) {
+  check_plots(40, [](const Plot& plot) { return first_change_when_moved(plot, Sense::kSight); });
+}
+
+TEST(Properties, MovingTurningOrReorderingChangesNoHearing) {
+  check_plots(25, [](const Plot& plot) { return first_change_when_moved(plot, Sense::kHearing); });
+}
+
+/// `detours` counts the walks that bend.
+std::string first_wrong_walk(Plot plot, std::size_t& detours) {
+  plot.ticks = 1;
+  plot.agents = std::min(plot.agents, 30U);
+  const Play play = test::make_play(plot, Sense::kHearing);
+  const Frame& frame = play.frames.front();
+  std::vector<Anchor> anchors;
+  for (const Agent& agent : frame.observers) {
+    if (agent.anchor.valid()) anchors.push_back(agent.anchor);
+  }
+  reference::Walks walks(play.world->navmesh());
+  std::vector<std::vector<double>> lengths;
+  lengths.reserve(anchors.size());
+  for (const Anchor& from : anchors) {
+    lengths.push_back(walks.lengths(from, anchors, std::numeric_limits<double>::infinity(), frame.open_doors));
+  }
+  DetourMesh mesh(play.world->navmesh());
+  mesh.set_doors(frame.open_doors);
+  DetourQuery detour(mesh);
+
+  const double slack_m = reference::Body(Agent{.feet = test::middle_of(plot)}).nudge_m(0);
+  for (std::size_t a = 0; a < anchors.size(); ++a) {
+    for (std::size_t b = 0; b < anchors.size(); ++b) {
+      const double walk_m = lengths[a][b];
+      const double straight_m = plan_distance(widen(anchors[a].point), widen(anchors[b].point));
+      const DetourWalk by_detour = detour.walk(anchors[a], anchors[b]);
+      const bool whole = by_detour.status == DetourWalk::Status::kWhole;
+      if (whole && walk_m > straight_m + 0.1) ++detours;
+      if (walk_m <= lengths[b][a] + slack_m && walk_m >= straight_m - slack_m && whole == std::isfinite(walk_m) &&
+          (!whole || walk_m <= widen(by_detour.length_m) + slack_m)) {
+        continue;
+      }
+      return fmt::format("from {} to {} the walk is {} m, back {} m, straight {} m, and by Detour {} m{}", a, b, walk_m,
+                         lengths[b][a], straight_m, by_detour.length_m, whole ? "" : ", in part");
+    }
+  }
+  return "";
+}
+
+TEST(Properties, AWalkIsSymmetricAndBetweenTheStraightLineAndDetours) {
+  std::size_t detours = 0;
+  check_plots(25, [&](const Plot& plot) { return first_wrong_walk(plot, detours); });
+  EXPECT_GT(detours, 1000U);
+}
+
+}  // namespace
+}  // namespace sensebench
