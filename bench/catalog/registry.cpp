@@ -67,6 +67,10 @@ std::span<const StrategyEntry> strategy_registry() {
        "the straight distance, then one ray"},
       {kHearing, "navmesh-path", kApproximate, kDefault, plain(make_navmesh_path),
        "a ray, then a Detour path for each blocked pair"},
+      {kHearing, "flood", kApproximate, kAll, plain(make_flood),
+       "a ray, one Detour flood a sound, then a straightened path"},
+      {kHearing, "wavefront", kExact, kBest, plain(make_wavefront),
+       "one exact any-angle expansion a sound, over baked corners"},
       {kHearing, "reference", kExact, kByName, plain(make_hearing_reference),
        "the truth: truly shortest walks, in double precision"},
   };

@@ -1,16 +1,19 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
+#include "core/hearing/audiences.hpp"
 #include "core/model/chunked_job.hpp"
 #include "core/model/world.hpp"
-#include "core/space/grid.hpp"
 
 namespace sensebench {
+
+/// The travel distance of a sound that has no way to a listener.
+inline constexpr float kUnheard = std::numeric_limits<float>::infinity();
 
 constexpr Grade grade_of_travel(float travel_m, float range_m, const HearingRule& rule) {
   if (travel_m <= range_m * rule.alert_share) return Grade::kAlert;
@@ -34,54 +37,64 @@ struct Earful {
   float straight_m;  ///< From feet to feet.
 };
 
+/// Whether the rule lets the sound go straight, and nothing stands between the eyes.
+inline bool goes_direct(const Earful& earful, const RayScene& rays, OpenDoors doors, Work& work) {
+  if (!earful.rule.direct) return false;
+  ++work.rays;
+  return !rays.blocked({earful.source.eye, earful.listener.eye}, doors);
+}
+
 /// The sphere query that every hearing strategy starts from. No way is shorter than the straight line, so it loses
 /// no one who could hear.
 class Earshot {
  public:
-  Earshot(const World& world, const Workers& workers) : world_(world), job_(workers) {}
+  Earshot(const World& world, const Workers& workers) : world_(world), audiences_(workers), job_(workers) {}
 
-  /// Grades each listener in earshot of each sound by `travel_m(earful, chunk)`, which is infinity for unheard.
+  /// Grades each listener in earshot of each sound by `travel_m(earful, chunk)`.
   template <typename Travel>
   Work grade_pairs(const Frame& frame, Due due, std::vector<Percept>& out, const Travel& travel_m) {
-    return for_each_sound(frame, due, out, [&](const Sound& sound, const Chunk& chunk) {
-      for_each_listener(frame, due, sound, [&](const Earful& earful) {
-        ++chunk.work.pairs_tested;
-        const Grade grade = grade_of_travel(travel_m(earful, chunk), sound.range_m, earful.rule);
-        if (grade != Grade::kNone) chunk.out.push_back({earful.listener.id, earful.source.id, grade});
-      });
+    return for_each_sound(frame, due, out, [&](const Sound& /*sound*/, const Chunk& chunk) {
+      grade_listeners(frame, chunk, [&](const Earful& earful) { return travel_m(earful, chunk); });
     });
   }
 
-  /// Sorts the listeners, then calls `hear(sound, chunk)` for each sound, across the threads.
+  /// Finds who is in earshot, then calls `hear(sound, chunk)` for each sound, across the threads.
   template <typename Hear>
   Work for_each_sound(const Frame& frame, Due due, std::vector<Percept>& out, const Hear& hear) {
-    if (frame.sounds.empty()) return {};
-    const float loudest_m = std::ranges::max(frame.sounds, {}, &Sound::range_m).range_m;
-    grid_.build(due.size(), loudest_m / 3, [&](std::size_t i) { return frame.observers[due[i]].feet; });
+    audiences_.gather(frame, due);
     return job_.run(frame.sounds.size(), 1, out, [&](const Chunk& chunk) { hear(frame.sounds[chunk.first], chunk); });
   }
 
-  /// Inside for_each_sound(), calls `visit(earful)` for each listener in earshot.
+  /// Inside for_each_sound(), calls `visit(earful)` for each listener in earshot of the chunk's sound.
   template <typename Visit>
-  void for_each_listener(const Frame& frame, Due due, const Sound& sound, const Visit& visit) const {
+  void for_each_listener(const Frame& frame, const Chunk& chunk, const Visit& visit) const {
+    const Sound& sound = frame.sounds[chunk.first];
     const Agent& source = frame.targets[sound.source];
     const LayerMask layer = world_.kind_of(source).layer;
-    grid_.for_each_run(source.feet, sound.range_m, [&](std::uint32_t first, std::uint32_t last) {
-      for (std::uint32_t slot = first; slot < last; ++slot) {
-        const Agent& listener = frame.observers[due[grid_.points()[slot]]];
-        const float straight_m = distance(source.feet, listener.feet);
-        const HearingRule& rule = world_.kind_of(listener).hearing;
-        if (straight_m > sound.range_m || (rule.senses & layer) == 0 || listener.id == source.id) continue;
-        visit(Earful{source, listener, rule, sound.range_m, straight_m});
-      }
+    for (const std::uint32_t observer : audiences_.of(chunk.first)) {
+      const Agent& listener = frame.observers[observer];
+      const float straight_m = distance(source.feet, listener.feet);
+      const HearingRule& rule = world_.kind_of(listener).hearing;
+      if (straight_m > sound.range_m || (rule.senses & layer) == 0 || listener.id == source.id) continue;
+      ++chunk.work.pairs_tested;
+      visit(Earful{source, listener, rule, sound.range_m, straight_m});
+    }
+  }
+
+  /// Inside for_each_sound(), grades each of those listeners by `travel_m(earful)`.
+  template <typename Travel>
+  void grade_listeners(const Frame& frame, const Chunk& chunk, const Travel& travel_m) const {
+    for_each_listener(frame, chunk, [&](const Earful& earful) {
+      const Grade grade = grade_of_travel(travel_m(earful), earful.range_m, earful.rule);
+      if (grade != Grade::kNone) chunk.out.push_back({earful.listener.id, earful.source.id, grade});
     });
   }
 
-  std::size_t memory_bytes() const { return grid_.memory_bytes() + job_.memory_bytes(); }
+  std::size_t memory_bytes() const { return audiences_.memory_bytes() + job_.memory_bytes(); }
 
  private:
   const World& world_;
-  Grid grid_;
+  Audiences audiences_;
   ChunkedJob job_;
 };
 

@@ -1,5 +1,4 @@
 #include <deque>
-#include <limits>
 
 #include "core/hearing/earshot.hpp"
 #include "core/hearing/strategies.hpp"
@@ -20,13 +19,9 @@ class NavmeshPath final : public Strategy {
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     return earshot_.grade_pairs(frame, due, out, [&](const Earful& earful, const Chunk& chunk) {
-      constexpr float kUnheard = std::numeric_limits<float>::infinity();
       const Agent& source = earful.source;
       const Agent& listener = earful.listener;
-      if (earful.rule.direct) {
-        ++chunk.work.rays;
-        if (!rays_.blocked({source.eye, listener.eye}, frame.open_doors)) return earful.straight_m;
-      }
+      if (goes_direct(earful, rays_, frame.open_doors, chunk.work)) return earful.straight_m;
       if (!source.anchor.valid() || !listener.anchor.valid()) return kUnheard;
 
       const DetourWalk walk = queries_[chunk.thread].walk(source.anchor, listener.anchor);

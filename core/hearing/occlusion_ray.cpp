@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "core/hearing/earshot.hpp"
 #include "core/hearing/strategies.hpp"
 
@@ -15,7 +13,7 @@ class OcclusionRay final : public Strategy {
     return earshot_.grade_pairs(frame, due, out, [&](const Earful& earful, const Chunk& chunk) {
       ++chunk.work.rays;
       const bool blocked = rays_.blocked({earful.source.eye, earful.listener.eye}, frame.open_doors);
-      return blocked ? std::numeric_limits<float>::infinity() : earful.straight_m;
+      return blocked ? kUnheard : earful.straight_m;
     });
   }
 

@@ -31,6 +31,8 @@ void require_detour(dtStatus status) {
   if (dtStatusFailed(status)) throw std::bad_alloc();
 }
 
+constexpr std::array<float, 3> detour_point(Vec3 point) { return {point.x, point.y, point.z}; }
+
 /// The shortest of the chords that share a polygon's corners most evenly between two parts that have an area.
 std::pair<std::size_t, std::size_t> halving_chord(std::span<const Vec3d> outline) {
   const double area = signed_plan_area(outline);
@@ -132,7 +134,7 @@ struct DetourMesh::Tiles {
       for (const NavEdge& edge : parts.ring(part)) {
         const unsigned char corner = polygon.vertCount++;
         const Vec3 point = narrow(parts.corner(part, corner));
-        std::ranges::copy(std::array{point.x, point.y, point.z}, &tile.verts[3 * slot]);
+        std::ranges::copy(detour_point(point), &tile.verts[3 * slot]);
         polygon.verts[corner] = static_cast<unsigned short>(slot);
         if (edge.neighbour != kNoPolygon) {
           tile.links[slot] = {.ref = ref(edge.neighbour), .next = polygon.firstLink, .edge = corner, .side = 0xFF};
@@ -191,6 +193,21 @@ struct DetourQuery::Search {
   dtQueryFilter filter;
   std::vector<dtPolyRef> corridor;
   std::vector<float> corners;  ///< x, y and z of each.
+  Anchor flooded_from;
+
+  /// Pulls the way through the first `polygons` of the corridor taut, and adds its plan length to `length_m`.
+  dtStatus straighten(Vec3 from, Vec3 to, int polygons, float& length_m, std::vector<Vec3>* way = nullptr) {
+    int count = 0;
+    const dtStatus status =
+        query.findStraightPath(detour_point(from).data(), detour_point(to).data(), corridor.data(), polygons,
+                               corners.data(), nullptr, nullptr, &count, static_cast<int>(corners.size() / 3));
+    const auto corner = [&](std::size_t i) { return Vec3{corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]}; };
+    for (std::size_t i = 1; i < static_cast<std::size_t>(count); ++i) {
+      length_m += plan_distance(corner(i - 1), corner(i));
+      if (way != nullptr) way->push_back(corner(i));
+    }
+    return status;
+  }
 };
 
 DetourQuery::DetourQuery(const DetourMesh& mesh, std::uint32_t max_nodes) : search_(std::make_unique<Search>()) {
@@ -212,24 +229,15 @@ DetourWalk DetourQuery::walk(const Anchor& from, const Anchor& to, std::vector<V
     return {DetourWalk::Status::kWhole, plan_distance(from.point, to.point)};
   }
   Search& s = *search_;
-  const std::array start{from.point.x, from.point.y, from.point.z};
-  const std::array end{to.point.x, to.point.y, to.point.z};
+  const std::array start = detour_point(from.point);
+  const std::array end = detour_point(to.point);
 
   int polygons = 0;
   const dtStatus found = s.query.findPath(s.tiles->ref(from), s.tiles->ref(to), start.data(), end.data(), &s.filter,
                                           s.corridor.data(), &polygons, static_cast<int>(s.corridor.size()));
   if (dtStatusFailed(found)) return {};
-  int corners = 0;
-  const dtStatus straightened =
-      s.query.findStraightPath(start.data(), end.data(), s.corridor.data(), polygons, s.corners.data(), nullptr,
-                               nullptr, &corners, static_cast<int>(s.corners.size() / 3));
-
   DetourWalk walk{.nodes = static_cast<std::uint32_t>(s.query.getNodePool()->getNodeCount())};
-  const auto corner = [&](std::size_t i) { return Vec3{s.corners[3 * i], s.corners[3 * i + 1], s.corners[3 * i + 2]}; };
-  for (std::size_t i = 1; i < static_cast<std::size_t>(corners); ++i) {
-    walk.length_m += plan_distance(corner(i - 1), corner(i));
-    if (way != nullptr) way->push_back(corner(i));
-  }
+  const dtStatus straightened = s.straighten(from.point, to.point, polygons, walk.length_m, way);
 
   // All of these count as success to Detour. A search that ran out of nodes may still have reached its goal.
   const dtStatus both = found | straightened;
@@ -240,6 +248,27 @@ DetourWalk DetourQuery::walk(const Anchor& from, const Anchor& to, std::vector<V
     walk.status = DetourWalk::Status::kWhole;
   }
   return walk;
+}
+
+DetourFlood DetourQuery::flood(const Anchor& from, float radius_m) {
+  Search& s = *search_;
+  s.flooded_from = from;
+  // The ways are read from the node pool later, so the list of polygons is not asked for.
+  int listed = 0;
+  const dtStatus status = s.query.findPolysAroundCircle(s.tiles->ref(from), detour_point(from.point).data(), radius_m,
+                                                        &s.filter, nullptr, nullptr, nullptr, &listed, 0);
+  return {static_cast<std::uint32_t>(s.query.getNodePool()->getNodeCount()), dtStatusDetail(status, DT_OUT_OF_NODES)};
+}
+
+float DetourQuery::walk_in_flood(const Anchor& to) {
+  Search& s = *search_;
+  if (s.flooded_from.polygon == to.polygon) return plan_distance(s.flooded_from.point, to.point);
+  int polygons = 0;
+  float length_m = 0;
+  const bool failed = dtStatusFailed(s.query.getPathFromDijkstraSearch(s.tiles->ref(to), s.corridor.data(), &polygons,
+                                                                       static_cast<int>(s.corridor.size()))) ||
+                      dtStatusFailed(s.straighten(s.flooded_from.point, to.point, polygons, length_m));
+  return failed ? std::numeric_limits<float>::infinity() : length_m;
 }
 
 std::size_t DetourQuery::memory_bytes() const {

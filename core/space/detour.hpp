@@ -39,6 +39,11 @@ struct DetourWalk {
   std::uint32_t nodes = 0;  ///< That the search touched.
 };
 
+struct DetourFlood {
+  std::uint32_t nodes = 0;
+  bool overflowed = false;  ///< It ran out of nodes, so some polygons within its radius stayed dry.
+};
+
 /// Path searches for one thread. The mesh must outlive it.
 class DetourQuery {
  public:
@@ -51,6 +56,12 @@ class DetourQuery {
   /// Without both anchors the walk is partial and has no length. Its turns and its end are appended to `way`, if that
   /// is given; nothing else is allocated.
   DetourWalk walk(const Anchor& from, const Anchor& to, std::vector<Vec3>* way = nullptr);
+
+  /// Finds a way from a valid anchor into each polygon that is joined to it within `radius_m` as the crow flies.
+  DetourFlood flood(const Anchor& from, float radius_m);
+  /// Straight after flood(), the straightened plan length of its way to a valid anchor; infinity if it has none.
+  float walk_in_flood(const Anchor& to);
+
   std::size_t memory_bytes() const;
 
  private:

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/parallel.hpp"
+#include "core/hearing/wave/paving.hpp"
+#include "core/hearing/wave/sweep.hpp"
+
+namespace sensebench::wave {
+
+//        \  blunt  /           A walk that bends at a corner comes in and goes out on lines that graze it, or it could
+//   near  \       /  near      be cut short. So it comes from near one wall and leaves near the other, where "near"
+//   wall 1 \     / wall 0      ends at the other wall's extension.
+//           corner
+//           /####\             A *bend* is a corner and the wall that walks leave it by.
+using BendId = std::uint32_t;
+
+/// How a walk comes to a corner: 4 times the corner, plus the wall to leave by, or kBlunt if it cannot go on.
+using Arrival = std::uint32_t;
+inline constexpr std::uint32_t kBlunt = 2;
+
+constexpr CornerId corner_of(Arrival arrival) { return arrival / 4; }
+constexpr bool can_bend(Arrival arrival) { return (arrival & kBlunt) == 0; }
+constexpr BendId bend_of(Arrival arrival) { return 2 * corner_of(arrival) + arrival % 2; }
+
+/// For a walk that comes in the direction `heading`. A line that grazes to within a few hairs counts, as a needless
+/// bend only adds walks that exist.
+inline Arrival arrival_at(const Corner& corner, CornerId id, Vec2d heading) {
+  const Vec2d first = wide(corner.walls[0]);
+  const Vec2d second = wide(corner.walls[1]);
+  const bool blunt = std::min(turn(second, heading), turn(heading, first)) > 4 * kHair * rough_length(heading);
+  return 4 * id + (blunt ? kBlunt : 0) + (dot(heading, second - first) > 0 ? 1 : 0);
+}
+
+/// The sweep over the directions in which walks leave a bend.
+SweepOrder sweep_from(const Paving& paving, BendId bend, double reach_m, OpenDoors doors);
+
+/// A corner in view.
+struct Link {
+  float length_m = 0;
+  Arrival arrival = 0;
+};
+
+/// A tile in view, none of it nearer than `nearest_m`.
+struct Patch {
+  float nearest_m = 0;
+  TileId tile = 0;
+};
+
+struct PatchWedge {
+  Vec2 right;
+  Vec2 left;
+};
+
+/// What the sweep from each bend finds, baked: the same whoever made the sound. Its lists are sorted by distance, and
+/// end with one that is infinite.
+class BakedBends {
+ public:
+  struct View {
+    Vec2 at;
+    /// The lists are whole for any reach below this. It ends at the first door, and early where the floor is intricate.
+    float reach_m = 0;
+    std::uint32_t first_link = 0;
+    std::uint32_t first_patch = 0;
+  };
+
+  BakedBends(const Paving& paving, const Workers& workers);
+
+  const View& view(BendId bend) const { return views_[bend]; }
+  const Link* links(const View& view) const { return &links_[view.first_link]; }
+  const Patch* patches(const View& view) const { return &patches_[view.first_patch]; }
+  Wedge wedge_of(const Patch* patch) const {
+    const PatchWedge& wedge = wedges_[static_cast<std::size_t>(patch - patches_.data())];
+    return {wide(wedge.right), wide(wedge.left)};
+  }
+
+  std::size_t memory_bytes() const;
+
+ private:
+  std::vector<View> views_;
+  std::vector<Link> links_;
+  std::vector<Patch> patches_;
+  std::vector<PatchWedge> wedges_;  ///< Of each patch; apart, as few are ever read.
+};
+
+}  // namespace sensebench::wave
