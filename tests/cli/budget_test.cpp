@@ -14,7 +14,7 @@ using testing::HasSubstr;
 class Budget : public testing::Test {
  protected:
   test::Outcome play(const std::string& scenario, const std::string& flags) {
-    folder_.write("s.toml", "level = 'none'\nagents = 0\nrepetitions = 1\n" + scenario);
+    folder_.write("s.toml", "level = 'none'\nagents = 0\nrepetitions = 1\nrun.sight = 'batched'\n" + scenario);
     return run("budget s.toml --out out " + flags);
   }
   test::Outcome run(const std::string& arguments) { return test::shell("sensebench " + arguments, folder_.path()); }
