@@ -14,8 +14,9 @@ using testing::HasSubstr;
 class Budget : public testing::Test {
  protected:
   test::Outcome play(const std::string& scenario, const std::string& flags) {
-    folder_.write("s.toml", "level = 'none'\nagents = 0\nrepetitions = 1\nrun.sight = 'batched'\n" + scenario);
-    return run("budget s.toml --out out " + flags);
+    folder_.write("s.toml", "level = 'none'\nagents = 0\nrepetitions = 1\n" + scenario);
+    const bool hears = flags.find("--hearing") != std::string::npos;  // That takes a floor.
+    return run("budget s.toml --out out " + flags + (hears ? "" : " --hearing none"));
   }
   test::Outcome run(const std::string& arguments) { return test::shell("sensebench " + arguments, folder_.path()); }
   std::vector<test::CsvRow> rows(const std::string& file = "reaction.csv") {
