@@ -12,7 +12,8 @@ sensebench_target(sensebench_bench)
 # tinygltf must come before Draco, which Assimp brings in too: Draco exports the symbols of another version of it.
 target_link_libraries(sensebench_bench
   PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY})
+  PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY}
+          ${CMAKE_DL_LIBS})
 
 find_package(Bullet)
 if(BULLET_FOUND)

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/catalog/plugin/server.hpp"
 #include "bench/system/system.hpp"
 #include "cli/command.hpp"
 
@@ -22,6 +23,10 @@ int main(int argc, char** argv) {
   report_write_limits_as_errors();
   Console console;
   try {
+    if (argc == 3 && argv[1] == plugin::kServeCommand) {
+      plugin::serve(argv[2]);
+      return static_cast<int>(Exit::kPassed);
+    }
     const std::vector<Command> commands = all_commands();
     const Invocation invocation = parse_command_line(commands, {argv + 1, argv + argc}, console);
     if (invocation.command == nullptr) return static_cast<int>(Exit::kPassed);

@@ -17,12 +17,14 @@ namespace sensebench {
 namespace {
 
 std::vector<Spelling> spellings_from(const Arguments& arguments, const std::string& flag) {
+  PluginPermit permit;
+  permit.time_limit_s = number_from(arguments, "--plugin-timeout", Range::above(0, 1e6)).value_or(permit.time_limit_s);
   std::vector<Spelling> spellings;
   for (const std::string& list : arguments.all(flag)) {
     for (const std::string& text : split(list, ',')) {
       if (text.empty())
         throw Error(fmt::format("{}: '{}' has an empty name; join names with single commas", flag, list));
-      spellings.push_back(Spelling::parse(text, flag));
+      spellings.emplace_back(Spelling::parse(text, flag)).permit = permit;
     }
   }
   return spellings;
@@ -59,8 +61,9 @@ Flags crowd_flags() {
 }
 
 Flags strategy_flags() {
-  return {{"--sight", "LIST|all|none", "sight strategies, with options as in ray-fan:rays=32"},
+  return {{"--sight", "LIST|all|none", "sight strategies, with options as in ray-fan:rays=32, or a plug-in's path"},
           {"--hearing", "LIST|all|none", "hearing strategies; naming one sense alone runs it alone"},
+          {"--plugin-timeout", "S", "the seconds that one call of a plug-in may take (10)"},
           {"--simd", "TARGET|narrowest", "hold Highway to one instruction set"}};
 }
 

@@ -11,5 +11,15 @@ set_source_files_properties(support/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 target_compile_options(sensebench_tests PRIVATE -O0)
 target_precompile_headers(sensebench_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem> <fmt/format.h>)
 
+foreach(source ../fixtures/plugin/example.c bench/catalog/test_plugin.c)
+  get_filename_component(plugin ${source} NAME_WE)
+  add_library(${plugin} MODULE ${source})
+  set_target_properties(${plugin} PROPERTIES C_STANDARD 99 C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
+  target_include_directories(${plugin} PRIVATE "${PROJECT_SOURCE_DIR}/core/model")
+  target_compile_options(${plugin} PRIVATE -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${SENSEBENCH_WERROR}>:-Werror>)
+  target_link_libraries(${plugin} PRIVATE m)
+  add_dependencies(sensebench_tests ${plugin})
+endforeach()
+
 include(GoogleTest)
 gtest_discover_tests(sensebench_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

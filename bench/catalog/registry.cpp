@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bench/catalog/peers.hpp"
+#include "bench/catalog/plugin/recipe.hpp"
 #include "bench/catalog/reference_strategy.hpp"
 #include "bench/input/names.hpp"
 #include "core/base/error.hpp"
@@ -79,6 +80,7 @@ std::span<const StrategyEntry> strategy_registry() {
 }
 
 Recipe recipe_for(Sense sense, const Spelling& spelling) {
+  if (plugin::is_path(spelling.name)) return plugin::recipe_for(sense, spelling);
   const std::string name = lower_case(spelling.name);
   std::vector<std::string> names;
   bool of_other_sense = false;

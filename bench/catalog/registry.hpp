@@ -60,7 +60,7 @@ struct StrategyEntry {
 /// Every built-in strategy. The commands, their help and the tests all go by this list.
 std::span<const StrategyEntry> strategy_registry();
 
-/// Throws an Error for an unknown name or option.
+/// For a built-in strategy or a plug-in. Throws an Error for an unknown name or option.
 Recipe recipe_for(Sense sense, const Spelling& spelling);
 
 }  // namespace sensebench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,11 +9,17 @@
 
 namespace sensebench {
 
+/// Leave to run a plug-in. Only what the user typed on the command line gets one, so that no file can run code.
+struct PluginPermit {
+  double time_limit_s = 10;  ///< For each call.
+};
+
 /// A name with options, as strategies, schedules and generated levels are written: `ray-fan:rays=32:rows=3`.
 struct Spelling {
   std::string text;  ///< As the user gave it.
   std::string name;
   Setting options;
+  std::optional<PluginPermit> permit;
 
   /// `origin` is where the text was written, for messages.
   static Spelling parse(std::string_view text, const std::string& origin);

@@ -4,26 +4,19 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <exception>
 #include <string>
 #include <utility>
 
 #include <benchmark/benchmark.h>
 
+#include "bench/system/stopwatch.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 #include "core/mind/minds.hpp"
 
 namespace sensebench {
 namespace {
-
-template <typename Action>
-double milliseconds_of(const Action& action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
 
 /// Keeps Google Benchmark's reports, which it would otherwise print under a banner about its own build.
 struct Collector final : benchmark::BenchmarkReporter {
@@ -129,6 +122,7 @@ Repetition time_repetition(const Entrant& entrant, const World& world, FrameSour
     strategy = entrant.recipe.make(world, workers);
     schedule = entrant.make_schedule(frames.pace());
   });
+  result.setup_ms -= strategy->overhead_ms();
 
   frames.rewind();
   const Frame* frame = &frames.next();
@@ -167,6 +161,8 @@ Repetition time_repetition(const Entrant& entrant, const World& world, FrameSour
     result.work = result.worst_work = {};
     result.cpu_ms = run_benchmark(frames.ticks() - 1, tick);
   }
+  // This process's CPU time would be that of the overhead, and would miss a plug-in's.
+  if (strategy->overhead_ms() > 0) result.cpu_ms = mean_of(result.tick_ms);
   result.memory_bytes = strategy->memory_bytes();
   return result;
 }

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/catalog/plugin/recipe.hpp"
+#include "bench/input/names.hpp"
 #include "bench/report/provenance.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/summary.hpp"
@@ -173,6 +175,7 @@ std::string cheapest_as_toml(const Results& results) {
                         quoted(result.name), heat.agents);
     for (const RowKey& key : heat.cheapest) {
       const double ms = std::ranges::find(heat.rows, key, &Row::key)->costs.front().mean;
+      if (plugin::is_path(split(key.strategy, ':').front())) toml += "# On the command line only: ";
       toml += fmt::format("{} = [{}]  # {} ms a tick\n", key.sense, quoted(key.strategy), three_digits(ms));
       if (key.sense == "sight") toml += fmt::format("schedule = [{}]\n", quoted(key.schedule));
     }

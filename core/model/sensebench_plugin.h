@@ -1,0 +1,238 @@
+/* The interface through which a shared library is a sight or hearing strategy of sensebench. It is C99, and C++ too.
+ *
+ * A plug-in defines sensebench_plugin(), at the end of this file, and links to nothing of sensebench's.
+ * Metres, seconds and degrees; Y is up, right-handed; "in plan" means X and Z.
+ *
+ * How it grows: a library that was built against any version runs under every later sensebench. A new version only adds
+ * fields at the end of the structs marked "Grows", which are never held in an array. The other structs never change. */
+
+#ifndef SENSEBENCH_PLUGIN_H
+#define SENSEBENCH_PLUGIN_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SB_PLUGIN_VERSION 1
+
+/* In place of an index: no door, no polygon. */
+#define SB_NO_INDEX UINT32_MAX
+/* In place of an observer's kind, in a ray query: what blocks sound. */
+#define SB_SOUND_RAYS UINT32_MAX
+
+enum { SB_SIGHT = 1, SB_HEARING = 2 };                       /* Senses, as bits. */
+enum { SB_GRADE_NONE, SB_GRADE_SUSPICIOUS, SB_GRADE_ALERT }; /* A higher grade compares greater. */
+enum { SB_SHAPE_CONE, SB_SHAPE_WEDGE };
+enum { SB_WALK_WHOLE, SB_WALK_PARTIAL, SB_WALK_OVERFLOW };
+
+typedef struct SbVec3 {
+  float x, y, z;
+} SbVec3;
+
+/* ---- The world, which holds from create() to destroy() ---- */
+
+/* A cone takes range and angle in 3D, from the eye and about the gaze. A wedge takes them in plan, and reaches from the
+ * observer's feet up to its height. Bounds are inclusive, and a zero direction is inside every angle. */
+typedef struct SbZone {
+  float range_m;
+  float angle_deg; /* The full opening; up to 360. */
+  float height_m;  /* Of a wedge. */
+  uint32_t shape;
+  uint32_t grade;
+} SbZone;
+
+/* A sort of agent, and its rule. Agents block nothing, and never perceive themselves. Grows. */
+typedef struct SbKind {
+  const char* name;
+  uint64_t layer;       /* On which others perceive it. */
+  uint64_t sees_layers; /* It perceives a target whose layer shares a bit with these. */
+  uint64_t hears_layers;
+
+  /* An aim point is seen, at the grade of the first zone that holds it, if nothing blocks the segment from the eye.
+   * A target is seen when min_points of them are, at their highest grade. */
+  const SbZone* zones;
+  const SbVec3* aim_points;  /* Right, up and forward from the target's feet; scale up by height_m / body_height_m. */
+  const uint8_t* blocked_by; /* For each group of the level, 1 if it blocks this kind's sight. */
+  uint32_t zone_count, aim_point_count, min_points;
+  float dark_factor;  /* Every range is scaled by dark_factor + (1 - dark_factor) * the target's light. */
+  float eye_height_m; /* SbAgent.eye has it already. */
+
+  /* A sound travels straight from feet to feet if `direct` is 1 and nothing blocks sound between the eyes. Otherwise it
+   * travels sqrt(walk^2 + rise^2): the shortest way in plan from feet to anchor, anchor and feet, and the difference in
+   * height. Within alert_share of its range it alerts, and within its range it raises suspicion. */
+  uint32_t direct;
+  float alert_share;
+} SbKind;
+
+typedef struct SbGroup {
+  const char* name;
+  const char* material;
+  uint32_t door; /* While this door is open, the group stops nothing. */
+  uint32_t blocks_sight, blocks_sound, blocks_walkers;
+} SbGroup;
+
+/* It blocks from either side. */
+typedef struct SbTriangle {
+  uint32_t corners[3]; /* Into SbLevel.vertices. */
+  uint32_t group;
+} SbTriangle;
+
+/* Grows. */
+typedef struct SbLevel {
+  const SbVec3* vertices;
+  const SbTriangle* triangles;
+  const SbGroup* groups;
+  const char* const* door_names;
+  uint32_t vertex_count, triangle_count, group_count, door_count;
+} SbLevel;
+
+/* From `vertex` to the vertex of its polygon's next edge. */
+typedef struct SbNavEdge {
+  uint32_t vertex;
+  uint32_t neighbour; /* The polygon across the whole edge. */
+  uint32_t door;      /* While this door is shut, there is no way across. */
+} SbNavEdge;
+
+/* Convex in plan, and anticlockwise seen from above. */
+typedef struct SbNavPolygon {
+  uint32_t first_edge, edge_count;
+} SbNavPolygon;
+
+/* It may be empty when only sight is run. Grows. */
+typedef struct SbNavMesh {
+  const SbVec3* vertices;
+  const SbNavEdge* edges;
+  const SbNavPolygon* polygons;
+  uint32_t vertex_count, edge_count, polygon_count;
+} SbNavMesh;
+
+/* Grows. */
+typedef struct SbWorld {
+  const SbLevel* level;
+  const SbNavMesh* navmesh;
+  const SbKind* const* kinds;
+  uint32_t kind_count;
+  float body_height_m, body_radius_m; /* The capsule of a standing target. */
+} SbWorld;
+
+/* ---- A frame, which holds until the next begin_tick() ---- */
+
+/* Where an agent stands on the navmesh. Off it, the polygon is SB_NO_INDEX. */
+typedef struct SbAnchor {
+  uint32_t polygon;
+  SbVec3 point;
+} SbAnchor;
+
+typedef struct SbAgent {
+  uint32_t id;
+  uint32_t generation; /* Changes when the id passes to another agent. */
+  uint32_t kind;       /* Into SbWorld.kinds. */
+  SbVec3 feet, eye;
+  SbVec3 gaze; /* Of length 1, or zero. Forward is the gaze in plan, or +X if it has none; right is forward x up. */
+  float height_m;
+  float light; /* 0 to 1. */
+  SbAnchor anchor;
+} SbAgent;
+
+/* Made at a target's feet. A target makes one a frame at most. */
+typedef struct SbSound {
+  uint32_t source; /* Into SbFrame.targets. */
+  float range_m;
+} SbSound;
+
+/* An agent may stand in both lists, with one id. From tick to tick the lists may change in length and order, and any
+ * agent may jump anywhere. Grows. */
+typedef struct SbFrame {
+  double time_s;
+  const SbAgent* observers;
+  const SbAgent* targets;
+  const SbSound* sounds;
+  const uint8_t* open_doors; /* For each door of the level, 1 if it is open. */
+  uint32_t observer_count, target_count, sound_count;
+  uint32_t tick;
+  uint32_t id_limit; /* Above every id in this frame; it never falls. */
+} SbFrame;
+
+/* ---- What sensebench offers ---- */
+
+typedef struct SbSegment {
+  SbVec3 from, to;
+} SbSegment;
+
+typedef struct SbHit {
+  float fraction;    /* Along the segment; 1 if nothing is hit. */
+  uint32_t triangle; /* SB_NO_INDEX if nothing is hit. */
+} SbHit;
+
+/* A partial walk ends as near as it can, as there is no way. After an overflow there may be one. */
+typedef struct SbWalk {
+  uint32_t status;
+  float length_m; /* In plan, from anchor to anchor. */
+} SbWalk;
+
+typedef struct SbWork {
+  uint64_t pairs_tested, rays, nodes, overflows;
+} SbWork;
+
+/* Use each host from one thread at a time. Queries go by the doors of the latest frame. Grows. */
+typedef struct SbHost SbHost;
+struct SbHost {
+  const SbWorld* world;
+  uint32_t sense;        /* SB_SIGHT or SB_HEARING: the one to compute. */
+  uint32_t thread_count; /* The threads that the plug-in may use, the caller's among them. */
+  SbHost* const* hosts;  /* One for each of those threads. Every call of the plug-in gets the first. */
+  SbWork work;           /* Add your own work to it. The queries below add theirs. */
+
+  /* The text after "name=" on the command line, or NULL. */
+  const char* (*option)(SbHost* host, const char* name);
+  /* In sense(), once for each pair that is perceived. SB_GRADE_NONE reports nothing. */
+  void (*report)(SbHost* host, uint32_t observer_id, uint32_t target_id, uint32_t grade);
+  /* Gives up: when the current call returns, the user sees `message`, and no other call follows. */
+  void (*fail)(SbHost* host, const char* message);
+
+  /* Rays against what blocks the sight of `kind`, or with SB_SOUND_RAYS what blocks sound. 1 is blocked. */
+  int (*blocked)(SbHost* host, uint32_t kind, SbVec3 from, SbVec3 to);
+  void (*blocked_many)(SbHost* host, uint32_t kind, const SbSegment* segments, uint32_t count, uint8_t* blocked);
+  SbHit (*first_hit)(SbHost* host, uint32_t kind, SbVec3 from, SbVec3 to);
+
+  /* Detour's path, as a game would find it: not always the shortest. */
+  SbWalk (*detour_walk)(SbHost* host, SbAnchor from, SbAnchor to);
+  /* The length of the truly shortest way, or infinity if none is within limit_m. It is slow, and counts no work. */
+  float (*shortest_walk)(SbHost* host, SbAnchor from, SbAnchor to, float limit_m);
+};
+
+/* ---- What the plug-in offers. Every function but sense() may be NULL. Grows. ---- */
+
+typedef struct SbPlugin {
+  uint32_t version;    /* SB_PLUGIN_VERSION. */
+  uint32_t senses;     /* SB_SIGHT, SB_HEARING or both. */
+  uint32_t exact;      /* The senses in which it claims to have no defect, so that any defect fails the run. */
+  const char* options; /* The names of its options, joined by commas, or NULL. */
+
+  /* What it returns is the `state` of the other calls. */
+  void* (*create)(SbHost* host);
+  /* Once for each frame, in order. */
+  void (*begin_tick)(void* state, SbHost* host, const SbFrame* frame);
+  /* Reports what the observers at the `due` indices of frame->observers perceive. For sight, a schedule may call it any
+   * number of times a tick. For hearing it is called once, with everyone due. */
+  void (*sense)(void* state, SbHost* host, const SbFrame* frame, const uint32_t* due, uint32_t due_count);
+  uint64_t (*memory_bytes)(void* state);
+  void (*destroy)(void* state);
+} SbPlugin;
+
+#if defined(_WIN32)
+#define SB_EXPORT __declspec(dllexport)
+#else
+#define SB_EXPORT __attribute__((visibility("default")))
+#endif
+
+/* The one symbol that a plug-in exports. What it returns must outlive the call. */
+SB_EXPORT const SbPlugin* sensebench_plugin(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
