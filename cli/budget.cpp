@@ -12,6 +12,7 @@
 #include "bench/report/escape.hpp"
 #include "bench/report/provenance.hpp"
 #include "bench/report/result_files.hpp"
+#include "bench/world/trace.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -30,9 +31,11 @@ std::vector<Spelling> spelled(const std::string& list) {
 }
 
 /// A frame budget rests on enough ticks, by more repetitions if need be.
-Scenario with_enough_ticks(Scenario scenario) {
-  const std::uint32_t warm = std::max(scenario.ticks - 1, 1U);
-  if (scenario.frame_ms) scenario.repetitions = std::max(scenario.repetitions, (kTicksForAP99 + warm - 1) / warm);
+Scenario with_enough_ticks(Scenario scenario, Monitor& monitor) {
+  if (!scenario.frame_ms) return scenario;
+  const std::uint32_t warm =
+      std::max((scenario.trace ? survey_trace(scenario, monitor).ticks : scenario.ticks) - 1, 1U);
+  scenario.repetitions = std::max(scenario.repetitions, (kTicksForAP99 + warm - 1) / warm);
   return scenario;
 }
 
@@ -43,7 +46,7 @@ Results check_budgets(std::vector<Case> cases, const Selection& selection, const
   }
   BudgetCheck budgets(shell_word(folder.path().string()), provenance().cpu);
   Results results = run_cases(cases, [&](const Scenario& given, CaseResult& result, Findings& findings) {
-    const Scenario scenario = with_enough_ticks(given);
+    const Scenario scenario = with_enough_ticks(given, console);
     result.heats = compare_strategies(result.name, scenario, {.selection = selection, .fallback = Listing::kBest},
                                       findings, console);
     for (Heat& heat : result.heats) budgets.check(heat, scenario, findings);
@@ -58,6 +61,7 @@ Results search_capacities(std::vector<Case> cases, const Selection& selection, C
     set_default(each, "frame_ms", 1);
   }
   Results results = run_cases(cases, [&](Scenario scenario, CaseResult& result, Findings& findings) {
+    if (scenario.trace) throw Error("--capacity grows a crowd, and a trace has its own agents; leave out one of them");
     if (scenario.selection.schedules.empty()) scenario.selection.schedules = spelled("every-tick,deadline");
     const std::vector<Entrant> entrants = choose_entrants(scenario, selection);
     result.capacities = find_capacities(result.name, scenario, entrants,
@@ -76,7 +80,8 @@ Results sweep_options(std::vector<Case> cases, const Selection& selection, Conso
   Results results = run_cases(cases, [&](Scenario scenario, CaseResult& result, Findings& findings) {
     if (scenario.selection.schedules.empty()) scenario.selection.schedules = spelled("interval,ray-budget,deadline");
     for (const std::uint32_t crowd : scenario.agents) {
-      result.heats.push_back(tune(result.name, with_enough_ticks(scenario), crowd, selection, findings, console));
+      result.heats.push_back(
+          tune(result.name, with_enough_ticks(scenario, console), crowd, selection, findings, console));
     }
   });
   print_reactions(results, console);
@@ -111,8 +116,8 @@ Command budget_command() {
   return {.name = "budget",
           .summary = "check reaction times and frame cost, or find how many agents fit",
           .operands = "[SCENARIO]",
-          .flags = own + level_flags() + crowd_flags() + strategy_flags() + timing_flags() + rerun_flags() +
-                   shard_flags() + output_flags(),
+          .flags = own + level_flags() + crowd_flags() + strategy_flags() + timing_flags() + trace_flags() +
+                   rerun_flags() + shard_flags() + output_flags(),
           .run = run_budget,
           .footer = strategies_footer()};
 }

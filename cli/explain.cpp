@@ -16,15 +16,16 @@ namespace {
 /// An episode's designed delay depends on all that its observer perceives, so it is not cut down to one pair.
 std::string command_to_reproduce(const std::filesystem::path& folder, const std::string& id, const Incident& incident,
                                  const Heat& heat) {
-  std::string command = incident.is_episode ? "sensebench budget" : "sensebench run";
+  const bool of_engine = incident.key.strategy == "trace";
+  std::string command = fmt::format("sensebench {}", of_engine ? "judge" : (incident.is_episode ? "budget" : "run"));
   const auto add = [&](const std::string& flag, const std::string& value) {
     command += fmt::format(" --{}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
   };
   const RowKey& key = incident.key;
   add("from", folder.string());
   add("filter", key.case_name);
-  add("agents", std::to_string(heat.crowd));
-  add(key.sense, key.strategy);
+  if (!heat.trace_hash) add("agents", std::to_string(heat.crowd));
+  if (!of_engine) add(key.sense, key.strategy);
   if (key.schedule != "every-tick") add("schedule", key.schedule);
   if (!incident.is_episode) add("only", fmt::format("{}:{}:{}", incident.tick, incident.observer, incident.target));
   add("out", (folder / ("again-" + id)).string());
@@ -46,6 +47,10 @@ std::pair<const CaseResult&, const Heat&> heat_of_incident(const Results& result
 Arena rebuild_arena(const Scenario& scenario, const Heat& heat, Console& console) {
   const bool hears = std::ranges::any_of(heat.rows, [](const Row& row) { return row.key.sense == "hearing"; });
   Arena arena = make_arena(scenario, heat.crowd, hears, console);
+  if (arena.frames->trace_hash() != heat.trace_hash) {
+    throw Error(fmt::format("{} has changed since the run; restore it, or make the results again",
+                            scenario.trace ? scenario.trace->file.text : "the trace"));
+  }
   const bool same_level = hash_of(arena.world->level()) == heat.level_hash;
   if (same_level && hash_of(arena.world->navmesh()) == heat.navmesh_hash) return arena;
   const std::string what =

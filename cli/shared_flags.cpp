@@ -7,6 +7,7 @@
 
 #include "bench/catalog/registry.hpp"
 #include "bench/input/names.hpp"
+#include "bench/measure/heat.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/shard.hpp"
@@ -37,6 +38,33 @@ void apply_simd_flag(const std::string& value) {
   targets.emplace_back("narrowest");
   const std::size_t chosen = Field(typed, "the target").choice(targets);
   hold_simd_to(chosen + 1 == targets.size() ? narrowest : targets[chosen]);
+}
+
+void add_trace_overrides(const Arguments& arguments, std::vector<Override>& overrides) {
+  for (const auto& [flag, key] : {std::pair("--trace", "file"), {"--trace-up", "up"}, {"--trace-flip", "flip"}}) {
+    if (const auto value = arguments.value(flag))
+      overrides.push_back({fmt::format("trace.{}", key), Setting::of_text(*value, flag)});
+  }
+  for (const auto& [flag, key] : {std::pair("--trace-scale", "scale"), {"--lag", "lag"}}) {
+    if (const auto value = arguments.value(flag))
+      overrides.push_back({fmt::format("trace.{}", key), parse_flag_value(*value, flag)});
+  }
+}
+
+/// A trace has its own agents and its own length, and is mostly long enough to time in one pass.
+std::vector<Case> fitted_to_traces(std::vector<Case> cases, const Arguments& arguments) {
+  for (Case& each : cases) {
+    const Setting* trace = each.settings.find("trace");
+    if (trace == nullptr || trace->find("file") == nullptr) continue;
+    for (const char* flag : {"--agents", "--targets"}) {
+      if (arguments.value(flag).value_or("0") != "0")
+        throw Error(fmt::format("{} is for a crowd, and a trace has its own agents; leave it out", flag));
+    }
+    if (const auto ticks = arguments.value("--ticks"))
+      each.settings.set("trace.ticks", parse_flag_value(*ticks, "--ticks"));
+    set_default(each, "repetitions", 1);
+  }
+  return cases;
 }
 
 }  // namespace
@@ -74,6 +102,13 @@ Flags timing_flags() {
           {"--evict-mb", "N", "clear the caches with this much memory before each tick, untimed"}};
 }
 
+Flags trace_flags() {
+  return {{"--trace", "FILE", "an engine's recording of its agents, in place of a crowd"},
+          {"--trace-scale", "F", "metres in one unit of the trace (1)"},
+          {"--trace-up", "y|z", "the axis that points up in the trace (y)"},
+          {"--trace-flip", "x|y|z", "the trace's axis to negate, for a left-handed engine"}};
+}
+
 Flags rerun_flags() { return {{"--from", "DIR", "take the cases from a result folder, in place of a scenario"}}; }
 
 Flags output_flags() {
@@ -103,6 +138,7 @@ std::vector<Override> overrides_from(const Arguments& arguments) {
     std::ranges::replace(flag, '_', '-');
     if (const auto value = arguments.value(flag)) overrides.push_back({key, parse_flag_value(*value, flag)});
   }
+  add_trace_overrides(arguments, overrides);
   if (const auto window = arguments.value("--window")) {
     Setting bounds{.type = Setting::Type::kList, .origin = "--window"};
     for (const std::string& bound : split(*window, ':')) bounds.items.push_back(parse_flag_value(bound, "--window"));
@@ -132,11 +168,11 @@ std::vector<Case> cases_from(const Arguments& arguments, const std::string& fall
                           .overrides = overrides_from(arguments),
                           .filter = arguments.value("--filter")};
   const std::optional<std::string> folder = arguments.value("--from");
-  if (!folder) return read_cases(choice);
+  if (!folder) return fitted_to_traces(read_cases(choice), arguments);
   if (!arguments.operands.empty()) throw Error("--from stands in place of a scenario; give one or the other");
   const std::vector<Case> cases = recorded_cases(read_run_record(*folder));
   if (cases.empty()) throw Error(fmt::format("--from: no case ran in {}; name another folder", *folder));
-  return choose_cases(cases, choice);
+  return fitted_to_traces(choose_cases(cases, choice), arguments);
 }
 
 Selection selection_from(const Arguments& arguments) {
@@ -150,6 +186,16 @@ std::optional<double> number_from(const Arguments& arguments, const std::string&
   if (!text) return std::nullopt;
   const Setting value = parse_flag_value(*text, flag);
   return Field(value, "the value").number(range);
+}
+
+std::optional<OnlyPair> only_pair_from(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.value("--only");
+  if (!text) return std::nullopt;
+  const std::vector<std::string> parts = split(*text, ':');
+  if (parts.size() != 3)
+    throw Error(fmt::format("--only {} is not a pair; write TICK:OBSERVER:TARGET, like 12:840:1031", *text));
+  const Setting tick = parse_flag_value(parts[0], "--only");
+  return OnlyPair{static_cast<std::uint32_t>(Field(tick, "the tick").whole(Range::from(0, 1e7))), parts[1], parts[2]};
 }
 
 ResultFolder folder_from(const Arguments& arguments) {

@@ -23,6 +23,8 @@ Flags crowd_flags();
 Flags strategy_flags();
 /// --schedule, --threads, --repetitions and --evict-mb.
 Flags timing_flags();
+/// --trace, and the trace's transform.
+Flags trace_flags();
 /// --from, which cases_from() obeys.
 Flags rerun_flags();
 /// --out and --quiet.
@@ -41,6 +43,8 @@ std::vector<Case> cases_from(const Arguments& arguments, const std::string& fall
 /// Also applies --simd.
 Selection selection_from(const Arguments& arguments);
 std::optional<double> number_from(const Arguments& arguments, const std::string& flag, Range range);
+struct OnlyPair;
+std::optional<OnlyPair> only_pair_from(const Arguments& arguments);
 ResultFolder folder_from(const Arguments& arguments);
 bool is_same_folder(const std::filesystem::path& a, const std::filesystem::path& b);
 /// With --shard, leaves that shard's cases and says so in `folder`.

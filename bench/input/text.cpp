@@ -41,6 +41,20 @@ bool is_well_formed_utf8(std::string_view text) {
   return true;
 }
 
+/// A file that was cut in the middle of a character is still UTF-8, if an earlier character shows it to be.
+bool mend_cut_utf8(std::string& text) {
+  const auto is_lead = [](char letter) { return static_cast<unsigned char>(letter) >= 0xC0; };
+  for (std::size_t tail = 1; tail <= std::min<std::size_t>(text.size(), 3); ++tail) {
+    const std::string_view whole(text.data(), text.size() - tail);
+    if (!is_lead(text[whole.size()]) || std::ranges::none_of(whole, is_lead) || !is_well_formed_utf8(whole)) continue;
+    if (text.find_first_of("\r\n", whole.size()) != std::string::npos) return false;
+    text.resize(whole.size());
+    append_as_utf8(text, kReplacementCharacter);
+    return true;
+  }
+  return false;
+}
+
 std::string utf8_from_utf16(std::string_view bytes, std::endian order) {
   const std::size_t high = order == std::endian::big ? 0 : 1;
   const auto unit = [&](std::size_t at) {
@@ -106,7 +120,7 @@ std::string decode_text(std::string bytes) {
 std::string decode_text(std::string bytes, std::optional<std::endian> utf16) {
   if (utf16) bytes = utf8_from_utf16(bytes, *utf16);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  if (!is_well_formed_utf8(bytes)) bytes = utf8_from_windows_1252(bytes);
+  if (!is_well_formed_utf8(bytes) && !mend_cut_utf8(bytes)) bytes = utf8_from_windows_1252(bytes);
   unify_line_ends(bytes);
   return bytes;
 }

@@ -30,6 +30,7 @@ Row pairing_of(const Row& sight, const Row& hearing) {
 std::string how_to_be_less_late(const Row& row, const Scenario& scenario, double tick_s) {
   const ReactionBudget& budget = scenario.reaction;
   if (row.reactions->measured) return "have the engine look more often, or act sooner";
+  if (row.key.strategy == "trace") return "have the engine look more often, or record a reacts column";
   if (budget.spare_s() < 0) {
     return fmt::format("the designed delay alone runs to {} s, so lower reaction.delay[1] to {} at most",
                        budget.awareness.most_delay_s, budget.latest_s);

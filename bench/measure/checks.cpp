@@ -61,6 +61,12 @@ void check_exact(const Row& row, const Score& score, Findings& findings) {
                   row_name(row.key), score[kMissed], score[kPhantom], score[kWrongGrade], score[kGlimpse]));
 }
 
+const Waiver* waiver_for(Cause cause, const Row& row, const Scenario& scenario) {
+  const auto waiver = std::ranges::find_if(
+      scenario.waivers, [&](const Waiver& w) { return waived_cause(w) == cause && applies_to(w.strategy, row.key); });
+  return waiver == scenario.waivers.end() ? nullptr : &*waiver;
+}
+
 /// The counts of kLimitedVerdicts, less what the scenario waives.
 std::array<std::uint64_t, 3> unwaived(const Row& row, const Score& score, const Scenario& scenario,
                                       Findings& findings) {
@@ -69,9 +75,8 @@ std::array<std::uint64_t, 3> unwaived(const Row& row, const Score& score, const 
     const auto limited = std::ranges::find(kLimitedVerdicts, kind.first);
     if (limited == kLimitedVerdicts.end()) continue;
     const Cause cause = kind.second;
-    const auto waiver = std::ranges::find_if(
-        scenario.waivers, [&](const Waiver& w) { return waived_cause(w) == cause && applies_to(w.strategy, row.key); });
-    if (waiver == scenario.waivers.end()) {
+    const Waiver* waiver = waiver_for(cause, row, scenario);
+    if (waiver == nullptr) {
       counts[static_cast<std::size_t>(limited - kLimitedVerdicts.begin())] += count;
     } else {
       findings.notes.push_back(fmt::format("{}: {} {} with cause {} waived: {}", row_name(row.key), count,
@@ -123,6 +128,25 @@ void check_row(const Row& row, const Scenario& scenario, Findings& findings) {
   if (!row.score) return;
   check_exact(row, *row.score, findings);
   check_limits(row, *row.score, scenario, findings);
+}
+
+void check_trace_row(const Row& row, const Scenario& scenario, Findings& findings) {
+  if (!row.score) return;
+  if (std::ranges::any_of(scenario.limits, [&](const Limit& limit) { return applies_to(limit, row.key); })) {
+    check_limits(row, *row.score, scenario, findings);
+    return;
+  }
+  const auto [missed, phantom, wrong_grade] = unwaived(row, *row.score, scenario, findings);
+  if (missed + phantom + wrong_grade == 0) return;
+  const auto commonest = std::ranges::max_element(row.score->causes, {}, [&](const auto& entry) {
+    const auto [verdict, cause] = entry.first;
+    return verdict == Verdict::kGlimpse || waiver_for(cause, row, scenario) != nullptr ? 0 : entry.second;
+  });
+  const CauseText& cause = cause_texts()[static_cast<std::size_t>(commonest->first.second)];
+  findings.failures.push_back(fmt::format(
+      "{} by {} has {} missed, {} phantom and {} wrong_grade. The commonest cause is {}: {}. Mend the sensor, give the "
+      "scenario the rule that it is meant to follow, or accept some defects with [[limits]] or [[waivers]]",
+      row.key.sense, row_name(row.key), missed, phantom, wrong_grade, cause.name, cause.meaning));
 }
 
 }  // namespace sensebench

@@ -17,4 +17,7 @@ void warn_of_idle_limits(std::span<const Row> rows, const Scenario& scenario, Mo
 /// Holds a row to its claim, and to the scenario's limits.
 void check_row(const Row& row, const Scenario& scenario, Findings& findings);
 
+/// An engine's sensor claims nothing, so where no limit fits its row, any defect that is not waived fails it.
+void check_trace_row(const Row& row, const Scenario& scenario, Findings& findings);
+
 }  // namespace sensebench

@@ -13,8 +13,38 @@ constexpr std::size_t slot_of(Grade grade) { return grade == Grade::kAlert ? 1 :
 
 }  // namespace
 
-EpisodeTracker::EpisodeTracker(const Scenario& scenario, Sense sense, bool measured)
-    : scenario_(scenario), sense_(sense), reactions_{.measured = measured} {}
+double designed_delay_s(const Truth& truth, const Percept& percept, const Scenario& scenario, std::size_t thread) {
+  const reference::Pair pair = *truth.pair(percept.observer, percept.target);
+  const std::size_t targets =
+      std::ranges::equal_range(truth.percepts(), percept.observer, {}, &Percept::observer).size();
+  double distance_m = 0;
+  float longest_m = 0;
+  if (truth.sense() == Sense::kSight) {
+    const reference::Sight& sight = truth.reference().sight();
+    distance_m = distance(pair.observer.eye, sight.aim_points(pair).front());
+    longest_m = std::ranges::max(sight.rule(pair).zones, {}, &Zone::range_m).range_m;
+  } else {
+    longest_m = std::max(truth.sound_range_m(*pair.target.agent), std::ranges::max(scenario.noises.ranges_m));
+    distance_m = truth.reference().hearing(thread).travel(pair, widen(longest_m) + 1).distance_m;
+  }
+  return scenario.reaction.awareness.delay_s(distance_m, widen(longest_m), targets);
+}
+
+Episode begin_episode(const Truth& truth, const Percept& percept, const FrameSource& names, double delay_s) {
+  return {.tick = truth.frame().tick,
+          .start_s = truth.frame().time_s,
+          .observer = names.name_of(percept.observer),
+          .target = names.name_of(percept.target),
+          .observer_at = truth.observer(percept.observer)->feet,
+          .target_at = truth.target(percept.target)->feet,
+          .grade = percept.grade,
+          .delay_s = delay_s};
+}
+
+Outcome outcome_of(const Episode& episode, const ReactionBudget& budget, double slack_s) {
+  if (episode.reaction_s() < budget.earliest_s - slack_s) return Outcome::kEarly;
+  return episode.reaction_s() > budget.latest_s + slack_s ? Outcome::kLate : Outcome::kInTime;
+}
 
 EpisodeTracker::Track& EpisodeTracker::track_of(const Truth& truth, const Percept& percept) {
   const std::array generations{truth.observer(percept.observer)->generation, truth.target(percept.target)->generation};
@@ -49,14 +79,7 @@ void EpisodeTracker::follow(const Truth& truth, const Answers& answers, const Fr
       onsets.size(), [&](std::size_t i, std::size_t thread) { examine(onsets[i], truth, thread); });
   for (const auto& [percept, track, borderline, delay_s] : onsets) {
     if (borderline) continue;
-    const Episode episode{.tick = frame.tick,
-                          .start_s = frame.time_s,
-                          .observer = names.name_of(percept.observer),
-                          .target = names.name_of(percept.target),
-                          .observer_at = truth.observer(percept.observer)->feet,
-                          .target_at = truth.target(percept.target)->feet,
-                          .grade = percept.grade,
-                          .delay_s = delay_s};
+    const Episode episode = begin_episode(truth, percept, names, delay_s);
     track->waiting.push_back({.episode = episode, .is_rise = track->grade != Grade::kNone});
     track->grade = percept.grade;
   }
@@ -74,21 +97,7 @@ void EpisodeTracker::examine(Onset& onset, const Truth& truth, std::size_t threa
   const Percept& percept = onset.percept;
   const reference::Pair pair = *truth.pair(percept.observer, percept.target);
   onset.borderline = truth.after_some_move(pair, [&](Grade moved) { return moved <= onset.track->grade; }, thread);
-  if (onset.borderline || reactions_.measured) return;
-
-  const std::size_t targets =
-      std::ranges::equal_range(truth.percepts(), percept.observer, {}, &Percept::observer).size();
-  double distance_m = 0;
-  float longest_m = 0;
-  if (sense_ == Sense::kSight) {
-    const reference::Sight& sight = truth.reference().sight();
-    distance_m = distance(pair.observer.eye, sight.aim_points(pair).front());
-    longest_m = std::ranges::max(sight.rule(pair).zones, {}, &Zone::range_m).range_m;
-  } else {
-    longest_m = std::max(truth.sound_range_m(*pair.target.agent), std::ranges::max(scenario_.noises.ranges_m));
-    distance_m = truth.reference().hearing(thread).travel(pair, widen(longest_m) + 1).distance_m;
-  }
-  onset.delay_s = scenario_.reaction.awareness.delay_s(distance_m, widen(longest_m), targets);
+  if (!onset.borderline) onset.delay_s = designed_delay_s(truth, percept, scenario_, thread);
 }
 
 void EpisodeTracker::check_reports(Track& track, const Percept& percept, const Truth& truth, const Answers& answers) {
@@ -100,10 +109,7 @@ void EpisodeTracker::check_reports(Track& track, const Percept& percept, const T
     Episode& episode = waiting.episode;
     if (reported >= std::min(episode.grade, percept.grade)) {
       episode.lag_s = now_s - episode.start_s;
-      const ReactionBudget& budget = scenario_.reaction;
-      const bool early = episode.reaction_s() < budget.earliest_s - kWindowSlackS;
-      const bool late = episode.reaction_s() > budget.latest_s + kWindowSlackS;
-      reactions_.add(episode, early ? Outcome::kEarly : (late ? Outcome::kLate : Outcome::kInTime));
+      reactions_.add(episode, outcome_of(episode, scenario_.reaction, kWindowSlackS));
       track.reported[0] = track.reported[slot_of(std::min(episode.grade, percept.grade))] = true;
       return true;
     }

@@ -14,11 +14,16 @@
 
 namespace sensebench {
 
+/// For an episode that one of the truth's percepts begins. `thread` is the caller's number in the reference's workers.
+double designed_delay_s(const Truth& truth, const Percept& percept, const Scenario& scenario, std::size_t thread);
+Episode begin_episode(const Truth& truth, const Percept& percept, const FrameSource& names, double delay_s);
+/// Of an episode that was reported, with times that are exact to `slack_s`.
+Outcome outcome_of(const Episode& episode, const ReactionBudget& budget, double slack_s);
+
 /// Follows one sensor's episodes from tick to tick, and times its reaction to each.
 class EpisodeTracker {
  public:
-  /// With `measured`, the answers say when agents acted, and no designed delay is added.
-  EpisodeTracker(const Scenario& scenario, Sense sense, bool measured = false);
+  EpisodeTracker(const Scenario& scenario, Sense sense) : scenario_(scenario), sense_(sense) {}
 
   void follow(const Truth& truth, const Answers& answers, const FrameSource& names);
   /// Ends what is still going on as of `end_s`, the time at which the next tick would have come.

@@ -1,20 +1,33 @@
 #include "bench/measure/heat.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "bench/measure/timing.hpp"
 #include "bench/world/patrol.hpp"
 #include "bench/world/stage.hpp"
+#include "bench/world/trace.hpp"
+#include "bench/world/trace_fit.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 
 Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor) {
+  if (scenario.trace) return make_trace_arena(scenario, survey_trace(scenario, monitor), with_hearing, monitor);
   Arena arena{.world = build_world(scenario, crowd, with_hearing || has_crowd(scenario, crowd), monitor)};
   monitor.progress("planning the rounds", 0);
   arena.frames = make_patrol(*arena.world, scenario, crowd);
+  return arena;
+}
+
+Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor) {
+  const bool navmesh_given = scenario.level.navmesh || !scenario.level.navmesh_polygons.empty();
+  const bool with_navmesh = navmesh_given || (with_hearing && survey.any_sound);
+  Arena arena{.world = build_world(scenario, survey.observers, with_navmesh, monitor)};
+  check_trace_fits(*arena.world, scenario, survey.stands, monitor);
+  arena.frames = std::make_unique<Trace>(*arena.world, scenario, std::move(survey));
   return arena;
 }
 
@@ -36,6 +49,10 @@ Heat describe_heat(const std::string& case_name, const Scenario& scenario, std::
             .navmesh_hash = hash_of(arena.world->navmesh()),
             .trace_hash = arena.frames->trace_hash(),
             .tick_s = arena.frames->pace().longest_s};
+  if (const auto* trace = dynamic_cast<const Trace*>(arena.frames.get())) {
+    heat.agents = trace->survey().observers;
+    heat.targets = trace->survey().targets;
+  }
   for (const Entrant& entrant : entrants) {
     const RowKey key{case_name,        heat.level,       std::string(name_of(entrant.sense)),
                      entrant.strategy, entrant.schedule, heat.agents};

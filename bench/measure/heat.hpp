@@ -23,8 +23,12 @@ struct Arena {
   std::unique_ptr<FrameSource> frames;
 };
 
-/// The scenario with a crowd of `crowd` observers. It keeps a reference to the scenario.
+/// The scenario with a crowd of `crowd` observers, or with its trace. It keeps a reference to the scenario.
 Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor);
+
+struct TraceSurvey;
+/// What make_arena() gives for a scenario with a trace, for a caller that has surveyed it. Its frames are a Trace.
+Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor);
 
 bool any_hears(std::span<const Entrant> entrants);
 
@@ -51,6 +55,9 @@ struct OnlyPair {
 
 /// The id of the agent of this name among `agents`, which are of the latest frame.
 std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<Agent>& agents, const std::string& name);
+
+/// The pair_key() of the only pair in the latest frame. On a tick other than its own, an agent may not be there.
+std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const Frame& frame);
 
 struct JudgingOptions {
   std::optional<OnlyPair> only;

@@ -16,17 +16,16 @@ struct Docket {
   EpisodeTracker episodes;
 };
 
-/// The key of the only pair in this frame. Before its tick, an agent may not be there yet.
+}  // namespace
+
 std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const Frame& frame) {
   const std::optional<AgentId> observer = find_agent(frames, frame.observers, only.observer);
   const std::optional<AgentId> target = find_agent(frames, frame.targets, only.target);
   if (observer && target) return pair_key(*observer, *target);
-  if (frame.tick < only.tick) return ~std::uint64_t{0};
+  if (frame.tick != only.tick) return ~std::uint64_t{0};
   throw Error(fmt::format("--only: there is no {} '{}' on tick {}; take the pair from mismatches.csv",
                           observer ? "target" : "observer", observer ? only.target : only.observer, only.tick));
 }
-
-}  // namespace
 
 std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<Agent>& agents,
                                   const std::string& name) {
