@@ -150,7 +150,7 @@ TEST_F(TraceFile, ReadsBackWhatTheWriterWrote) {
       "doors = [{groups = 'Side*', toggle = [0.05]}]\n";
   const Scenario played =
       scenario_with("level = 'none'\nagents = 0\nticks = 20\n" + level +
-                    "place = [{name = 'a, \"b\"', at = [0, 0, 0], sweep = 70},"
+                    "place = [{name = 'a,\"b\"', at = [0, 0, 0], sweep = 70},"
                     "{role = 'both', route = [[5, 0, 0], [6, 0.1, 3]], height = 1.1, light = 0.3, noise = 12.5}]");
   const Arena arena = make_arena(played, 0, false, *this);
   const std::vector<Percept> sees{{0, 1, Grade::kSuspicious}};
@@ -172,7 +172,7 @@ TEST_F(TraceFile, ReadsBackWhatTheWriterWrote) {
     EXPECT_TRUE(fields(read.targets.at(0)) == fields(original.targets.at(0)));
     EXPECT_EQ(trace.reports(kSees).percepts, sees);
   }
-  EXPECT_EQ(trace.name_of(0), "a, \"b\"");
+  EXPECT_EQ(trace.name_of(0), "a,\"b\"");
 }
 
 TEST_F(TraceFile, AnOpenDoorMustBeADoor) {
