@@ -157,6 +157,7 @@ class Coherent final : public Strategy {
     template <typename OnClear>
     void queue(std::span<const Sighting> sightings, const Mark& mark, Vec3 point, const OnClear& on_clear) {
       const std::uint32_t row = hints.row_of(mark.id);
+      if (sightings.size() > 4) prefetch_hints(scene.hints[row]);
       while (!sightings.empty()) {
         const std::size_t count = std::min(sightings.size(), RayBatch::kCapacity - queued);
         RayBatch::Ray* ray = &desk.batch.rays()[queued];

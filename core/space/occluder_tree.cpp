@@ -152,7 +152,10 @@ class TreeBuilder {
     const auto at = static_cast<std::uint32_t>(tree_.nodes.size());
     tree_.nodes.emplace_back();
     OccluderTree::Node node;
-    for (OccluderTree::Node::Row& row : node.extents) row.fill(-std::numeric_limits<float>::infinity());
+    for (auto& sides : node.sides) {
+      std::fill_n(sides.begin(), kTreeWidth, std::numeric_limits<float>::infinity());
+      std::fill_n(sides.begin() + kTreeWidth, kTreeWidth, -std::numeric_limits<float>::infinity());
+    }
     for (std::size_t place = 0; place < children.size(); ++place) {
       place_box(branches_[children[place]].box, place, node);
       node.links[place] = link_to(children[place], depth);
@@ -176,8 +179,8 @@ class TreeBuilder {
   static void place_box(const Box3& box, std::size_t place, OccluderTree::Node& node) {
     for (int axis = 0; axis < 3; ++axis) {
       const float padding = 0x1p-20F * std::max(std::abs(box.min[axis]), std::abs(box.max[axis])) + 1e-6F;
-      node.centres[static_cast<std::size_t>(axis)][place] = (box.min[axis] + box.max[axis]) / 2;
-      node.extents[static_cast<std::size_t>(axis)][place] = box.size()[axis] / 2 + padding;
+      node.sides[static_cast<std::size_t>(axis)][place] = box.min[axis] - padding;
+      node.sides[static_cast<std::size_t>(axis)][kTreeWidth + place] = box.max[axis] + padding;
     }
   }
 

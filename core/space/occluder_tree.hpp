@@ -19,9 +19,8 @@ struct OccluderTree {
   static constexpr std::uint32_t kOccluderBit = 1U << 23U;
 
   struct alignas(64) Node {
-    using Row = std::array<float, kWidth>;
-    std::array<Row, 3> centres{};  ///< By axis.
-    std::array<Row, 3> extents{};  ///< Half the size, and minus infinity for an empty place.
+    /// By axis: the boxes' low sides, then their high sides. An empty place runs from infinity to minus infinity.
+    std::array<std::array<float, 2 * kWidth>, 3> sides{};
     std::array<std::uint32_t, kWidth> links{};
   };
 

@@ -14,7 +14,12 @@ namespace sensebench {
 
 /// For each direction from some slowly moving point, the occluder that last blocked a ray that way. A hint is tested
 /// before it is believed, so a wrong one costs time and never changes an answer.
-using HintRow = std::array<std::uint32_t, 256>;
+struct alignas(64) HintRow : std::array<std::uint32_t, 256> {};
+
+/// Asks for the half of a row that level rays use.
+inline void prefetch_hints(const HintRow& row) {
+  for (std::size_t place = 0; place < row.size() / 2; place += 16) __builtin_prefetch(&row[place]);
+}
 
 /// Finds which of a few hundred segments are clear, with the answers of RayScene::blocked(). Each step takes all the
 /// rays at once, so that it has no branch to mispredict and its cache misses overlap:
@@ -63,15 +68,17 @@ class RayBatch {
     static constexpr std::size_t kRound = 256;
     static constexpr std::size_t kBrood = kRound * OccluderTree::kWidth;
 
-    /// A ray from its end, as a box test wants it: a coordinate c is at c * scale + shift along it.
-    struct alignas(64) Slabs {
-      std::array<float, 4> scale, shift, spread;  ///< `spread` is the size of `scale`.
-    };
     template <typename T, std::size_t kSize = kCapacity>
     using List = std::array<T, kSize + kOverrun>;
 
+    /// One axis of the rays, as a box test wants it: a ray is at coordinate c at the fraction c * scale + shift.
+    struct alignas(64) Slabs {
+      List<float> scale, shift;
+      List<std::uint32_t> entry_side;  ///< Where in Node::sides those begin that the ray meets first.
+    };
+
     List<Ray> rays;
-    List<Slabs> slabs;
+    std::array<Slabs, 3> slabs;
     List<std::uint32_t> hint_places;        ///< By ray: its direction's place in its row.
     List<std::uint32_t> open;               ///< The rays that are not known to be blocked.
     List<std::uint64_t> nearest;            ///< By ray: the least of its meetings, each a fraction above an occluder.

@@ -52,19 +52,40 @@ HWY_INLINE Words hint_place(Floats x, Floats y, Floats z) {
   return hn::And(hn::BitCast(du, hn::ConvertTo(hn::RebindToSigned<FloatTag>(), place)), hn::Set(du, 255));
 }
 
-/// Lists in `open` the rays that their hints do not block, and returns their number.
-std::size_t try_hints(Lists& lists, std::size_t count, const Scene& scene) {
+/// One axis of a vector of rays, which start at `origin` and go `run`.
+HWY_INLINE void set_slabs(Floats origin, Floats run, std::size_t first, Lists::Slabs& slabs) {
+  const FloatTag d;
   const WordTag du;
-  const std::size_t lanes = hn::Lanes(du);
-  for (std::size_t first = 0; first < count; first += lanes) {
+  const Floats scale = hn::Div(hn::Set(d, 1), hn::CopySignToAbs(hn::Max(hn::Abs(run), hn::Set(d, 1e-20F)), run));
+  hn::StoreU(scale, d, &slabs.scale[first]);
+  hn::StoreU(hn::Neg(hn::Mul(origin, scale)), d, &slabs.shift[first]);
+  static_assert(OccluderTree::kWidth == 1U << 4U);
+  hn::StoreU(hn::ShiftLeft<4>(hn::ShiftRight<31>(hn::BitCast(du, run))), du, &slabs.entry_side[first]);
+}
+
+/// Works out what the later steps need of each ray. They take it from its end, where its hint is.
+void prepare_rays(Lists& lists, std::size_t count) {
+  const WordTag du;
+  for (std::size_t first = 0; first < count; first += hn::Lanes(du)) {
     const RayBatch::Ray* rays = &lists.rays[first];
     Floats from_x, from_y, from_z, to_x, to_y, to_z, unused;
     load_columns([&](std::size_t lane) { return &rays[lane].from.x; }, from_x, from_y, from_z, unused);
     load_columns([&](std::size_t lane) { return &rays[lane].to.x; }, to_x, to_y, to_z, unused);
-    hn::StoreU(hint_place(hn::Sub(from_x, to_x), hn::Sub(from_y, to_y), hn::Sub(from_z, to_z)), du,
-               &lists.hint_places[first]);
+    const Floats x = hn::Sub(from_x, to_x);
+    const Floats y = hn::Sub(from_y, to_y);
+    const Floats z = hn::Sub(from_z, to_z);
+    hn::StoreU(hint_place(x, y, z), du, &lists.hint_places[first]);
+    set_slabs(to_x, x, first, lists.slabs[0]);
+    set_slabs(to_y, y, first, lists.slabs[1]);
+    set_slabs(to_z, z, first, lists.slabs[2]);
   }
+  std::fill_n(lists.nearest.begin(), count, meeting(kNothingMet, 0));
+}
 
+/// Lists in `open` the rays that their hints do not block, and returns their number.
+std::size_t try_hints(Lists& lists, std::size_t count, const Scene& scene) {
+  const WordTag du;
+  const std::size_t lanes = hn::Lanes(du);
   const Occluder* occluders = scene.tree.occluders.data();
   std::uint32_t* hinted = lists.tests.data();
   for (std::size_t ray = 0; ray < count; ++ray) {
@@ -85,23 +106,6 @@ std::size_t try_hints(Lists& lists, std::size_t count, const Scene& scene) {
   return open;
 }
 
-HWY_INLINE void start_ray(Lists& lists, std::uint32_t ray) {
-  const std::array<float, 4> end{lists.rays[ray].to.x, lists.rays[ray].to.y, lists.rays[ray].to.z, 0};
-  const std::array<float, 4> start{lists.rays[ray].from.x, lists.rays[ray].from.y, lists.rays[ray].from.z, 1};
-  const hn::CappedTag<float, 4> d;
-  Lists::Slabs& slabs = lists.slabs[ray];
-  for (std::size_t axis = 0; axis < 4; axis += hn::Lanes(d)) {
-    const auto origin = hn::LoadU(d, &end[axis]);
-    const auto run = hn::Sub(hn::LoadU(d, &start[axis]), origin);
-    const auto spread = hn::Div(hn::Set(d, 1), hn::Max(hn::Abs(run), hn::Set(d, 1e-20F)));
-    const auto scale = hn::CopySignToAbs(spread, run);
-    hn::StoreU(scale, d, &slabs.scale[axis]);
-    hn::StoreU(hn::Neg(hn::Mul(origin, scale)), d, &slabs.shift[axis]);
-    hn::StoreU(spread, d, &slabs.spread[axis]);
-  }
-  lists.nearest[ray] = meeting(kNothingMet, 0);
-}
-
 /// Lists in `brood` a job for each box that a visit's ray touches, and returns their number. No box is lost to
 /// rounding: the part that grows with the coordinates is in the box's padding, and the part that grows with the ray's
 /// length is a few float steps of a fraction, which `slack` covers.
@@ -112,16 +116,18 @@ std::size_t visit_nodes(Lists& lists, std::span<const std::uint32_t> visits, con
   std::uint32_t* out = lists.brood.data();
   for (const std::uint32_t job : visits) {
     const OccluderTree::Node& node = nodes[job & kIndexMask];
-    const Lists::Slabs& ray = lists.slabs[job >> Lists::kRayShift];
+    const std::size_t ray = job >> Lists::kRayShift;
     for (std::size_t place = 0; place < OccluderTree::kWidth; place += hn::Lanes(d)) {
       Floats enter = hn::Zero(d);
       Floats leave = hn::Set(d, 1);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const Floats middle = hn::MulAdd(hn::LoadU(d, &node.centres[axis][place]), hn::Set(d, ray.scale[axis]),
-                                         hn::Set(d, ray.shift[axis]));
-        const Floats extent = hn::LoadU(d, &node.extents[axis][place]);
-        enter = hn::Max(enter, hn::NegMulAdd(extent, hn::Set(d, ray.spread[axis]), middle));
-        leave = hn::Min(leave, hn::MulAdd(extent, hn::Set(d, ray.spread[axis]), middle));
+        const Lists::Slabs& slabs = lists.slabs[axis];
+        const Floats scale = hn::Set(d, slabs.scale[ray]);
+        const Floats shift = hn::Set(d, slabs.shift[ray]);
+        const float* sides = &node.sides[axis][place];
+        const std::size_t entry = slabs.entry_side[ray];
+        enter = hn::Max(enter, hn::MulAdd(hn::LoadU(d, sides + entry), scale, shift));
+        leave = hn::Min(leave, hn::MulAdd(hn::LoadU(d, sides + (entry ^ OccluderTree::kWidth)), scale, shift));
       }
       const Words jobs = hn::Or(hn::LoadU(du, &node.links[place]), hn::Set(du, job & ~kIndexMask));
       out += pack(du, jobs, hn::RebindMask(du, hn::Le(enter, hn::Add(leave, slack))), out);
@@ -161,10 +167,7 @@ void meet_occluders(Lists& lists, std::size_t count, const Scene& scene) {
 void trace_open(Lists& lists, std::size_t open, const Scene& scene) {
   const WordTag du;
   std::uint32_t* stack = lists.visits.data();
-  for (std::size_t at = 0; at < open; ++at) {
-    start_ray(lists, lists.open[at]);
-    stack[at] = lists.open[at] << Lists::kRayShift;
-  }
+  for (std::size_t at = 0; at < open; ++at) stack[at] = lists.open[at] << Lists::kRayShift;
   std::size_t waiting = open;
   std::size_t tests = 0;
   while (waiting > 0) {
@@ -183,6 +186,7 @@ void trace_open(Lists& lists, std::size_t open, const Scene& scene) {
 }
 
 RayBatch::Outcome cast_batch(Lists& lists, std::size_t count, const Scene& scene) {
+  prepare_rays(lists, count);
   const std::size_t open = try_hints(lists, count, scene);
   trace_open(lists, open, scene);
 
