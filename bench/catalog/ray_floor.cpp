@@ -52,7 +52,7 @@ class RayFloor final : public Strategy {
 
   void list_rays(const Frame& frame, Due due, KindId kind) {
     const Outlook& outlook = outlooks_[kind];
-    eyes_.build(frame, due, kind, outlook.view());
+    eyes_.build(frame, due, kind, outlook);
     sightings_.resize(eyes_.size() + EyeGrid::kOverrun);
     segments_.clear();
     starts_.assign(1, 0);

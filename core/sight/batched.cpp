@@ -25,7 +25,7 @@ class Batched final : public Strategy {
     Work work;
     for (const KindId kind : outlooks_.kinds_present()) {
       const Outlook& outlook = outlooks_[kind];
-      eyes_.build(frame, due, kind, outlook.view());
+      eyes_.build(frame, due, kind, outlook);
       for (Batch& batch : batches_) batch.make_room(eyes_.size());
       const std::span<const std::uint32_t> order = mark_order_.near(eyes_, kind, outlook);
       work += job_.run(order.size(), 16, out, [&](const Chunk& chunk) {

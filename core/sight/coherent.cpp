@@ -70,7 +70,7 @@ class Coherent final : public Strategy {
     Work work;
     for (const KindId kind : outlooks_.kinds_present()) {
       const Outlook& outlook = outlooks_[kind];
-      eyes_.build(frame, due, kind, outlook.view());
+      eyes_.build(frame, due, kind, outlook);
       for (Desk& desk : desks_) desk.make_room(eyes_.size());
       const RayBatch::Scene scene{*tree_by_kind_[kind], outlook.rays(), frame.open_doors, hints_[kind].rows()};
       const std::span<const std::uint32_t> order = mark_order_.near(eyes_, kind, outlook);

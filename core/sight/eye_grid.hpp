@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/strategy.hpp"
+#include "core/sight/outlook.hpp"
 #include "core/sight/view.hpp"
 #include "core/space/grid.hpp"
 
@@ -33,8 +34,8 @@ class EyeGrid {
     std::vector<float> eye_x, eye_y, eye_z, gaze_x, gaze_y, gaze_z, feet_y;
   };
 
-  /// Takes the due observers that are of `kind`.
-  void build(const Frame& frame, Due due, KindId kind, const View& view);
+  /// Takes the due observers that are of `kind`, to be asked about the aim points of `outlook`.
+  void build(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
 
   std::size_t size() const { return ids_.size(); }
   AgentId id(std::uint32_t slot) const { return ids_[slot]; }
@@ -48,6 +49,8 @@ class EyeGrid {
   std::size_t memory_bytes() const;
 
  private:
+  void choose(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
+
   Grid grid_;
   float radius_m_ = 0;  ///< Of a circle about any observer's place in the grid that holds its zones.
   Columns columns_;

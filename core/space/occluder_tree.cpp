@@ -135,7 +135,9 @@ class TreeBuilder {
       costs[places] = left[best] + right[places - best];
       branch.left_places[places] = static_cast<std::uint8_t>(best);
     }
-    costs[1] = hit_chance(branch.box) + costs[kTreeWidth];
+    // Each node also takes room in the cache, which counts as much as a box a few metres across.
+    constexpr float kNodeCost = 20;
+    costs[1] = kNodeCost + hit_chance(branch.box) + costs[kTreeWidth];
     return costs;
   }
 
