@@ -27,7 +27,8 @@ void EyeGrid::choose(const Frame& frame, Due due, KindId kind, const Outlook& ou
   if (marks.size() == 1) {
     keep_those([&, mark = marks.front()](Vec3 eye) { return in_reach(eye, mark); });
   } else if (marks.size() <= kFewMarks) {
-    keep_those([&](Vec3 eye) { return std::ranges::any_of(marks, [&](const Mark& mark) { return in_reach(eye, mark); }); });
+    keep_those(
+        [&](Vec3 eye) { return std::ranges::any_of(marks, [&](const Mark& mark) { return in_reach(eye, mark); }); });
   } else {
     keep_those([](Vec3 /*eye*/) { return true; });
   }

@@ -1,0 +1,163 @@
+#include "core/space/ray_batch.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "bench/reference/rays.hpp"
+#include "core/base/random.hpp"
+#include "core/base/simd.hpp"
+
+namespace sensebench {
+namespace {
+
+/// Quads and triangles in two groups, of which the second is a door.
+struct Soup {
+  Level level{.groups = {{.name = "Wall"}, {.name = "Door", .door = 0}}, .doors = {"Door"}};
+
+  void add(const std::vector<Vec3>& corners, std::uint32_t group = 0) {
+    const auto first = static_cast<std::uint32_t>(level.vertices.size());
+    level.vertices.insert(level.vertices.end(), corners.begin(), corners.end());
+    for (std::uint32_t i = 2; i < corners.size(); ++i)
+      level.triangles.push_back({{first, first + i - 1, first + i}, group});
+  }
+  void add_wall(float x, std::uint32_t group = 0) { add({{x, 0, -2}, {x, 0, 2}, {x, 3, 2}, {x, 3, -2}}, group); }
+};
+
+struct BatchCaster {
+  Blockers blockers{true, true};
+  OccluderTree tree;
+  RayScene embree;
+  std::vector<HintRow> hints{1};
+  std::unique_ptr<RayBatch> batch = std::make_unique<RayBatch>(tree.depth);
+  std::size_t traced = 0;
+
+  explicit BatchCaster(const Soup& soup) : tree(soup.level, blockers), embree(soup.level, blockers) {}
+
+  std::vector<bool> blocked(const std::vector<Segment>& segments, OpenDoors doors = {}) {
+    for (std::size_t i = 0; i < segments.size(); ++i)
+      batch->rays()[i] = {.from = segments[i].from, .to = segments[i].to};
+    const RayBatch::Outcome outcome = batch->cast(segments.size(), {tree, embree, doors, hints});
+    traced = outcome.traced;
+    std::vector<bool> answers(segments.size(), true);
+    for (const std::uint32_t ray : outcome.clear) answers[ray] = false;
+    return answers;
+  }
+};
+
+class RayBatchOn : public testing::TestWithParam<std::string> {
+  void SetUp() override { hold_simd_to(GetParam()); }
+  void TearDown() override { hold_simd_to(""); }
+};
+INSTANTIATE_TEST_SUITE_P(Simd, RayBatchOn, testing::ValuesIn(simd_targets()));
+
+TEST(Occluders, TwoHalvesOfARectangleAreOneAndThoseOfAKiteAreTwo) {
+  Soup soup;
+  soup.add_wall(5);
+  EXPECT_EQ(find_occluders(soup.level, {true, true}).occluders.size(), 1U);
+  soup.add({{0, 0, 0}, {1, 0, -1}, {4, 0, 0}, {1, 0, 1}});
+  EXPECT_EQ(find_occluders(soup.level, {true, true}).occluders.size(), 3U);
+  EXPECT_THAT(find_occluders(soup.level, {false, true}).occluders, testing::IsEmpty());
+}
+
+//  O---->|  T      and then T steps out in front of the wall
+TEST_P(RayBatchOn, AHintSettlesARayOnlyWhileItStillBlocks) {
+  Soup soup;
+  soup.add_wall(5);
+  BatchCaster caster(soup);
+  const Segment hidden{{0, 1.6F, 0}, {10, 1.2F, 0}};
+  EXPECT_THAT(caster.blocked({hidden}), testing::ElementsAre(true));
+  EXPECT_EQ(caster.traced, 1U);
+  EXPECT_THAT(caster.blocked({hidden}), testing::ElementsAre(true));
+  EXPECT_EQ(caster.traced, 0U);
+  EXPECT_THAT(caster.blocked({{{0, 1.6F, 0}, {4.99F, 1.2F, 0}}}), testing::ElementsAre(false));
+}
+
+TEST_P(RayBatchOn, ADoorThatOpensBlocksNoMore) {
+  Soup soup;
+  soup.add_wall(5, 1);
+  BatchCaster caster(soup);
+  const Segment through{{0, 1.6F, 0}, {10, 1.2F, 0}};
+  EXPECT_THAT(caster.blocked({through}), testing::ElementsAre(true));
+  EXPECT_THAT(caster.blocked({through}, std::array<std::uint8_t, 1>{1}), testing::ElementsAre(false));
+}
+
+TEST_P(RayBatchOn, NothingBlocksInAnEmptyLevelOrARayOfNoLength) {
+  Soup soup;
+  EXPECT_THAT(BatchCaster(soup).blocked({{{0, 0, 0}, {9, 1, 0}}}), testing::ElementsAre(false));
+  soup.add_wall(5);
+  EXPECT_THAT(BatchCaster(soup).blocked({{{1, 1, 1}, {1, 1, 1}}}), testing::ElementsAre(false));
+}
+
+//  +--+--+   Rays along an axis, at the seam between two quads, at their diagonals,
+//  | /| /|   and a tenth of a millimetre outside their rim.
+//  +--+--+
+TEST_P(RayBatchOn, SeamsAreTightAndRimsAreSharp) {
+  Soup soup;
+  soup.add({{5, 0, -2}, {5, 0, 0}, {5, 2, 0}, {5, 2, -2}});
+  soup.add({{5, 0, 0}, {5, 0, 2}, {5, 2, 2}, {5, 2, 0}});
+  const auto at = [](float y, float z) { return Segment{{0, y, z}, {10, y, z}}; };
+  EXPECT_THAT(
+      BatchCaster(soup).blocked({at(1, 0), at(1, 1), at(0.5F, -1.5F), at(1, 1.9999F), at(1, 2.0001F), at(2.0001F, 0)}),
+      testing::ElementsAre(true, true, true, true, false, false));
+}
+
+// Every ray meets every box, so the stack of visits and the list of tests are as full as they can be.
+TEST_P(RayBatchOn, ThousandsOfBoxesInARowOverflowNothing) {
+  Soup soup;
+  for (int i = 0; i < 3000; ++i) {
+    const float x = 1 + static_cast<float>(i) / 100;
+    soup.add({{x, 0, 0}, {x, 3, 0}, {x, 0, 3}});
+  }
+  std::vector<Segment> segments(RayBatch::kCapacity, {{0, 2, 2}, {40, 2, 2}});
+  segments.back() = {{0, 1, 1}, {40, 1, 1}};
+  std::vector<bool> expected(segments.size(), false);
+  expected.back() = true;
+  EXPECT_EQ(BatchCaster(soup).blocked(segments), expected);
+}
+
+// Each ray is aimed within a few millimetres of an edge, or ends that near a face, with hints that point anywhere.
+TEST_P(RayBatchOn, AgreesWithDoublePrecisionNearEdgesAndFarFromTheOrigin) {
+  for (const float offset : {0.0F, 5000.0F}) {
+    Random random(7);
+    const auto within = [&](float size) {
+      return Vec3{random.between(-size, size), random.between(-size, size), random.between(-size, size)};
+    };
+    Soup soup;
+    for (int i = 0; i < 300; ++i) {
+      const Vec3 corner = Vec3{offset, 0, -offset} + within(25);
+      const Vec3 u = within(4);
+      const Vec3 v = i % 5 == 0 ? u * 0.5F + within(0.01F) : normalized(cross(u, within(1))) * 3;
+      soup.add(i % 2 == 0 ? std::vector{corner, corner + u, corner + v}
+                          : std::vector{corner, corner + u, corner + u + v, corner + v});
+    }
+    BatchCaster caster(soup);
+    const reference::Rays truth(soup.level);
+    std::array<std::size_t, 2> answers{};
+    for (int round = 0; round < 8; ++round) {
+      for (std::uint32_t& hint : caster.hints[0])
+        hint = random.below(static_cast<std::uint32_t>(caster.tree.occluders.size()));
+      std::vector<Segment> segments(RayBatch::kCapacity);
+      for (Segment& segment : segments) {
+        const std::array<Vec3, 3> corners = soup.level.corners(soup.level.triangles[random.below(450)]);
+        const Vec3 aim =
+            lerp(corners[1], corners[random.chance(0.5) ? 0 : 2], random.between(0.0F, 1.0F)) + within(0.003F);
+        const Vec3 way = within(8);
+        segment = {aim - way, random.chance(0.3) ? aim : aim + way};
+      }
+      const std::vector<bool> found = caster.blocked(segments);
+      for (std::size_t i = 0; i < segments.size(); ++i) {
+        const bool expected = truth.blocked(widen(segments[i].from), widen(segments[i].to), caster.blockers, {});
+        // Within Embree's own rounding it may differ from the truth, and then so may the batch.
+        EXPECT_TRUE(found[i] == expected || found[i] == caster.embree.blocked(segments[i])) << offset << " " << i;
+        ++answers[expected ? 1 : 0];
+      }
+    }
+    EXPECT_THAT(answers, testing::Each(testing::Gt(400U)));
+  }
+}
+
+}  // namespace
+}  // namespace sensebench

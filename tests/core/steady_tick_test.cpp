@@ -1,0 +1,69 @@
+// Counts the test program's allocations. A sanitizer has its own operator new, and keeps it.
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include <gtest/gtest.h>
+
+#include "bench/catalog/registry.hpp"
+#include "core/schedule/schedule.hpp"
+#include "tests/support/play.hpp"
+
+#ifndef __SANITIZE_ADDRESS__
+
+namespace {
+
+std::atomic<std::size_t> allocation_count = 0;
+
+void* counted_allocation(std::size_t size, std::size_t alignment) {
+  ++allocation_count;
+  void* memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) { return counted_allocation(size, alignof(std::max_align_t)); }
+void* operator new(std::size_t size, std::align_val_t to) {
+  return counted_allocation(size, static_cast<std::size_t>(to));
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+void operator delete(void* memory, std::align_val_t /*to*/) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*to*/) noexcept { std::free(memory); }
+
+namespace sensebench {
+namespace {
+
+/// Over the ticks after the first half second, by when every observer has looked and every target has sounded.
+std::size_t steady_allocations(const test::Playback& play, Sense sense, const char* name,
+                               std::unique_ptr<Schedule> schedule) {
+  const Workers workers(1);
+  const std::size_t at_start = allocation_count;
+  const auto strategy = recipe_for(sense, Spelling::parse(name, "test")).make(*play.world, workers);
+  EXPECT_GT(allocation_count, at_start);
+  Looks looks;
+  looks.percepts.reserve(100'000);  // The caller's own buffer.
+  std::size_t when_steady = 0;
+  for (const Frame& frame : play.frames) {
+    if (frame.tick == 30) when_steady = allocation_count;
+    schedule->tick(frame, *strategy, looks);
+  }
+  return allocation_count - when_steady;
+}
+
+TEST(SteadyTick, TheTunedStrategiesAllocateNothing) {
+  const test::Playback play("agents = 400\nticks = 150");
+  for (const char* name : {"batched", "coherent"}) {
+    EXPECT_EQ(steady_allocations(play, Sense::kSight, name, make_every_tick()), 0U) << name;
+    EXPECT_EQ(steady_allocations(play, Sense::kSight, name, make_deadline(0.1, {})), 0U) << name;
+  }
+  EXPECT_EQ(steady_allocations(play, Sense::kHearing, "wavefront", make_every_tick()), 0U);
+}
+
+}  // namespace
+}  // namespace sensebench
+
+#endif
