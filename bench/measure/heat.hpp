@@ -62,6 +62,7 @@ std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const
 struct JudgingOptions {
   std::optional<OnlyPair> only;
   bool verdicts = true;  ///< Without them, only reactions are worked out.
+  bool exposure = true;  ///< It takes longer than all else for a small crowd.
 };
 
 /// Fills in the rows' scores, mismatches, exposure and reactions. The truth is worked out once a tick for all the

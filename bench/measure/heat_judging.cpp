@@ -59,8 +59,9 @@ void judge_tapes(const Scenario& scenario, const Arena& arena, std::span<const E
       if (!tapes[i]) continue;
       if (!truth || truth->sense() != entrants[i].sense) {
         truth.emplace(reference, entrants[i].sense, frame, only);
-        exposed = truth->sense() == Sense::kSight && options.verdicts && !only ? sample_exposure(*truth, ticks)
-                                                                               : std::vector<ExposedPair>{};
+        exposed = truth->sense() == Sense::kSight && options.verdicts && options.exposure && !only
+                      ? sample_exposure(*truth, ticks)
+                      : std::vector<ExposedPair>{};
       }
       Docket& docket = dockets[i];
       tapes[i]->read(looks);

@@ -10,6 +10,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include "bench/measure/timed_tick.hpp"
 #include "bench/system/stopwatch.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
@@ -90,14 +91,6 @@ class Untimed {
   benchmark::State& state_;
 };
 
-/// Reads and writes every cache line, as a plain fill might go round the caches.
-void evict_caches(std::span<std::uint8_t> ballast) {
-  constexpr std::size_t kCacheLine = 64;
-  for (std::size_t at = 0; at < ballast.size(); at += kCacheLine) ++ballast[at];
-  benchmark::DoNotOptimize(ballast);
-  benchmark::ClobberMemory();
-}
-
 Work highest_of(const Work& a, const Work& b) {
   return {std::max(a.pairs_tested, b.pairs_tested), std::max(a.rays, b.rays), std::max(a.nodes, b.nodes),
           std::max(a.overflows, b.overflows)};
@@ -131,10 +124,7 @@ Repetition time_repetition(const Entrant& entrant, const World& world, FrameSour
   std::vector<std::uint8_t> ballast(setup.evict_mb << 20U);
   evict_caches(ballast);
   const auto tick = [&](benchmark::State& state) {
-    Work work;
-    const double overhead_before = strategy->overhead_ms();
-    const double whole_ms = milliseconds_of([&] { work = schedule->tick(*frame, *strategy, looks); });
-    const double ms = std::max(whole_ms - (strategy->overhead_ms() - overhead_before), 0.0);
+    const auto [work, ms] = time_tick(*frame, *schedule, *strategy, looks);
     const Untimed untimed(state);
     state.SetIterationTime(ms / 1000);
     result.tick_ms.push_back(ms);

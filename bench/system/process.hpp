@@ -21,6 +21,7 @@ enum class Delivery : std::uint8_t {
 };
 
 /// One end of a two-way line that carries whole messages of any bytes. It is of no use after a failed delivery.
+/// `gate --against` talks to other releases over it, so its framing must not change.
 class Channel {
  public:
   /// In a program that a ChildProcess started, the line to its parent. From then on the program dies with its parent.

@@ -1,0 +1,213 @@
+#include "bench/gate/gate_report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include "bench/report/junit.hpp"
+#include "bench/report/table.hpp"
+
+namespace sensebench {
+namespace {
+
+/// The checks of one row, in short.
+struct GatedRow {
+  RowKey key;
+  Ruling ruling = Ruling::kPassed;
+  std::vector<std::string> messages;  ///< Of the checks with that ruling.
+  std::vector<std::string> figures;
+  std::vector<const GateCheck*> times;
+
+  std::string message() const { return fmt::format("{}: {}", row_name(key), fmt::join(messages, "; ")); }
+};
+
+std::vector<GatedRow> gated_rows(const GateOutcome& outcome) {
+  std::vector<GatedRow> rows;
+  for (const GateCheck& check : outcome.checks) {
+    if (rows.empty() || rows.back().key != check.key) rows.push_back({.key = check.key});
+    GatedRow& row = rows.back();
+    if (check.figure == kTimeFigure) row.times.push_back(&check);
+    if (check.ruling > row.ruling) row = {.key = row.key, .ruling = check.ruling, .times = row.times};
+    if (check.ruling != row.ruling || check.message.empty()) continue;
+    row.messages.push_back(check.message);
+    if (check.figure != kTimeFigure) row.figures.push_back(check.figure);
+  }
+  return rows;
+}
+
+Span ruling_span(Ruling ruling, const std::vector<std::string>& figures) {
+  constexpr std::size_t kMostNamed = 3;
+  std::string text(name_of(ruling));
+  for (std::size_t i = 0; i < std::min(figures.size(), kMostNamed); ++i) text += (i == 0 ? ": " : ", ") + figures[i];
+  if (figures.size() > kMostNamed) text += fmt::format(" and {} more", figures.size() - kMostNamed);
+  return {text,
+          ruling == Ruling::kWorse ? Tone::kBad : (ruling == Ruling::kInconclusive ? Tone::kWarning : Tone::kGood)};
+}
+
+constexpr std::size_t kGateTextColumns = 4;
+
+std::vector<std::vector<Span>> gate_table(const GateOutcome& outcome) {
+  std::vector<std::vector<Span>> table{
+      {{"case"}, {"sense"}, {"strategy"}, {"verdict"}, {"agents"}, {"old ms"}, {"new ms"}, {"change"}}};
+  for (const GatedRow& row : gated_rows(outcome)) {
+    const std::vector<Span> start{{row.key.case_name},
+                                  {row.key.sense, Tone::kFaint},
+                                  {entrant_name(row.key)},
+                                  ruling_span(row.ruling, row.figures),
+                                  {with_commas(row.key.agents)}};
+    if (row.times.empty()) table.push_back(start);
+    for (const GateCheck* time : row.times) {
+      std::vector<Span>& cells = table.emplace_back(start);
+      const bool gated = time->ruling != Ruling::kShown;
+      if (time->threads != 1U) cells[2].text += fmt::format(", {} threads", *time->threads);
+      if (gated) cells[3] = ruling_span(time->ruling, {});
+      std::string change = time->change ? signed_percent(*time->change) : "";
+      if (time->interval) {
+        change += fmt::format(" ({} to {})", signed_percent(time->interval->low), signed_percent(time->interval->high));
+      }
+      for (const std::string& text : {three_digits(time->before), three_digits(time->after), change}) {
+        cells.push_back({text, gated ? Tone::kPlain : Tone::kFaint});
+      }
+    }
+  }
+  return table;
+}
+
+Span gate_verdict(const GateOutcome& outcome) {
+  const std::vector<GatedRow> rows = gated_rows(outcome);
+  const auto share = [&](Ruling ruling) {
+    const auto count = std::ranges::count(rows, ruling, &GatedRow::ruling);
+    return count == 0 ? "" : fmt::format("{} of {} row{}", count, rows.size(), rows.size() == 1 ? "" : "s");
+  };
+  if (!outcome.errors.empty()) return {"Error: not all could be compared.", Tone::kBad};
+  if (outcome.accepted) return {"Accepted: these figures are the baseline.", Tone::kGood};
+  if (const std::string worse = share(Ruling::kWorse); !worse.empty()) {
+    return {fmt::format("Failed: {} got worse.", worse), Tone::kBad};
+  }
+  if (const std::string open = share(Ruling::kInconclusive); !open.empty()) {
+    return {fmt::format("Inconclusive: {} could not be settled.", open), Tone::kWarning};
+  }
+  const std::string better = share(Ruling::kBetter);
+  return {better.empty() ? "Passed: nothing got worse."
+                         : fmt::format("Passed: nothing got worse, and {} got better.", better),
+          Tone::kGood};
+}
+
+std::string times_footnote(const GateOutcome& outcome) {
+  const bool stored = std::ranges::count(outcome.checks, Ruling::kShown, &GateCheck::ruling) > 0;
+  return stored ? "Times from two runs are noisy, and never block; --paired and --against compare them." : "";
+}
+
+/// Names come from files, and must not become markup, links or mentions.
+std::string escape_markdown(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    if (std::string_view("\\`*_[]<>|&~$@#").find(c) != std::string_view::npos) safe += '\\';
+    safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  }
+  return safe;
+}
+
+std::string gate_csv(const GateOutcome& outcome) {
+  Csv csv = Csv::keyed({"threads", "figure", "unit", "baseline", "candidate", "change", "change_low", "change_high",
+                        "samples", "verdict", "message"});
+  for (const GateCheck& check : outcome.checks) {
+    csv.add(check.key,
+            {check.threads, check.figure, check.unit, check.before, check.after, check.change,
+             check.interval ? Cell(check.interval->low) : Cell(), check.interval ? Cell(check.interval->high) : Cell(),
+             check.samples, name_of(check.ruling), check.message});
+  }
+  return csv.text();
+}
+
+std::string gate_junit(const GateOutcome& outcome) {
+  using enum JUnitTest::Result;
+  std::vector<JUnitTest> tests;
+  for (const GatedRow& row : gated_rows(outcome)) {
+    const bool fails = row.ruling == Ruling::kWorse && !outcome.accepted;
+    tests.push_back({row.key.case_name,
+                     fmt::format("{} {}, {} agents", row.key.sense, entrant_name(row.key), row.key.agents),
+                     fails ? kFailure : (row.ruling == Ruling::kInconclusive ? kSkipped : kPassed),
+                     row.messages.empty() ? "" : row.message()});
+  }
+  for (std::size_t i = 0; i < outcome.errors.size(); ++i) {
+    tests.push_back({"gate", fmt::format("error {}", i + 1), kError, outcome.errors[i]});
+  }
+  return junit_xml("sensebench gate", tests);
+}
+
+std::string gate_json(const GateOutcome& outcome) {
+  nlohmann::ordered_json entries = nlohmann::ordered_json::array();
+  for (const GateCheck& check : outcome.checks) {
+    const RowKey& key = check.key;
+    const std::string threads = check.threads ? fmt::format("/threads:{}", *check.threads) : "";
+    // A rate is a series of its own, as it cannot share an axis with the count.
+    entries.push_back(
+        {{"name", fmt::format("{}/{}/{}/{}/agents:{}{}/{}{}", key.case_name, key.sense, key.strategy, key.schedule,
+                              key.agents, threads, check.figure, check.unit.starts_with("share") ? "_share" : "")},
+         {"unit", check.unit},
+         {"value", check.after},
+         {"extra", fmt::format("sensebench gate: {}", name_of(check.ruling))}});
+  }
+  return entries.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string signed_percent(double change) { return fmt::format("{:+.1f}%", change * 100); }
+
+Findings findings_of(const GateOutcome& outcome) {
+  Findings findings{.errors = outcome.errors, .notes = outcome.notes};
+  for (const GatedRow& row : gated_rows(outcome)) {
+    if (row.ruling == Ruling::kWorse) (outcome.accepted ? findings.notes : findings.failures).push_back(row.message());
+    if (row.ruling == Ruling::kInconclusive) findings.doubts.push_back(row.message());
+  }
+  return findings;
+}
+
+void print_gate(const GateOutcome& outcome, Console& console) {
+  console.line(outcome.subject, Tone::kStrong);
+  console.line();
+  if (!outcome.checks.empty()) {
+    console.table(gate_table(outcome), kGateTextColumns);
+    console.line();
+  }
+  if (const std::string footnote = times_footnote(outcome); !footnote.empty()) console.line(footnote, Tone::kFaint);
+  console.line({gate_verdict(outcome)});
+}
+
+std::string gate_markdown(const GateOutcome& outcome) {
+  std::string text =
+      fmt::format("### sensebench gate\n\n**{}** {}.\n", gate_verdict(outcome).text, escape_markdown(outcome.subject));
+  const Findings findings = findings_of(outcome);
+  for (const auto* list : {&findings.errors, &findings.failures, &findings.doubts, &findings.notes}) {
+    if (!list->empty()) text += "\n";
+    for (const std::string& message : *list) text += fmt::format("- {}\n", escape_markdown(message));
+  }
+  if (outcome.checks.empty()) return text;
+  text += "\n";
+  const std::vector<std::vector<Span>> table = gate_table(outcome);
+  for (const std::vector<Span>& cells : table) {
+    for (std::size_t i = 0; i < table.front().size(); ++i) {
+      const Span cell = i < cells.size() ? cells[i] : Span{};
+      text += fmt::format("| {0}{1}{0} ", cell.tone == Tone::kBad ? "**" : "", escape_markdown(cell.text));
+    }
+    text += &cells == &table.front() ? "|\n|---|---|---|---|--:|--:|--:|--:|\n" : "|\n";
+  }
+  const std::string footnote = times_footnote(outcome);
+  return footnote.empty() ? text : fmt::format("{}\n{}\n", text, footnote);
+}
+
+void add_gate_files(const GateOutcome& outcome, ResultFolder& folder) {
+  folder.add("gate.csv", gate_csv(outcome));
+  folder.add("gate.md", gate_markdown(outcome));
+  folder.add("gate.xml", gate_junit(outcome));
+  folder.add("gate.json", gate_json(outcome));
+}
+
+}  // namespace sensebench

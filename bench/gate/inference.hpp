@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bench/measure/statistics.hpp"
+
+// The intervals on which the gate's verdicts rest. `risk` is the chance that one misses the truth, on either side.
+
+namespace sensebench {
+
+/// The sign test's interval for the median of independent values, whatever their distribution. None if there are too
+/// few values for so small a risk.
+std::optional<Interval> interval_of_median(std::vector<double> values, double risk);
+
+/// The t that Student's distribution exceeds, either way, with this chance.
+double student_bound(std::size_t degrees_of_freedom, double risk);
+
+/// Student's interval for the mean of `after` less that of `before`, with their spread pooled. One of them may be a
+/// single value, which makes it a prediction interval. With no spread to go by, it is the bare difference.
+Interval interval_of_difference(std::span<const double> before, std::span<const double> after, double risk);
+
+}  // namespace sensebench

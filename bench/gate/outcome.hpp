@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/measure/results.hpp"
+
+// What a gate found, as plain data for its reports.
+
+namespace sensebench {
+
+/// From the mildest to the gravest.
+enum class Ruling : std::uint8_t { kShown, kPassed, kBetter, kInconclusive, kWorse };
+constexpr std::string_view name_of(Ruling ruling) {
+  constexpr std::array<std::string_view, 5> kNames{"shown", "passed", "better", "inconclusive", "worse"};
+  return kNames[static_cast<std::size_t>(ruling)];
+}
+
+inline constexpr std::string_view kTimeFigure = "tick_ms_mean";
+
+/// One figure of one row, before and after.
+struct GateCheck {
+  RowKey key;
+  std::optional<std::uint32_t> threads;  ///< For a time.
+  std::string figure;
+  std::string unit;
+  double before = 0;
+  double after = 0;
+  std::optional<double> change;      ///< As a share of `before`; none for a rise from 0.
+  std::optional<Interval> interval;  ///< Of the change.
+  std::size_t samples = 1;           ///< Seeds or rounds.
+  Ruling ruling = Ruling::kPassed;
+  std::string message;  ///< What changed and by how much; empty if there is nothing to say.
+};
+
+struct GateOutcome {
+  std::string subject;            ///< What was held against what.
+  std::vector<GateCheck> checks;  ///< Those of one row stand together.
+  std::vector<std::string> errors;
+  std::vector<std::string> notes;
+  bool accepted = false;  ///< The figures became the baseline, so none of them fails.
+};
+
+/// "+12.5%", "-3.0%".
+std::string signed_percent(double change);
+
+}  // namespace sensebench

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "bench/gate/regressions.hpp"
+#include "bench/input/names.hpp"
+
+namespace sensebench {
+namespace {
+
+using FlatSettings = std::map<std::string, std::string>;
+
+/// Keys and names ignore letter case, and a single value stands for a list of one.
+void flatten_setting(const Setting& setting, const std::string& path, FlatSettings& flat) {
+  const bool list = setting.type == Setting::Type::kList;
+  if (!list && setting.type != Setting::Type::kTable) flat[path] = lower_case(setting.to_toml());
+  for (std::size_t i = 0; i < setting.items.size(); ++i) {
+    const Setting& item = setting.items[i];
+    const std::string step = !list                      ? (path.empty() ? "" : ".") + lower_case(item.key)
+                             : setting.items.size() > 1 ? fmt::format("[{}]", i)
+                                                        : "";
+    flatten_setting(item, path + step, flat);
+  }
+}
+
+FlatSettings defining_settings(Setting settings) {
+  // These say which rows there are, how they are timed and what is asked of them.
+  for (const char* key :
+       {"description", "agents", "run", "threads", "repetitions", "evict_mb", "frame_ms", "limits", "waivers"}) {
+    settings.erase(key);
+  }
+  if (Setting* reaction = settings.find("reaction")) reaction->erase("allow");
+  // These are edits of the level or another recording, which show in the hashes.
+  for (const char* key : {"level", "navmesh", "solids", "bake", "clip", "exclude", "glass", "curtains"}) {
+    settings.erase(key);
+  }
+  if (Setting* trace = settings.find("trace")) trace->erase("file");
+  FlatSettings flat;
+  flatten_setting(settings, "", flat);
+  return flat;
+}
+
+}  // namespace
+
+std::string scenario_difference(const CaseResult& before, const CaseResult& after, bool level_renamed) {
+  const std::string& old_level = before.heats.front().level;
+  const std::string& new_level = after.heats.front().level;
+  if (!level_renamed && lower_case(old_level) != lower_case(new_level)) {
+    return fmt::format("its level is {}, not {} (if that is the same level edited, name it after --level)", new_level,
+                       old_level);
+  }
+  FlatSettings old_keys = defining_settings(before.settings);
+  FlatSettings new_keys = defining_settings(after.settings);
+  for (const auto& [key, value] : old_keys) new_keys.emplace(key, "not set");
+  for (const auto& [key, value] : new_keys) {
+    const std::string& old_value = old_keys.emplace(key, "not set").first->second;
+    if (value != old_value) return fmt::format("{} is {}, and was {}", key, value, old_value);
+  }
+  return "";
+}
+
+bool is_edited(const Heat& before, const Heat& after) {
+  return before.level_hash != after.level_hash || before.navmesh_hash != after.navmesh_hash;
+}
+
+const Heat* find_heat(const CaseResult& before, const Heat& heat) {
+  const auto found = std::ranges::find(before.heats, heat.crowd, &Heat::crowd);
+  return found == before.heats.end() ? nullptr : &*found;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,148 @@
+#include "bench/gate/worker.hpp"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/input/limits.hpp"
+#include "bench/input/text.hpp"
+#include "bench/measure/heat.hpp"
+#include "bench/measure/timed_tick.hpp"
+#include "bench/report/result_files.hpp"
+#include "core/base/error.hpp"
+#include "core/base/hash.hpp"
+
+namespace sensebench {
+namespace {
+
+/// One entrant that plays the frames round and round.
+class Contender {
+ public:
+  Contender(Scenario scenario, const Selection& selection)
+      : scenario_(std::move(scenario)),
+        entrant_(choose_entrants(scenario_, selection).front()),
+        arena_(make_arena(scenario_, scenario_.agents.front(), entrant_.sense == Sense::kHearing, silence_)),
+        workers_(scenario_.threads.front()),
+        ballast_(std::size_t{scenario_.evict_mb} << 20U) {}
+
+  /// Part of the protocol, so it goes by the plainest facts of a frame, and not by the layout of any struct.
+  std::uint64_t hash_of_frames() const {
+    constexpr std::uint32_t kHashedTicks = 10;
+    Hasher hasher;
+    arena_.frames->rewind();
+    for (std::uint32_t tick = 0; tick < std::min(kHashedTicks, arena_.frames->ticks()); ++tick) {
+      const Frame& frame = arena_.frames->next();
+      for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
+        for (const Agent& agent : *agents) hasher.add_all<Vec3>(std::array{agent.feet, agent.gaze});
+      }
+      hasher.add(frame.sounds.size());
+    }
+    return hasher.add(arena_.world->level().triangles.size()).value();
+  }
+
+  double play(std::uint32_t ticks) {
+    double ms = 0;
+    for (std::uint32_t tick = 0; tick < ticks; ++tick) {
+      if (ticks_left_ == 0) start_pass();
+      ms += play_tick();
+    }
+    return ms;
+  }
+
+ private:
+  /// As under `run`, a pass has a fresh strategy, whose cold first tick counts only if it is the only one.
+  void start_pass() {
+    strategy_.reset();
+    strategy_ = entrant_.recipe.make(*arena_.world, workers_);
+    schedule_ = entrant_.make_schedule(arena_.frames->pace());
+    arena_.frames->rewind();
+    ticks_left_ = arena_.frames->ticks();
+    if (ticks_left_ > 1) play_tick();
+  }
+
+  double play_tick() {
+    --ticks_left_;
+    const Frame& frame = arena_.frames->next();
+    evict_caches(ballast_);
+    return time_tick(frame, *schedule_, *strategy_, looks_).ms;
+  }
+
+  Monitor silence_;  ///< The parent has built the same arena, and given its warnings.
+  Scenario scenario_;
+  Entrant entrant_;
+  Arena arena_;
+  Workers workers_;
+  std::vector<std::uint8_t> ballast_;
+  std::unique_ptr<Strategy> strategy_;
+  std::unique_ptr<Schedule> schedule_;
+  Looks looks_;
+  std::uint32_t ticks_left_ = 0;
+};
+
+std::string as_toml_file(const Setting& settings) {
+  std::string toml;
+  for (const Setting& item : settings.items) {
+    toml += fmt::format("{} = {}\n", Setting::of_text(item.key, "").to_toml(), item.to_toml());
+  }
+  return toml;
+}
+
+std::vector<std::string> worker_arguments(std::vector<std::string> flags) {
+  flags.insert(flags.begin(), {"gate", "--worker", std::string(kWorkerProtocol)});
+  return flags;
+}
+
+}  // namespace
+
+void serve_as_worker(std::string_view protocol, const Selection& selection) {
+  const Channel parent = Channel::to_parent();
+  try {
+    std::string message;
+    if (parent.receive(message) != Delivery::kDone) return;
+    if (protocol != kWorkerProtocol) {
+      throw Error(fmt::format("it speaks version {} of the gate's protocol, not {}; compare builds that are closer",
+                              kWorkerProtocol, protocol));
+    }
+    Contender contender(read_scenario(parse_toml(message, "the scenario")), selection);
+    parent.send("ok " + hash_text(contender.hash_of_frames()));
+    while (parent.receive(message) == Delivery::kDone) {
+      const double ticks = std::clamp<double>(parse_number(message).value_or(0), 0, kMaxTicks);
+      parent.send(fmt::format("ok {}", contender.play(static_cast<std::uint32_t>(ticks))));
+    }
+  } catch (const Error& error) {
+    parent.send(fmt::format("error {}", error.what()));
+  }
+}
+
+GateWorker::GateWorker(const std::filesystem::path& program, std::vector<std::string> flags, const Setting& settings)
+    : name_(fmt::format("{} in {}", flags.at(1), program.string())),
+      process_(program, worker_arguments(std::move(flags))) {
+  frames_hash_ = ask(as_toml_file(settings));
+}
+
+double GateWorker::play(std::uint32_t ticks) {
+  const std::optional<double> ms = parse_number(ask(std::to_string(ticks)));
+  if (!ms || *ms < 0) throw Error(fmt::format("{} gave a time that is no time; is it sensebench?", name_));
+  return *ms;
+}
+
+std::string GateWorker::ask(const std::string& question) {
+  constexpr double kPatienceS = 600;
+  std::string answer;
+  Delivery delivery = process_.channel().send(question, kPatienceS);
+  if (delivery == Delivery::kDone) delivery = process_.channel().receive(answer, kPatienceS);
+  if (delivery == Delivery::kDone && answer.starts_with("ok ")) return answer.substr(3);
+  if (delivery == Delivery::kDone) throw Error(fmt::format("{}: {}", name_, answer.substr(answer.find(' ') + 1)));
+  if (delivery == Delivery::kTimedOut) {
+    throw Error(fmt::format("{} gave no answer in {} s; try it alone with `run`", name_, kPatienceS));
+  }
+  throw Error(fmt::format(
+      "{} {} before it answered; {}", name_, process_.finish(1).how,
+      frames_hash_.empty() ? "it must be a build of sensebench that has `gate`" : "try it alone with `run`"));
+}
+
+}  // namespace sensebench

@@ -1,0 +1,95 @@
+#include "cli/gate.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <initializer_list>
+
+#include <fmt/format.h>
+
+#include "bench/gate/gate_report.hpp"
+#include "bench/gate/worker.hpp"
+#include "bench/input/text.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+void refuse_beside(const Arguments& arguments, const char* mode, std::initializer_list<const char*> flags) {
+  if (!arguments.has(mode)) return;
+  for (const char* flag : flags) {
+    if (arguments.has(flag)) throw Error(fmt::format("{} does not go with {}; leave one of them out", flag, mode));
+  }
+}
+
+Exit run_gate(const Arguments& arguments, Console& console) {
+  if (const auto protocol = arguments.value("--worker")) {
+    serve_as_worker(*protocol, selection_from(arguments));
+    return Exit::kPassed;
+  }
+  refuse_beside(arguments, "--baseline", {"--paired", "--against", "--threshold", "--time-limit", "--sense"});
+  for (const char* mode : {"--paired", "--against"}) {
+    refuse_beside(arguments, mode, {"--candidate", "--update", "--tolerance", "--seeds"});
+  }
+  refuse_beside(arguments, "--paired", {"--against", "--sight", "--hearing"});
+  refuse_beside(arguments, "--against", {"--sense"});
+  // An update of some cases would drop the others from the baseline.
+  refuse_beside(arguments, "--update", {"--filter", "--shard"});
+  refuse_beside(
+      arguments, "--candidate",
+      {"--agents", "--targets", "--ticks", "--seed", "--set", "--schedule", "--threads", "--repetitions", "--trace"});
+
+  if (arguments.has("--baseline")) return gate_on_baseline(arguments, console);
+  if (arguments.has("--paired") || arguments.has("--against")) return gate_on_time(arguments, console);
+  throw Error("say what to compare with: --baseline DIR, --paired OLD NEW or --against BINARY");
+}
+
+}  // namespace
+
+double share_from(const Arguments& arguments, const std::string& flag, double fallback) {
+  const std::optional<std::string> text = arguments.value(flag);
+  if (!text) return fallback;
+  const bool in_percent = text->ends_with('%');
+  const std::optional<double> number = parse_number(text->substr(0, text->size() - (in_percent ? 1 : 0)));
+  if (!number || *number < 0) {
+    throw Error(
+        fmt::format("{0} {1} is no percentage of 0 or more; write it like {0} {2:g}%", flag, *text, fallback * 100));
+  }
+  return in_percent || *number >= 1 ? *number / 100 : *number;
+}
+
+Exit conclude_gate(const GateOutcome& outcome, const ResultFolder& folder, const Arguments& arguments,
+                   Console& console) {
+  if (const char* summary = std::getenv("GITHUB_STEP_SUMMARY"); summary != nullptr && *summary != '\0') {
+    std::ofstream file(summary, std::ios::app);
+    file << gate_markdown(outcome) << '\n' << std::flush;
+    if (!file) console.warn(fmt::format("cannot add to GITHUB_STEP_SUMMARY, {}; gate.md has the same text", summary));
+  }
+  print_gate(outcome, console);
+  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  return conclude(findings_of(outcome), console, arguments.has("--strict"));
+}
+
+Command gate_command() {
+  const Flags own{
+      {"--baseline", "DIR", "block on defects, reaction times and work that are worse than in these results"},
+      {"--candidate", "DIR", "the results to hold against it, in place of a fresh run"},
+      {"--update", "", "accept the new figures as the baseline, or make the first one"},
+      {"--tolerance", "PERCENT", "the rise in work that passes (2%)"},
+      {"--seeds", "N", "the seeds over which an edited level is compared (10)"},
+      {"--paired", "OLD NEW", "block if the strategy or plug-in NEW is slower than OLD", 2},
+      {"--sense", "sight|hearing", "which to time, if OLD and NEW both have both (sight)"},
+      {"--against", "BINARY", "block if this build is slower than that build of sensebench"},
+      {"--threshold", "PERCENT", "the slowdown that fails (10%)"},
+      {"--time-limit", "S", "the seconds that one comparison of times may take (15)"},
+      {"--strict", "", "exit 3 when a time is inconclusive"}};
+  const Flags inner{{"--worker", "VERSION", "for the gate's own use: time one side for another process"}};
+  return {.name = "gate",
+          .summary = "fail a CI job on a regression",
+          .operands = "[SCENARIO]",
+          .flags = own + level_flags() + crowd_flags() + strategy_flags() + timing_flags() + trace_flags() +
+                   shard_flags() + output_flags() + inner,
+          .run = run_gate,
+          .footer = strategies_footer()};
+}
+
+}  // namespace sensebench

@@ -1,0 +1,155 @@
+#include "bench/gate/duel.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "bench/gate/inference.hpp"
+#include "core/base/random.hpp"
+
+namespace sensebench {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(GateInference, StudentsBoundIsThatOfThePrintedTables) {
+  EXPECT_NEAR(student_bound(1, 0.05), 12.706, 1e-3);
+  EXPECT_NEAR(student_bound(2, 0.05), 4.303, 1e-3);
+  EXPECT_NEAR(student_bound(9, 0.01), 3.250, 1e-3);
+  EXPECT_NEAR(student_bound(18, 0.001), 3.922, 1e-3);
+}
+
+TEST(GateInference, TheMediansIntervalTakesTheRanksOfTheSignTest) {
+  const auto ranks = [](std::size_t count, double risk) {
+    std::vector<double> values(count);
+    std::iota(values.rbegin(), values.rend(), 1.0);
+    const Interval interval = interval_of_median(values, risk).value_or(Interval{});
+    return std::array{interval.low, interval.high};
+  };
+  EXPECT_THAT(ranks(5, 0.05), testing::ElementsAre(0, 0));  // All heads or all tails is 1 in 16.
+  EXPECT_THAT(ranks(6, 0.05), testing::ElementsAre(1, 6));
+  EXPECT_THAT(ranks(20, 0.05), testing::ElementsAre(6, 15));
+  EXPECT_THAT(ranks(100, 0.05), testing::ElementsAre(40, 61));
+  EXPECT_THAT(ranks(10000, 0.05), testing::ElementsAre(4902, 5099));
+}
+
+TEST(GateInference, ALoneValueGetsAPredictionInterval) {
+  // A mean of 12 and a deviation of 2 give 4.303 * 2 * sqrt(1 + 1/3) = 9.937 either way.
+  const Interval rise = interval_of_difference(std::array{5.0}, std::array{10.0, 12.0, 14.0}, 0.05);
+  EXPECT_NEAR(rise.low, 7 - 9.937, 1e-3);
+  EXPECT_NEAR(rise.high, 7 + 9.937, 1e-3);
+}
+
+/// A machine whose speed drifts by 30%, with jitter on every turn and now and then a turn three times as long.
+struct SimulatedMachine {
+  explicit SimulatedMachine(std::uint64_t seed) : random(seed) {}
+
+  double play(double ms) {
+    ms *= (1 + 0.3 * std::sin(now_s * 3)) * (1 + random.between(0.0, jitter));
+    if (random.chance(0.03)) ms *= 3;
+    now_s += ms / 1000;
+    return ms;
+  }
+
+  /// `slowdowns` has the new side's for each look.
+  DuelResult duel(std::vector<double> slowdowns, const DuelRules& rules = {}, double tick_ms = 0.2) {
+    std::size_t look = 0;
+    const auto start = [&] {
+      const double factor = 1 + slowdowns[std::min(look++, slowdowns.size() - 1)];
+      return Duel{[=, this](std::uint32_t ticks) { return play(tick_ms * ticks); },
+                  [=, this](std::uint32_t ticks) { return play(tick_ms * ticks * factor); }, 59};
+    };
+    return fight_duel(start, rules, [this] { return now_s; });
+  }
+
+  Random random;
+  double jitter = 0.1;
+  double now_s = 0;
+};
+
+int rulings_in_100_duels(double slowdown, Ruling ruling) {
+  int count = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    count += SimulatedMachine(seed).duel({slowdown}, {.seed = seed}).ruling == ruling ? 1 : 0;
+  }
+  return count;
+}
+
+TEST(GateDuel, TellsSlowdownsApartOnANoisyMachine) {
+  EXPECT_EQ(rulings_in_100_duels(0, Ruling::kPassed), 100);
+  EXPECT_EQ(rulings_in_100_duels(0.05, Ruling::kWorse), 0);
+  EXPECT_LE(rulings_in_100_duels(0.10, Ruling::kWorse), 1);
+  EXPECT_GE(rulings_in_100_duels(0.15, Ruling::kWorse), 99);
+  EXPECT_GE(rulings_in_100_duels(-0.5, Ruling::kBetter), 90);  // The rest stop as soon as they have passed.
+}
+
+TEST(GateDuel, OneSlowProcessDoesNotFail) {
+  const DuelResult result = SimulatedMachine(1).duel({0.5, 0});
+  ASSERT_EQ(result.looks.size(), 2U);
+  EXPECT_EQ(result.looks.front().ruling, Ruling::kWorse);
+  EXPECT_EQ(result.ruling, Ruling::kInconclusive);
+  EXPECT_THAT(check_of_duel(result, {}).message, HasSubstr("in fresh processes"));
+}
+
+TEST(GateDuel, StopsAtTheTimeLimitAndSaysWhatItCouldHaveSeen) {
+  SimulatedMachine machine(1);
+  machine.jitter = 3;
+  const DuelRules rules{.limit_s = 2};
+  const DuelResult result = machine.duel({0.1}, rules);
+  EXPECT_EQ(result.ruling, Ruling::kInconclusive);
+  EXPECT_LT(machine.now_s, 2);
+  EXPECT_GT(result.looks.front().rounds, 10U);
+  EXPECT_THAT(check_of_duel(result, rules).message, HasSubstr("it could have seen a change of +"));
+
+  const DuelResult hurried = machine.duel({1}, rules, 500);
+  EXPECT_EQ(hurried.ruling, Ruling::kInconclusive);
+  EXPECT_THAT(check_of_duel(hurried, rules).message, HasSubstr("too few rounds"));
+}
+
+TEST(GateDuel, TurnsComeInSeededBlocksOfAbbaOnTheSameTicks) {
+  const auto order_for = [](std::uint64_t seed) {
+    std::string order;
+    std::array<std::vector<std::uint32_t>, 2> turns;
+    const auto side = [&](std::size_t index) {
+      return [&, index](std::uint32_t ticks) {
+        order += "AB"[index];
+        turns.at(index).push_back(ticks);
+        return 1.0 * ticks;
+      };
+    };
+    fight_duel([&] { return Duel{side(0), side(1), 59}; }, {.seed = seed}, [] { return 0.0; });
+    EXPECT_EQ(turns[0], turns[1]);
+    return order.substr(2);  // The first two warm up.
+  };
+  const std::string order = order_for(1);
+  EXPECT_THAT(order, testing::MatchesRegex("(ABBA|BAAB){10}"));
+  EXPECT_EQ(order, order_for(1));
+  EXPECT_NE(order, order_for(2));
+}
+
+TEST(GateDuel, SeesACostThatFallsOnOneTickOfThePass) {
+  std::uint32_t tick = 0;
+  const auto spiky = [&](std::uint32_t ticks) {
+    double ms = 0;
+    for (; ticks > 0; --ticks) ms += ++tick % 60 == 0 ? 13 : 1;
+    return ms;
+  };
+  const auto start = [&] { return Duel{[](std::uint32_t ticks) { return 1.0 * ticks; }, spiky, 60}; };
+  const DuelResult result = fight_duel(start, {}, [] { return 0.0; });
+  EXPECT_EQ(result.ruling, Ruling::kWorse);
+  EXPECT_NEAR(result.looks.front().change, 0.2, 1e-9);
+}
+
+TEST(GateDuel, ASmallerShareOfTheRiskTakesMoreRounds) {
+  SimulatedMachine machine(1);
+  // Weighing the first rounds has half the risk, and 2 / 2^n is first below 0.00005 at n = 16.
+  EXPECT_EQ(machine.duel({-0.9}, {.risk = 0.0001}).looks.front().rounds, 16U);
+}
+
+}  // namespace
+}  // namespace sensebench
