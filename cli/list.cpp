@@ -5,6 +5,7 @@
 #include "bench/input/built_in.hpp"
 #include "bench/input/setting.hpp"
 #include "cli/command.hpp"
+#include "core/mind/guard.hpp"
 
 namespace sensebench {
 namespace {
@@ -31,6 +32,14 @@ void list_schedules(Console& console) {
   console.line();
 }
 
+void list_deciders(Console& console) {
+  std::vector<std::vector<Span>> rows{{{"deciders"}}};
+  for (const GuardDecider& decider : guard_deciders())
+    rows.push_back({{std::string(decider.name)}, {std::string(decider.summary)}});
+  console.table(rows, 2);
+  console.line();
+}
+
 void list_built_in(const std::string& folder, Console& console) {
   std::vector<std::vector<Span>> rows{{{folder}}};
   for (const BuiltInFile& file : built_in_files(folder)) {
@@ -46,6 +55,7 @@ Exit list_everything(const Arguments& /*arguments*/, Console& console) {
   list_strategies(Sense::kSight, console);
   list_strategies(Sense::kHearing, console);
   list_schedules(console);
+  list_deciders(console);
   list_built_in("scenarios", console);
   list_built_in("suites", console);
   console.table({{{"levels"}},

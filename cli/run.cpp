@@ -1,4 +1,8 @@
+#include <algorithm>
+
+#include "bench/input/names.hpp"
 #include "bench/measure/comparison.hpp"
+#include "bench/measure/decisions.hpp"
 #include "bench/report/summary.hpp"
 #include "cli/shared_flags.hpp"
 
@@ -8,12 +12,17 @@ namespace {
 Exit run_comparison(const Arguments& arguments, Console& console) {
   const ComparisonOptions options{.selection = selection_from(arguments),
                                   .judging = {.only = only_pair_from(arguments)}};
+  const std::vector<GuardDecider> deciders = deciders_named(arguments.all("--decide"));
+  const auto names_one = [](const Spelling& given) { return lower_case(given.text) != "none"; };
+  const bool senses_too = deciders.empty() || std::ranges::any_of(options.selection.sight, names_one) ||
+                          std::ranges::any_of(options.selection.hearing, names_one);
   std::vector<Case> cases = cases_from(arguments);
   ResultFolder folder = folder_from(arguments);
   keep_shard(arguments, cases, folder);
 
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
-    result.heats = compare_strategies(result.name, scenario, options, findings, console);
+    if (senses_too) result.heats = compare_strategies(result.name, scenario, options, findings, console);
+    if (!deciders.empty()) compare_deciders(scenario, deciders, result, findings, console);
   });
   results.command = "run";
 
@@ -24,7 +33,8 @@ Exit run_comparison(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command run_command() {
-  const Flags own{{"--only", "TICK:OBSERVER:TARGET", "judge one pair on one tick"}};
+  const Flags own{{"--decide", "LIST|all", "forms of the guard's logic; naming them alone runs them alone"},
+                  {"--only", "TICK:OBSERVER:TARGET", "judge one pair on one tick"}};
   return {.name = "run",
           .summary = "time and judge strategies",
           .operands = "[SCENARIO]",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/mind/guard.hpp"
+
 namespace sensebench {
 namespace {
 
@@ -13,6 +15,7 @@ void read_stealth(Fields& table, StealthSpec& spec) {
   table.read("trip", spec.trip_m, kMetres);
   table.read("search_radius", spec.search_radius_m, kMetres);
   table.read("search_for", spec.search_s, kSeconds);
+  if (const auto decider = table["decider"]) spec.decider = decider->choice(decider_names());
   if (const auto area = table["lamp_area"]; area && (!area->is(Setting::Type::kSwitch) || area->flag())) {
     spec.lamp_area_m2 = narrow(area->number(Range::from(10, 1e9)));
   }
@@ -53,6 +56,12 @@ void refuse_scripted_moves(const Field& game, const Scenario& scenario) {
 }
 
 }  // namespace
+
+std::vector<std::string> decider_names() {
+  std::vector<std::string> names;
+  for (const GuardDecider& decider : guard_deciders()) names.emplace_back(decider.name);
+  return names;
+}
 
 PlaySpec read_play(const Field& field, const Scenario& scenario) {
   Fields table(field);

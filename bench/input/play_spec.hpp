@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bench/input/field.hpp"
@@ -25,6 +27,7 @@ struct StealthSpec {
   float trip_m = 25;
   float search_radius_m = 6;
   double search_s = 6;
+  std::size_t decider = 0;            ///< Into guard_deciders().
   std::optional<float> lamp_area_m2;  ///< One lamp is put up for each so much ground.
 };
 
@@ -63,6 +66,9 @@ struct PlaySpec {
   DeathmatchSpec deathmatch;
   ForageSpec forage;
 };
+
+/// The names of guard_deciders(), in their order.
+std::vector<std::string> decider_names();
 
 /// The scenario's crowd and placements must be there.
 PlaySpec read_play(const Field& field, const Scenario& scenario);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/measure/recorded_play.hpp"
 #include "bench/measure/timing.hpp"
 #include "bench/world/patrol.hpp"
 #include "bench/world/stage.hpp"
@@ -16,9 +17,11 @@ namespace sensebench {
 
 Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor) {
   if (scenario.trace) return make_trace_arena(scenario, survey_trace(scenario, monitor), with_hearing, monitor);
-  Arena arena{.world = build_world(scenario, crowd, with_hearing || has_crowd(scenario, crowd), monitor)};
+  const bool walks = scenario.play || has_crowd(scenario, crowd);
+  Arena arena{.world = build_world(scenario, crowd, with_hearing || walks, monitor)};
   monitor.progress("planning the rounds", 0);
-  arena.frames = make_patrol(*arena.world, scenario, crowd);
+  arena.frames =
+      scenario.play ? record_play(*arena.world, scenario, crowd, monitor) : make_patrol(*arena.world, scenario, crowd);
   return arena;
 }
 

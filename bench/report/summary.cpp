@@ -149,7 +149,7 @@ void print_comparison(const Results& results, Console& console) {
   for (const CaseResult& result : results.cases) {
     for (const Heat& heat : result.heats) {
       console.line(heading_of(result.name, heat), Tone::kStrong);
-      for (const std::string sense : {"sight", "hearing"}) {
+      for (const std::string sense : {"sight", "hearing", "decision"}) {
         const std::vector<Standing> standings = standings_of(heat, sense);
         if (standings.empty()) continue;
         console.line();

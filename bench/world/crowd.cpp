@@ -1,89 +1,18 @@
 #include "bench/world/crowd.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include <fmt/format.h>
-
-#include "bench/world/ground.hpp"
+#include "bench/world/casting.hpp"
 #include "bench/world/surroundings.hpp"
 #include "bench/world/troupe.hpp"
-#include "core/base/error.hpp"
-#include "core/space/anchors.hpp"
 #include "core/space/navmesh_query.hpp"
 
 namespace sensebench {
 namespace {
 
-constexpr std::array<float, 3> kGaitSpeedsMps{0.8F, 1.5F, 3.5F};
-constexpr float kCrouchHeightM = 1;
 constexpr double kAwayS = 0.1;
 
-/// A number from 0 to 1 for each index, such that any run of indices covers that span evenly.
-double spread_evenly(std::uint32_t index) {
-  constexpr double kGoldenRatio = 0.6180339887498949;
-  const double turns = (index + 0.5) * kGoldenRatio;
-  return turns - std::floor(turns);
-}
-
-KindId kind_by_share(const std::vector<KindSpec>& kinds, bool observer, double place) {
-  for (KindId kind = 0; kind < kinds.size(); ++kind) {
-    if (observes(kinds[kind].role) != observer) continue;
-    place -= kinds[kind].share;
-    if (place < 0) return kind;
-  }
-  return observer ? kGuardKind : kPlayerKind;
-}
-
-/// Draws starting points, within the crowd's radius if it has one.
-class StartingPoints {
- public:
-  StartingPoints(const World& world, const CrowdSpec& spec) : spec_(spec) {
-    std::vector<PolygonId> ground = crowd_ground(world, spec);
-    if (spec.radius_m) {
-      const std::vector<Box3> bounds = polygon_bounds(world.navmesh());
-      Box3 all;
-      for (const PolygonId polygon : ground) {
-        all.add(bounds[polygon].min);
-        all.add(bounds[polygon].max);
-      }
-      centre_ = spec.near.value_or(lerp(all.min, all.max, 0.5F));
-      const Vec3 reach{*spec.radius_m, Box3::kFar / 2, *spec.radius_m};
-      std::erase_if(ground,
-                    [&](PolygonId polygon) { return !bounds[polygon].overlaps({centre_ - reach, centre_ + reach}); });
-    }
-    if (!ground.empty()) sampler_.emplace(world.navmesh(), ground);
-  }
-
-  Anchor draw(Random& random) const {
-    for (int attempt = 0; sampler_ && attempt < 100'000; ++attempt) {
-      const Anchor start = sampler_->draw(random);
-      if (!spec_.radius_m || plan_distance(start.point, centre_) <= *spec_.radius_m) return start;
-    }
-    throw Error("there is next to no ground within crowd.radius; widen it, or set crowd.near to a point on a floor");
-  }
-
- private:
-  const CrowdSpec& spec_;
-  Vec3 centre_;
-  std::optional<GroundSampler> sampler_;
-};
-
 }  // namespace
-
-std::vector<PolygonId> crowd_ground(const World& world, const CrowdSpec& spec) {
-  std::optional<PolygonId> start;
-  if (spec.near) {
-    const Anchor anchor = AnchorFinder(world.navmesh(), world.walker_rays()).find(*spec.near, {});
-    if (!anchor.valid()) {
-      throw Error(
-          fmt::format("crowd.near is [{}, {}, {}], over 2 m from any floor; choose a point where an agent can stand",
-                      spec.near->x, spec.near->y, spec.near->z));
-    }
-    start = anchor.polygon;
-  }
-  return reachable_ground(world.navmesh(), world.walker_rays(), start);
-}
 
 Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observers, AgentId first_id)
     : world_(world),
@@ -103,7 +32,7 @@ Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observe
     Walker& walker = start_[index];
     Random& random = walker.random = Random(scenario.seed, std::uint64_t{number} * 2 + (observer ? 0 : 1));
     walker.agent.id = first_id + index;
-    walker.agent.kind = kind_by_share(scenario.kinds, observer, spread_evenly(number));
+    walker.agent.kind = kind_by_share(scenario.kinds, observer, number);
     const bool both = spec.everyone_a_target || scenario.kinds[walker.agent.kind].role == Role::kBoth;
     walker.role = both ? Role::kBoth : (observer ? Role::kObserver : Role::kTarget);
 

@@ -4,13 +4,11 @@
 #include <vector>
 
 #include "bench/input/scenario.hpp"
+#include "bench/world/casting.hpp"
 #include "bench/world/routes.hpp"
 #include "core/model/world.hpp"
 
 namespace sensebench {
-
-/// The polygons that a scenario's crowd is spread over.
-std::vector<PolygonId> crowd_ground(const World& world, const CrowdSpec& spec);
 
 /// Agents on rounds that are planned once, so that a tick costs each a few multiplications.
 /// Observers walk, with waits; targets sneak, walk or run, a third of each.

@@ -1,0 +1,161 @@
+#include "bench/measure/simulation.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <ctime>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/measure/heat.hpp"
+#include "bench/measure/sides.hpp"
+#include "bench/world/stage.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+PlayRecord play_through(play::Play& game, const std::function<void()>& after_tick) {
+  PlayRecord record;
+  for (std::uint32_t tick = 0; tick < game.ticks(); ++tick) {
+    const std::clock_t cpu_start = std::clock();
+    const auto start = std::chrono::steady_clock::now();
+    record.observers_present += static_cast<double>(game.next().observers.size());
+    record.play_s += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    record.cpu_s += static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+    after_tick();
+  }
+  record.observers_present /= game.ticks();
+  record.outcomes = game.outcomes();
+  record.movement = game.scene().movement().record();
+  record.decision_hash = game.decision_hash();
+  record.sensing_s = game.sensing_s();
+  return record;
+}
+
+void play_side(Side& side, bool followed, const Simulation& simulation, Scenario scenario,
+               const SimulationOptions& options, Monitor& monitor) {
+  if (side.is_reference) scenario.threads = {static_cast<std::uint32_t>(Workers::cores())};
+  const std::string step = "playing " + row_name(side.key);
+  const std::uint64_t first_seed = scenario.seed;
+  const double all_ticks = static_cast<double>(scenario.threads.size() * scenario.play->seeds) * scenario.ticks;
+  double ticks_done = 0;
+  for (const std::uint32_t threads : scenario.threads) {
+    const Workers workers(threads);
+    std::vector<PlayRecord>& records = threads == scenario.threads.front() ? side.plays : side.replays;
+    for (scenario.seed = first_seed; scenario.seed < first_seed + scenario.play->seeds; ++scenario.seed) {
+      play::Play game(*simulation.world, scenario, simulation.heat.crowd, side.senses, workers);
+      play::TelemetryOptions telemetry = options.telemetry;
+      telemetry.mismatches = options.with_reference && !side.is_reference;
+      std::optional<play::Spectator> spectator;
+      if (side.plays.empty()) spectator.emplace(game, simulation.grid, telemetry);
+
+      PlayRecord record = play_through(game, [&] {
+        monitor.progress(step, ++ticks_done / all_ticks);
+        if (spectator) spectator->watch();
+        if (spectator && followed && options.follow) options.follow(game);
+      });
+      record.seed = scenario.seed;
+      record.threads = threads;
+      records.push_back(std::move(record));
+      if (spectator) side.telemetry = std::move(*spectator).finish();
+    }
+  }
+}
+
+void check_replays(const Side& side, Findings& findings) {
+  for (std::size_t i = 0; i < side.replays.size(); ++i) {
+    const PlayRecord& first = side.plays[i % side.plays.size()];
+    const PlayRecord& again = side.replays[i];
+    if (again.decision_hash == first.decision_hash && again.outcomes == first.outcomes) continue;
+    findings.failures.push_back(fmt::format("{} played seed {} otherwise on {} threads than on {}", row_name(side.key),
+                                            again.seed, again.threads, first.threads));
+    return;
+  }
+}
+
+void check_movement(const Side& side, const MovementSpec& spec, Findings& findings) {
+  const play::MovementRecord all = movement_of(side);
+  if (all.late_paths > 0) {
+    findings.failures.push_back(
+        fmt::format("{} breaks the path budget: {} of {} paths took over {} ticks, and the slowest {}. To mend it: the "
+                    "busiest tick "
+                    "asked for {} nodes, so raise play.planning_nodes from {} toward that",
+                    row_name(side.key), all.late_paths, all.paths, spec.path_ticks, all.longest_wait_ticks,
+                    all.most_nodes_asked, spec.planning_nodes));
+  }
+  if (all.sharp_turns > 0) {
+    findings.failures.push_back(
+        fmt::format("{} breaks the turn budget of {} degrees a second {} times, with up to {:.4g}", row_name(side.key),
+                    spec.turn_deg_per_s, all.sharp_turns, all.sharpest_turn_deg_per_s));
+  }
+}
+
+Estimate estimate_from(const std::vector<double>& values) {
+  Estimate estimate{.seeds = values.size()};
+  if (!values.empty()) estimate.mean = mean_of(values);
+  if (values.size() > 1) estimate.interval = interval_of_mean(values);
+  return estimate;
+}
+
+}  // namespace
+
+Simulation simulate(const std::string& case_name, const Scenario& scenario, std::uint32_t crowd,
+                    const SimulationOptions& options, Findings& findings, Monitor& monitor) {
+  std::vector<Side> sides = choose_sides(scenario, options.selection, options.with_reference);
+  if (crowd == 0 && std::ranges::none_of(scenario.placements, observes, &Placement::role))
+    throw Error(fmt::format("nobody in {} senses anything; set agents, or place an observer", case_name));
+
+  const Workers one_thread;
+  Arena arena{.world = build_world(scenario, crowd, true, monitor)};
+  arena.frames = std::make_unique<play::Play>(*arena.world, scenario, crowd, play::Senses{}, one_thread);
+  Simulation simulation{.grid = {arena.world->navmesh(), crowd_ground(*arena.world, scenario.crowd)},
+                        .heat = describe_heat(case_name, scenario, crowd, arena, {})};
+  arena.frames.reset();
+  simulation.world = std::move(arena.world);
+
+  for (Side& side : sides) {
+    side.key.case_name = case_name;
+    side.key.level = simulation.heat.level;
+    side.key.agents = simulation.heat.agents;
+    try {
+      play_side(side, &side == &sides.front(), simulation, scenario, options, monitor);
+    } catch (const StrategyFailure& failure) {
+      findings.errors.push_back(fmt::format("{}: {}", row_name(side.key), failure.what()));
+      continue;
+    }
+    check_replays(side, findings);
+    check_movement(side, scenario.play->movement, findings);
+    simulation.heat.rows.push_back({.key = side.key});
+    simulation.sides.push_back(std::move(side));
+  }
+  return simulation;
+}
+
+play::MovementRecord movement_of(const Side& side) {
+  play::MovementRecord all;
+  for (const PlayRecord& each : side.plays) all += each.movement;
+  return all;
+}
+
+Estimate estimate_of(const Side& side, std::size_t outcome) {
+  std::vector<double> values;
+  for (const PlayRecord& each : side.plays) {
+    if (const std::optional<double> value = each.outcomes[outcome].value) values.push_back(*value);
+  }
+  Estimate estimate = estimate_from(values);
+  if (estimate.interval) estimate.interval->low = std::max(estimate.interval->low, 0.0);
+  return estimate;
+}
+
+Estimate difference_of(const Side& side, const Side& reference, std::size_t outcome) {
+  std::vector<double> differences;
+  for (std::size_t seed = 0; seed < side.plays.size(); ++seed) {
+    const std::optional<double> own = side.plays[seed].outcomes[outcome].value;
+    const std::optional<double> other = reference.plays[seed].outcomes[outcome].value;
+    if (own && other) differences.push_back(*own - *other);
+  }
+  return estimate_from(differences);
+}
+
+}  // namespace sensebench

@@ -1,0 +1,66 @@
+#include "bench/play/play.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <utility>
+
+namespace sensebench::play {
+
+Senses reference_senses(const Scenario& scenario) {
+  const auto reference = [](Sense sense) {
+    return Entrant{sense, "reference", "every-tick", recipe_for(sense, Spelling::parse("reference", "built in"))};
+  };
+  Senses senses;
+  for (const KindSpec& spec : scenario.kinds) {
+    if (spec.kind.sight.senses != 0) senses.sight = reference(Sense::kSight);
+    if (spec.kind.hearing.senses != 0) senses.hearing = reference(Sense::kHearing);
+  }
+  return senses;
+}
+
+Play::Play(const World& world, const Scenario& scenario, std::uint32_t crowd, Senses senses, const Workers& workers)
+    : world_(world), scenario_(scenario), crowd_(crowd), senses_(std::move(senses)), workers_(workers) {
+  rewind();
+}
+
+void Play::rewind() {
+  constexpr std::array kGames{make_stealth, make_deathmatch, make_forage};
+  game_.reset();
+  game_ = kGames[static_cast<std::size_t>(scenario_.play->game)](scene_.emplace(world_, scenario_, crowd_));
+  if (senses_.sight) sight_ = {senses_.sight->recipe.make(world_, workers_), senses_.sight->make_schedule(pace())};
+  if (senses_.hearing) hearing_ = {senses_.hearing->recipe.make(world_, workers_), make_every_tick()};
+  decisions_ = {};
+  sensing_s_ = 0;
+}
+
+const Frame& Play::next() {
+  scene_->begin_tick([&](Actor& newcomer) { game_->enter(newcomer); });
+
+  const auto start = std::chrono::steady_clock::now();
+  for (Sensor* sensor : {&sight_, &hearing_}) {
+    if (sensor->strategy) sensor->schedule->tick(scene_->frame(), *sensor->strategy, sensor->looks);
+  }
+  sensing_s_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  scene_->inform(sight_.looks, hearing_.looks.percepts);
+  game_->act(sight_.looks, hearing_.looks.percepts);
+  scene_->end_tick();
+  for (const Actor& actor : scene_->actors()) {
+    if (actor.present) decisions_.add(actor.doing).add(actor.agent.feet.x).add(actor.agent.feet.z);
+  }
+  return scene_->frame();
+}
+
+std::vector<Percept> Play::beliefs(Sense sense) const {
+  std::vector<Percept> percepts;
+  for (const Agent& observer : scene_->frame().observers) {
+    const Actor& actor = scene_->actors()[observer.id];
+    for (const Sensed& sensed : sense == Sense::kSight ? actor.seen : actor.heard)
+      percepts.push_back({observer.id, sensed.whom.id, sensed.grade});
+  }
+  std::ranges::sort(percepts);
+  return percepts;
+}
+
+}  // namespace sensebench::play

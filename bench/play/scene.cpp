@@ -1,0 +1,199 @@
+#include "bench/play/scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bench/play/terrain.hpp"
+#include "bench/world/troupe.hpp"
+
+namespace sensebench::play {
+namespace {
+
+std::uint32_t crowd_targets(const Scenario& scenario, std::uint32_t observers) {
+  if (scenario.crowd.targets) return *scenario.crowd.targets;
+  if (scenario.play->game == GameName::kForage)
+    return static_cast<std::uint32_t>(std::round(scenario.play->forage.food_share * observers));
+  return scenario.crowd.everyone_a_target ? 0 : (observers + 9) / 10;
+}
+
+/// The level direction of `offset`, if it has one.
+Vec3 direction_or(Vec3 offset, Vec3 otherwise) {
+  return length(in_plan(offset)) > 0.001F ? normalized(in_plan(offset)) : otherwise;
+}
+
+}  // namespace
+
+Scene::Scene(const World& world, const Scenario& scenario, std::uint32_t crowd)
+    : world_(world),
+      scenario_(scenario),
+      doors_(world.level(), scenario),
+      lighting_(scenario.lighting),
+      starts_(world, scenario.crowd),
+      movement_(world, scenario.play->movement, 1 / scenario.tick_hz) {
+  for (const Placement& place : scenario.placements) {
+    const auto id = static_cast<AgentId>(actors_.size());
+    actors_.push_back({.agent = {.id = id, .kind = place.kind, .height_m = place.height_m},
+                       .role = place.role,
+                       .place = &place,
+                       .number = id,
+                       .enters_s = place.appear_s});
+  }
+  add_crowd(crowd, true);
+  add_crowd(crowd_targets(scenario, crowd), false);
+  frame_.id_limit = static_cast<AgentId>(actors_.size());
+}
+
+void Scene::add_crowd(std::uint32_t count, bool observers) {
+  for (std::uint32_t number = 0; number < count; ++number) {
+    const KindId kind = kind_by_share(scenario_.kinds, observers, number);
+    const bool both = observers && (scenario_.crowd.everyone_a_target || scenario_.kinds[kind].role == Role::kBoth);
+    const Role role = both ? Role::kBoth : (observers ? Role::kObserver : Role::kTarget);
+    actors_.push_back(
+        {.agent = {.id = static_cast<AgentId>(actors_.size()), .kind = kind}, .role = role, .number = number});
+  }
+}
+
+void Scene::bring_in(Actor& actor) {
+  constexpr float kOnTheGroundM = 0.5F;
+  Agent& agent = actor.agent;
+  Random& random = actor.random = Random(scenario_.seed, pair_key(agent.id, agent.generation));
+  actor.present = true;
+  actor.enters_s = now_s();
+  actor.seen.clear();
+  actor.walker = {};
+  actor.sound_phase = random.unit();
+  if (const Placement* place = actor.place) {
+    agent.feet = place->route.front();
+    agent.anchor = movement_.anchors().find(agent.feet, frame_.open_doors);
+    // One that is off the ground, as a camera is, stays where it was put.
+    if (distance(agent.anchor.point, agent.feet) <= kOnTheGroundM) actor.walker.at = agent.anchor;
+    const Vec3 gaze = place->gaze.value_or(in_plan(place->route[1 % place->route.size()] - agent.feet));
+    actor.walker.heading = direction_or(gaze, {1, 0, 0});
+    if (place->gaze) actor.pitch = {widen(gaze.y), widen(length(in_plan(gaze)))};
+  } else {
+    actor.walker.at = starts_.draw(random);
+    agent.feet = actor.walker.at.point;
+    actor.walker.heading = turned({1, 0, 0}, sin_cos_deg(random.between(0.0, 360.0)));
+    const bool crouches = random.chance(scenario_.crowd.crouch_share) && is_target(actor.role);
+    agent.height_m = crouches ? kCrouchHeightM : kBodyHeight;
+  }
+  actor.facing = actor.walker.heading;
+}
+
+void Scene::show(Actor& actor) {
+  Agent& agent = actor.agent;
+  if (actor.walker.at.valid()) {
+    agent.anchor = actor.walker.at;
+    agent.feet = agent.anchor.point;
+  }
+  agent.eye = eye_of(agent, world_);
+  agent.gaze = actor.facing * narrow(actor.pitch.cos) + Vec3{0, narrow(actor.pitch.sin), 0};
+  float noise_m = 0;
+  if (is_target(actor.role)) {
+    const Placement* place = actor.place;
+    agent.light =
+        place != nullptr && place->light ? *place->light : light_on(agent, lighting_, world_, frame_.open_doors);
+    if (actor.walker.speed_mps > 0) noise_m = scenario_.noises.ranges_m[static_cast<std::size_t>(actor.gait)];
+    if (place != nullptr && (place->noise_m > 0 || place->route.size() > 1)) noise_m = place->noise_m;
+    if (!sound_due(scenario_.noises, actor.sound_phase, now_s(), 1 / scenario_.tick_hz)) noise_m = 0;
+  }
+  enter(frame_, agent, actor.role, noise_m);
+}
+
+void Scene::begin_tick(const std::function<void(Actor&)>& welcome) {
+  frame_.tick = next_tick_++;
+  frame_.time_s = frame_.tick / scenario_.tick_hz;
+  frame_.observers.clear();
+  frame_.targets.clear();
+  frame_.sounds.clear();
+  doors_.set_doors(now_s(), frame_.open_doors);
+  movement_.begin_tick(frame_.open_doors);
+  for (Actor& actor : actors_) {
+    if (actor.place != nullptr && has_come(actor.place->vanish_s, now_s())) {
+      actor.present = false;
+    } else if (!actor.present && has_come(actor.enters_s, now_s())) {
+      bring_in(actor);
+      welcome(actor);
+    }
+    if (actor.present) show(actor);
+  }
+}
+
+void Scene::inform(const Looks& sight, std::span<const Percept> sounds) {
+  for (Actor& actor : actors_) {
+    actor.looked = false;
+    actor.heard.clear();
+  }
+  for (const std::uint32_t index : sight.observers) actors_[frame_.observers[index].id].looked = true;
+  for (Actor& actor : actors_) {
+    if (actor.looked) actor.seen.clear();
+    std::erase_if(actor.seen, [&](const Sensed& held) { return find(held.whom) == nullptr; });
+  }
+  const auto hand_out = [&](std::span<const Percept> percepts, std::vector<Sensed> Actor::* list) {
+    for (const Percept& percept : percepts) {
+      // A plug-in may name anyone.
+      if (std::max(percept.observer, percept.target) >= actors_.size() || percept.observer == percept.target) continue;
+      Actor& observer = actors_[percept.observer];
+      const Actor& target = actors_[percept.target];
+      if (!target.present || !is_target(target.role)) continue;
+      const Vec3 where = target.agent.feet;
+      (observer.*list).push_back({target.life(), percept.grade, where, length_squared(where - observer.agent.feet)});
+    }
+  };
+  hand_out(sight.percepts, &Actor::seen);
+  hand_out(sounds, &Actor::heard);
+}
+
+Vec3 Scene::wanted_facing(const Actor& actor) const {
+  if (actor.look_at) return direction_or(*actor.look_at - actor.agent.feet, actor.facing);
+  const Placement* place = actor.place;
+  if (place == nullptr) return actor.walker.heading;
+  const bool at_its_post = place->gaze && actor.walker.speed_mps == 0;
+  const double swing = sin_cos_deg(360 * (now_s() - actor.enters_s) / place->sweep_period_s).sin;
+  return turned(at_its_post ? direction_or(*place->gaze, actor.facing) : actor.walker.heading,
+                sin_cos_deg(swing * place->sweep_deg / 2));
+}
+
+void Scene::end_tick() {
+  for (Actor& actor : actors_) {
+    if (!actor.present) continue;
+    movement_.step(actor.walker);
+    movement_.turn(actor.facing, wanted_facing(actor));
+    actor.look_at.reset();
+  }
+}
+
+void Scene::send(Actor& actor, Vec3 goal, Gait gait, std::optional<float> pace_mps) {
+  actor.gait = gait;
+  const bool own_pace = actor.place != nullptr && gait == Gait::kWalk;
+  const float usual_mps = own_pace ? actor.place->speed_mps : kGaitSpeedsMps[static_cast<std::size_t>(gait)];
+  movement_.send(actor.walker, goal, pace_mps.value_or(usual_mps));
+}
+
+void Scene::remove(Actor& actor) const {
+  actor.present = false;
+  actor.enters_s = now_s() + spec().respawn_s;
+  ++actor.agent.generation;
+}
+
+Actor* Scene::find(Life life) {
+  Actor& actor = actors_[life.id];
+  return actor.present && actor.life() == life ? &actor : nullptr;
+}
+
+std::vector<Vec3> Scene::points_around(Actor& actor, float radius_m, std::size_t count) const {
+  if (!actor.walker.at.valid()) return {actor.agent.feet};
+  return play::points_around(world_.navmesh(), actor.walker.at, radius_m, count, actor.random, frame_.open_doors);
+}
+
+Vec3 Scene::far_point(Actor& actor, float radius_m) const {
+  return std::ranges::max(points_around(actor, radius_m, 4), {},
+                          [&](Vec3 point) { return plan_distance(point, actor.agent.feet); });
+}
+
+std::string Scene::name_of(AgentId id) const {
+  const Placement* place = actors_[id].place;
+  return place != nullptr && !place->name.empty() ? place->name : std::to_string(id);
+}
+
+}  // namespace sensebench::play

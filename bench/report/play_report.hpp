@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "bench/measure/simulation.hpp"
+#include "bench/report/console.hpp"
+#include "bench/report/result_folder.hpp"
+
+// What `simulate` shows and writes. docs/simulate.md describes every column.
+
+namespace sensebench {
+
+/// For each side, its outcomes beside the reference's, its speed and its movement.
+void print_outcomes(std::span<const Simulation> simulations, Console& console);
+
+/// outcomes.csv, plays.csv and positions.csv.
+void add_play_files(std::span<const Simulation> simulations, ResultFolder& folder);
+
+/// A picture for each side, map, storey and span; heat_maps.csv, which lists them; and heat.csv, with their squares.
+void add_heat_maps(std::span<const Simulation> simulations, ResultFolder& folder);
+
+}  // namespace sensebench

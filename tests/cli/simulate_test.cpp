@@ -1,0 +1,190 @@
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/cli.hpp"
+#include "tests/support/files.hpp"
+
+namespace sensebench {
+namespace {
+
+using testing::HasSubstr;
+
+class SimulateCommand : public testing::Test {
+ protected:
+  //  guard -->   |wall(5)  thief(6), who is loud. There is no way round.
+  SimulateCommand() {
+    folder_.write("yard.toml", R"(level = "none"
+      agents = 0
+      play = { game = "stealth", seconds = 2, seeds = 3 }
+      sight.zones = [{ range = 20, angle = 180, shape = "wedge" }]
+      solids = [{ box = [5, 0, -5, 5.2, 3, 5] }]
+      navmesh = [[[-2, 0, -2], [-2, 0, 2], [4, 0, 2], [4, 0, -2]]]
+      place = [{ name = "guard", at = [0, 0, 0] }, { name = "thief", role = "target", at = [6, 0, 0], noise = 20 }])");
+  }
+
+  test::Outcome sh(const std::string& arguments) const {
+    return test::shell("sensebench " + arguments, folder_.path());
+  }
+  std::vector<test::CsvRow> rows(const std::string& name) const {
+    return test::read_csv(folder_ / ("results/latest/" + name));
+  }
+  std::set<std::string> values(const std::string& name, const std::string& column) const {
+    std::set<std::string> all;
+    for (const test::CsvRow& row : rows(name)) all.insert(row.at(column));
+    return all;
+  }
+  double map_total(const test::CsvRow& which) const {
+    return std::stod(test::row_where(rows("heat_maps.csv"), which).at("total"));
+  }
+
+  test::TempFolder folder_;
+};
+
+TEST_F(SimulateCommand, OutcomesStandBesideThoseUnderTheReference) {
+  const test::Outcome run = sh("simulate yard.toml --hearing radius,wavefront");
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("+1 *"));
+  auto row = test::row_where(rows("outcomes.csv"), {{"strategy", "radius"}, {"outcome", "alarms_through_walls"}});
+  EXPECT_THAT(row, testing::IsSupersetOf(test::CsvRow{{"sense", "hearing"},
+                                                      {"by_seed", "1 1 1"},
+                                                      {"reference_mean", "0"},
+                                                      {"difference_low", "1"},
+                                                      {"differs", "true"}}));
+  row = test::row_where(rows("outcomes.csv"), {{"strategy", "wavefront"}, {"outcome", "alarms"}});
+  EXPECT_EQ(row.at("differs"), "false");
+  row = test::row_where(rows("outcomes.csv"), {{"strategy", "wavefront"}, {"outcome", "time_to_detection_s"}});
+  EXPECT_EQ(row.at("mean"), "");
+}
+
+// The guard stays at the origin and sees all that is ahead of it: 4 m by 4, and not the 2 m by 4 behind.
+TEST_F(SimulateCommand, TelemetryShowsWhereAgentsGoAndWhereNobodyLooks) {
+  ASSERT_EQ(sh("simulate yard.toml --no-reference --span 1 --sample 0.25").exit_code, 0);
+  EXPECT_EQ(rows("positions.csv").size(), 16U);
+  EXPECT_EQ(test::row_where(rows("positions.csv"), {{"id", "thief"}, {"time_s", "1.75"}}).at("x"), "6");
+  EXPECT_EQ(map_total({{"map", "visits"}, {"from_s", "1"}, {"to_s", "2"}}), 1);
+  EXPECT_EQ(map_total({{"map", "unwatched"}, {"from_s", "0"}, {"square_m", "0.5"}}), 2 * 4 / 0.25);
+  EXPECT_EQ(map_total({{"map", "detections"}, {"from_s", "0"}}), 0);
+  for (const test::CsvRow& square : rows("heat.csv"))
+    EXPECT_EQ(std::stod(square.at("x")) < 0, square.at("map") == "unwatched");
+  for (const std::string& file : values("heat_maps.csv", "file"))
+    EXPECT_THAT(read_file(folder_ / "results/latest" / file), HasSubstr("<svg"));
+}
+
+// Eight sounds in two seconds, each heard in error.
+TEST_F(SimulateCommand, MismatchesAndDetectionsAreMappedWhereTheTargetIs) {
+  ASSERT_EQ(sh("simulate yard.toml --hearing radius").exit_code, 0);
+  EXPECT_EQ(map_total({{"map", "detections"}, {"strategy", "radius"}}), 1);
+  const test::CsvRow square = test::row_where(rows("heat.csv"), {{"map", "mismatches"}});
+  EXPECT_EQ(square.at("x"), "6.25");
+  EXPECT_EQ(square.at("value"), "8");
+}
+
+TEST_F(SimulateCommand, EachStoreyHasItsOwnMaps) {
+  const test::Outcome run =
+      sh("simulate --level rooms:size=40:storeys=2 --agents 20 --ticks 30 --seeds 1 --no-reference");
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(values("heat_maps.csv", "storey"), testing::ElementsAre("1", "2"));
+  EXPECT_GT(map_total({{"map", "visits"}, {"storey", "2"}}), 0);
+}
+
+TEST_F(SimulateCommand, LatePathsFailTheRun) {
+  const std::string crowd = "simulate yard.toml --agents 100 --seeds 1 --no-reference";
+  EXPECT_EQ(sh(crowd).exit_code, 0);
+  const test::Outcome run = sh(crowd + " --set play.planning_nodes=1");
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.err, HasSubstr("breaks the path budget"));
+  EXPECT_GT(std::stoi(rows("plays.csv").at(0).at("path_wait_ticks_max")), 2);
+}
+
+TEST_F(SimulateCommand, BadInputIsNamed) {
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"simulate patrol", "name stealth, deathmatch or forage"},
+      {"simulate yard.toml --seeds 0", "--seeds"},
+      {"simulate yard.toml --seconds 1 --ticks 5", "give one or the other"},
+      {"simulate yard.toml --span 0.001", "make it 0.02 or more"},
+      {"simulate yard.toml --sight ray-floor", "is a yardstick"},
+      {"simulate yard.toml --set play.game=stelth", "did you mean 'stealth'?"},
+      {"simulate yard.toml --set play.ammunition=3", "ammunition"},
+      {"simulate yard.toml --set 'play.goals=[[50,0,0]]'", "over 2 m from any floor"},
+      {"simulate yard.toml --set trace.file=t.csv", "trace"},
+      {"simulate yard.toml --record yard.toml/t.csv", "yard.toml/t.csv"},
+      {"run yard.toml --decide state-machin", "did you mean 'state-machine'?"}};
+  for (const auto& [line, message] : mistakes) {
+    const test::Outcome run = sh(line);
+    EXPECT_EQ(run.exit_code, 2) << line;
+    EXPECT_THAT(run.err, HasSubstr(message)) << line;
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "results/latest"));
+}
+
+constexpr const char* kSmallTown = " --level town:size=40 --agents 40 --set tick_hz=20 --set play.warm_up=1 ";
+
+TEST_F(SimulateCommand, EveryDeciderPlaysTheSameGame) {
+  std::set<std::string> hashes;
+  for (const char* decider : {"state-machine", "hierarchical", "decision-tree", "behaviour-tree"}) {
+    const test::Outcome run = sh(fmt::format(
+        "simulate {} --seconds 15 --seeds 1 --no-reference --targets 1 --set play.search_for=1 --set play.decider={}",
+        kSmallTown, decider));
+    ASSERT_EQ(run.exit_code, 0) << run.err;
+    hashes.merge(values("plays.csv", "decision_hash"));
+  }
+  EXPECT_EQ(hashes.size(), 1U);
+  EXPECT_THAT(values("positions.csv", "doing"),
+              testing::IsSupersetOf({"patrol", "investigate", "chase", "search", "give_up"}));
+}
+
+TEST_F(SimulateCommand, RunTimesTheDecidersOnTheSameFacts) {
+  const test::Outcome run = sh(fmt::format("run stealth {} --ticks 20 --decide all", kSmallTown));
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_EQ(rows("timing.csv").size(), 4U);
+  EXPECT_THAT(values("timing.csv", "sense"), testing::ElementsAre("decision"));
+  EXPECT_EQ(values("timing.csv", "result_hash").size(), 1U);
+  EXPECT_THAT(values("correctness.csv", "agreed"), testing::ElementsAre("800"));
+}
+
+class EveryPlay : public SimulateCommand, public testing::WithParamInterface<const char*> {};
+
+// Each seed is played twice by the exact strategies, and once by the reference.
+TEST_P(EveryPlay, ASeedGivesTheSameDecisionsOnAnyThreadCountAndOnEveryRun) {
+  const std::string line =
+      fmt::format("simulate {} --level town:size=40 --agents 300 --set tick_hz=10 --seconds 2 --seeds 2", GetParam());
+  const test::Outcome run = sh(line + " --threads 1,4");
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_EQ(rows("plays.csv").size(), 6U);
+  const std::set<std::string> hashes = values("plays.csv", "decision_hash");
+  const std::set<std::string> outcomes = values("outcomes.csv", "by_seed");
+  EXPECT_EQ(hashes.size(), 2U);
+  EXPECT_NE(rows("outcomes.csv").at(0).at("mean"), "0");
+  ASSERT_EQ(sh(line + " --threads 3 --no-reference").exit_code, 0);
+  EXPECT_EQ(values("plays.csv", "decision_hash"), hashes);
+  EXPECT_EQ(values("outcomes.csv", "by_seed"), outcomes);
+}
+
+TEST_P(EveryPlay, ARecordedPlayIsJudgedCleanAndRecordsAlikeAgain) {
+  const std::string line = fmt::format("simulate {} {} --seconds 2 --seeds 1 --no-reference", GetParam(), kSmallTown);
+  ASSERT_EQ(sh(line + " --record a.csv").exit_code, 0);
+  ASSERT_EQ(sh(line + " --record b.csv").exit_code, 0);
+  EXPECT_TRUE(read_file(folder_ / "a.csv") == read_file(folder_ / "b.csv"));
+  const test::Outcome judged = sh(fmt::format("judge {} --level town:size=40 --trace a.csv", GetParam()));
+  ASSERT_EQ(judged.exit_code, 0) << judged.err;
+  for (const test::CsvRow& row : rows("correctness.csv")) EXPECT_EQ(row.at("agreed"), row.at("expected"));
+  EXPECT_NE(test::row_where(rows("correctness.csv"), {{"sense", "sight"}}).at("agreed"), "0");
+}
+
+TEST_P(EveryPlay, RunAndBudgetTakeItByName) {
+  for (const char* command : {"run", "budget"}) {
+    const test::Outcome run = sh(fmt::format(
+        "{} {} {} --ticks 20 --repetitions 1 --sight batched --schedule every-tick", command, GetParam(), kSmallTown));
+    ASSERT_EQ(run.exit_code, 0) << run.err;
+    EXPECT_EQ(rows("timing.csv").at(0).at("case"), GetParam());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, EveryPlay, testing::Values("stealth", "deathmatch", "forage"),
+                         [](const auto& each) { return std::string(each.param); });
+
+}  // namespace
+}  // namespace sensebench
