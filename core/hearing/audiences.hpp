@@ -25,6 +25,8 @@ class Audiences {
     return std::span(listeners_).subspan(starts_[sound], starts_[sound + 1] - starts_[sound]);
   }
 
+  std::size_t pairs() const { return listeners_.size(); }
+
   std::size_t memory_bytes() const;
 
  private:

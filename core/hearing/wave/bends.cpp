@@ -1,9 +1,9 @@
 #include "core/hearing/wave/bends.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <deque>
 #include <limits>
-#include <tuple>
+#include <span>
 #include <utility>
 
 #include "core/base/memory.hpp"
@@ -13,77 +13,111 @@ namespace {
 
 // These bound the bake's time and memory. No answer depends on them.
 constexpr double kBakedReachM = 20;
-constexpr std::size_t kMostBeamsOfABend = 256;
-constexpr std::size_t kMostBeamsInAll = 16'000'000;
+constexpr double kLeastBakedReachM = 2;
+constexpr std::size_t kMostBeamsOfABend = 512;
+constexpr std::size_t kMostBeamsInAll = 32'000'000;
 
+constexpr std::size_t kBendsInARun = 512;
 constexpr float kEndOfList = std::numeric_limits<float>::infinity();
-
-/// No point that the beam lights is nearer to the root than this.
-double nearest_lit_m(const Paving& paving, Vec2d root, const Beam& beam) {
-  if (beam.wedge.right == Vec2d{}) return 0;
-  const Tile& tile = paving.tiles()[tile_of(beam.entry)];
-  Vec2d left = wide(tile.vertices[vertex_of(beam.entry)]) - root;
-  Vec2d right = wide(tile.vertices[after(vertex_of(beam.entry))]) - root;
-  // Narrow the entry to the part that is lit, unless it is seen so nearly edge on that this would be guesswork.
-  if (const double area = turn(right, left); area > 1e-3 * rough_length(right) * rough_length(left)) {
-    const Vec2d along = left - right;
-    right = beam.wedge.right * (area / turn(beam.wedge.right, along));
-    left = beam.wedge.left * (area / turn(beam.wedge.left, along));
-  }
-  return length(nearest_to_origin(right, left)) * 0.999;
-}
 
 }  // namespace
 
-SweepOrder sweep_from(const Paving& paving, BendId bend, double reach_m, OpenDoors doors) {
+Root root_of(const Paving& paving, BendId bend, double reach_m) {
   const Corner& corner = paving.corners()[bend / 2];
   // The line of the other wall, turned so as to take in a few hairs more.
   const Vec2d line = bend % 2 == 0 ? wide(corner.walls[1]) : -wide(corner.walls[0]);
   const double widening = bend % 2 == 0 ? 4 * kHair : -4 * kHair;
-  return {{corner.tile, wide(corner.at)}, reach_m, line + left_of(line) * widening, doors};
+  return {{corner.tile, wide(corner.at)}, reach_m, line + left_of(line) * widening};
 }
 
-BakedBends::BakedBends(const Paving& paving, const Workers& /*workers*/) : views_(2 * paving.corners().size()) {
-  Sweep sweep(paving);
-  std::vector<std::pair<float, std::uint32_t>> order_of_beams;
-  for (BendId bend = 0; bend < views_.size(); ++bend) {
-    SweepOrder order = sweep_from(paving, bend, kBakedReachM, {});
-    order.most_beams = std::min(kMostBeamsOfABend, kMostBeamsInAll / views_.size());
-    while (order.reach_m > 0 && !sweep.run(order)) order.reach_m = order.reach_m > 2 ? order.reach_m / 2 : 0;
-    const float reach_m = std::nextafter(narrow(std::min(order.reach_m, sweep.nearest_door_m())), 0.0F);
-    views_[bend] = {slim(order.root.at), reach_m, static_cast<std::uint32_t>(links_.size()),
-                    static_cast<std::uint32_t>(patches_.size())};
+class alignas(128) BakedBends::Baker {
+ public:
+  explicit Baker(const Paving& paving)
+      : paving_(paving),
+        sweep_(paving),
+        most_beams_(std::min(kMostBeamsOfABend, kMostBeamsInAll / (2 * paving.corners().size() + 1))) {}
 
-    for (const CornerId id : sweep.corners()) {
-      const Vec2d heading = wide(paving.corners()[id].at) - order.root.at;
-      const Link link{narrow(length(heading)), arrival_at(paving.corners()[id], id, heading)};
-      if (id != bend / 2 && link.length_m < reach_m) links_.push_back(link);
+  /// Fills `views`, which start with that of the bend `first`, and the lists that they point into.
+  void bake(BendId first, std::span<BendView> views, Lists& lists) {
+    links_.clear();
+    patches_.clear();
+    starts_.clear();
+    for (BendId i = 0; i < views.size(); ++i) {
+      starts_.emplace_back(links_.size(), patches_.size());
+      views[i] = sweep_from(first + i);
+      const std::size_t links = list_links(first + i, views[i]);
+      views[i].most_entries = static_cast<std::uint32_t>(std::max(links, list_patches(views[i])));
+    }
+    lists = {links_, patches_};
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      views[i].links = &lists.links[starts_[i].first];
+      views[i].patches = &lists.patches[starts_[i].second];
+    }
+  }
+
+ private:
+  BendView sweep_from(BendId bend) {
+    Root root = root_of(paving_, bend, kBakedReachM);
+    while (!sweep_.run({&root, 1}, {}, most_beams_)) {
+      root.reach_m /= 2;
+      if (root.reach_m < kLeastBakedReachM) return {};
+    }
+    return {slim(root.place.at), narrow(std::min(root.reach_m, sweep_.nearest_door_m()) * (1 - kHair))};
+  }
+
+  std::size_t list_links(BendId bend, const BendView& view) {
+    const auto first = std::ssize(links_);
+    for (const CornerInView seen : sweep_.corners()) {
+      const Corner& corner = paving_.corners()[seen.corner];
+      const Vec2d heading = wide(corner.at) - wide(view.at);
+      const Link link{narrow(length(heading)), arrival_at(corner, seen.corner, heading)};
+      if (seen.corner != bend / 2 && link.length_m < view.reach_m) links_.push_back(link);
     }
     const auto key = [](const Link& link) { return std::pair(link.length_m, link.arrival); };
-    const auto first_link = links_.begin() + views_[bend].first_link;
-    std::ranges::sort(first_link, links_.end(), {}, key);
-    links_.erase(std::ranges::unique(first_link, links_.end(), {}, key).begin(), links_.end());
+    std::ranges::sort(links_.begin() + first, links_.end(), {}, key);
+    links_.erase(std::ranges::unique(links_.begin() + first, links_.end(), {}, key).begin(), links_.end());
     links_.push_back({kEndOfList});
-
-    order_of_beams.clear();
-    for (std::uint32_t i = 0; i < sweep.beams().size(); ++i) {
-      const float nearest_m = narrow(nearest_lit_m(paving, order.root.at, sweep.beams()[i]));
-      if (nearest_m < reach_m) order_of_beams.emplace_back(nearest_m, i);
-    }
-    std::ranges::sort(order_of_beams);
-    for (const auto& [nearest_m, i] : order_of_beams) {
-      const Beam& beam = sweep.beams()[i];
-      patches_.push_back({nearest_m, tile_of(beam.entry)});
-      wedges_.push_back({slim(beam.wedge.right), slim(beam.wedge.left)});
-    }
-    patches_.push_back({kEndOfList});
-    wedges_.emplace_back();
+    return links_.size() - starts_.back().first;
   }
-  links_.shrink_to_fit();
-  patches_.shrink_to_fit();
-  wedges_.shrink_to_fit();
+
+  std::size_t list_patches(const BendView& view) {
+    const auto first = std::ssize(patches_);
+    for (const Beam& beam : sweep_.beams()) {
+      const Tile& tile = paving_.tiles()[tile_of(beam.entry)];
+      if (!starts_patch(tile, beam)) continue;
+      const Patch patch = patch_of(tile, beam, wide(view.at));
+      const auto repeats = [&](const Patch& other) { return other.polygon == patch.polygon; };
+      if (beam.wedge.is_whole() && std::any_of(patches_.begin() + first, patches_.end(), repeats)) continue;
+      if (patch.nearest_m < view.reach_m) patches_.push_back(patch);
+    }
+    std::ranges::sort(patches_.begin() + first, patches_.end(), {}, &Patch::nearest_m);
+    patches_.push_back({kEndOfList});
+    return patches_.size() - starts_.back().second;
+  }
+
+  const Paving& paving_;
+  Sweep sweep_;
+  std::size_t most_beams_;
+  std::vector<Link> links_;
+  std::vector<Patch> patches_;
+  std::vector<std::pair<std::size_t, std::size_t>> starts_;  ///< Of each view's links and patches.
+};
+
+BakedBends::BakedBends(const Paving& paving, const Workers& workers)
+    : views_(2 * paving.corners().size()), lists_((views_.size() + kBendsInARun - 1) / kBendsInARun) {
+  std::deque<Baker> bakers;
+  while (bakers.size() < workers.threads()) bakers.emplace_back(paving);
+  workers.parallel_for(lists_.size(), [&](std::size_t run, std::size_t thread) {
+    const std::span<BendView> rest = std::span(views_).subspan(run * kBendsInARun);
+    bakers[thread].bake(static_cast<BendId>(run * kBendsInARun), rest.first(std::min(rest.size(), kBendsInARun)),
+                        lists_[run]);
+  });
 }
 
-std::size_t BakedBends::memory_bytes() const { return heap_bytes(views_, links_, patches_, wedges_); }
+std::size_t BakedBends::memory_bytes() const {
+  std::size_t bytes = heap_bytes(views_, lists_);
+  for (const Lists& lists : lists_) bytes += heap_bytes(lists.links, lists.patches);
+  return bytes;
+}
 
 }  // namespace sensebench::wave

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "core/base/parallel.hpp"
+#include "core/hearing/wave/patch.hpp"
 #include "core/hearing/wave/paving.hpp"
 #include "core/hearing/wave/sweep.hpp"
 
@@ -34,55 +36,46 @@ inline Arrival arrival_at(const Corner& corner, CornerId id, Vec2d heading) {
   return 4 * id + (blunt ? kBlunt : 0) + (dot(heading, second - first) > 0 ? 1 : 0);
 }
 
-/// The sweep over the directions in which walks leave a bend.
-SweepOrder sweep_from(const Paving& paving, BendId bend, double reach_m, OpenDoors doors);
+/// For a sweep over the directions in which walks leave a bend.
+Root root_of(const Paving& paving, BendId bend, double reach_m);
 
-/// A corner in view.
+/// A corner in view of a bend.
 struct Link {
   float length_m = 0;
   Arrival arrival = 0;
 };
 
-/// A tile in view, none of it nearer than `nearest_m`.
-struct Patch {
-  float nearest_m = 0;
-  TileId tile = 0;
+/// What a sweep from a bend finds. Both lists are sorted by distance, and end with one that is infinite.
+struct alignas(32) BendView {
+  Vec2 at;
+  /// The lists are whole for any reach below this. It ends at the first door, and early where the floor is intricate.
+  float reach_m = 0;
+  std::uint32_t most_entries = 0;  ///< Of either list.
+  const Link* links = nullptr;
+  const Patch* patches = nullptr;
 };
 
-struct PatchWedge {
-  Vec2 right;
-  Vec2 left;
-};
-
-/// What the sweep from each bend finds, baked: the same whoever made the sound. Its lists are sorted by distance, and
-/// end with one that is infinite.
+/// The view from every bend, baked: it is the same whoever made the sound.
 class BakedBends {
  public:
-  struct View {
-    Vec2 at;
-    /// The lists are whole for any reach below this. It ends at the first door, and early where the floor is intricate.
-    float reach_m = 0;
-    std::uint32_t first_link = 0;
-    std::uint32_t first_patch = 0;
-  };
-
   BakedBends(const Paving& paving, const Workers& workers);
+  BakedBends(const BakedBends&) = delete;
+  BakedBends& operator=(const BakedBends&) = delete;
+  ~BakedBends() = default;
 
-  const View& view(BendId bend) const { return views_[bend]; }
-  const Link* links(const View& view) const { return &links_[view.first_link]; }
-  const Patch* patches(const View& view) const { return &patches_[view.first_patch]; }
-  Wedge wedge_of(const Patch* patch) const {
-    const PatchWedge& wedge = wedges_[static_cast<std::size_t>(patch - patches_.data())];
-    return {wide(wedge.right), wide(wedge.left)};
-  }
-
+  const BendView& operator[](BendId bend) const { return views_[bend]; }
   std::size_t memory_bytes() const;
 
  private:
-  std::vector<View> views_;
-  std::vector<Link> links_;
-  std::vector<Patch> patches_;
-  std::vector<PatchWedge> wedges_;  ///< Of each patch; apart, as few are ever read.
+  /// The lists of a run of bends, end to end.
+  struct Lists {
+    std::vector<Link> links;
+    std::vector<Patch> patches;
+  };
+  class Baker;
+
+  std::vector<BendView> views_;
+  std::vector<Lists> lists_;
 };
 
 }  // namespace sensebench::wave

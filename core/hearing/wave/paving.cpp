@@ -16,6 +16,7 @@ class Paver {
   Paver(const NavMesh& mesh, std::vector<Tile>& tiles) : mesh_(mesh), tiles_(tiles), laid_(mesh.edges.size()) {}
 
   void pave(PolygonId polygon) {
+    polygon_ = polygon;
     rim_.clear();
     std::uint32_t nav_edge = mesh_.polygons[polygon].first_edge;
     for (const NavEdge& edge : mesh_.edges_of(polygon)) {
@@ -74,21 +75,27 @@ class Paver {
 
   TileId lay_first_ear(std::uint32_t stretches) {
     const auto tile = static_cast<TileId>(tiles_.size());
-    tiles_.push_back({.vertices = {rim_[0].start, rim_[1].start, rim_[2].start}});
+    tiles_.push_back({.vertices = {rim_[0].start, rim_[1].start, rim_[2].start}, .polygon = polygon_});
     for (std::uint32_t i = 0; i < stretches; ++i) {
       if (rim_[i].laid != nullptr) {
         *rim_[i].laid = edge_of(tile, i);
       } else {
-        tiles_[tile].across[i] = rim_[i].cut;
-        tiles_[tile_of(rim_[i].cut)].across[vertex_of(rim_[i].cut)] = edge_of(tile, i);
+        lead(edge_of(tile, i), rim_[i].cut);
+        lead(rim_[i].cut, edge_of(tile, i));
       }
     }
     return tile;
   }
 
+  void lead(EdgeId from, EdgeId to) {
+    tiles_[tile_of(from)].across[vertex_of(from)] = to;
+    tiles_[tile_of(from)].inner[vertex_of(from)] = true;
+  }
+
   const NavMesh& mesh_;
   std::vector<Tile>& tiles_;
   std::vector<EdgeId> laid_;
+  PolygonId polygon_ = 0;
   std::vector<Stretch> rim_;
 };
 

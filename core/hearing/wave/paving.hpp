@@ -28,11 +28,13 @@ constexpr std::uint32_t before(std::uint32_t vertex) { return after(after(vertex
 constexpr bool is_door(EdgeId across) { return across >= kDoorFlag && across != kWall; }
 
 /// A triangle of floor, anticlockwise.
-struct Tile {
+struct alignas(64) Tile {
   std::array<Vec2, 3> vertices;
   /// The same edge as the next tile has it, with kDoorFlag at a door; or kWall.
   std::array<EdgeId, 3> across{kWall, kWall, kWall};
   std::array<CornerId, 3> corners{kNoCorner, kNoCorner, kNoCorner};
+  PolygonId polygon = 0;
+  std::array<bool, 3> inner{};  ///< Whether each edge lies inside the polygon.
 
   /// Twice the area. A *flat* tile, with none or less, is left where rounding made an outline touch itself.
   double span() const { return turn(wide(vertices[1]) - wide(vertices[0]), wide(vertices[2]) - wide(vertices[0])); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/vec3.hpp"
@@ -51,12 +52,10 @@ struct Wedge {
   Vec2d right;
   Vec2d left;
 
-  /// Inclusive, and generous by a hair, so that nothing falls between two wedges that adjoin.
-  bool holds(Vec2d direction) const {
-    const double slack = -kHair * rough_length(direction);
-    return std::min(turn(right, direction) - slack * rough_length(right),
-                    turn(direction, left) - slack * rough_length(left)) >= 0;
-  }
+  bool is_whole() const { return rough_length(right) == 0; }
+  /// Inclusive, so nothing falls between two wedges that adjoin. It must not be more generous than that: a beam that
+  /// grazes a thin wall and rounds its end would then hold the corners on the wall's far side.
+  bool holds(Vec2d direction) const { return std::min(turn(right, direction), turn(direction, left)) >= 0; }
 };
 
 }  // namespace sensebench::wave

@@ -1,8 +1,9 @@
 #include "core/hearing/wave/wave.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <cassert>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "core/base/memory.hpp"
@@ -10,107 +11,162 @@
 namespace sensebench::wave {
 namespace {
 
-constexpr std::uint32_t kNoGoal = std::numeric_limits<std::uint32_t>::max();
-constexpr std::size_t kUsualCount = 1024;
+constexpr double kUnreached = std::numeric_limits<double>::infinity();
 
 }  // namespace
 
-Wave::Wave(const Paving& paving, const BakedBends& baked)
-    : paving_(paving), baked_(baked), sweep_(paving), walk_to_(paving.corners().size(), kNoWalk) {
-  reached_.reserve(paving.corners().size());
-  front_.reserve(kUsualCount);
-  next_goal_.reserve(kUsualCount);
-  first_goal_.reserve(16 * kUsualCount);
+Waves::Waves(const Paving& paving, const BakedBends& baked)
+    : paving_(paving),
+      baked_(baked),
+      corners_(paving.corners().size()),
+      sweep_(paving),
+      best_walk_m_(kMostSources * corners_, kUnreached) {
+  to_sweep_.reserve(1024);
 }
 
-std::uint64_t Wave::spread(const Place& start, std::span<Goal> goals, double limit_m, OpenDoors doors) {
-  goals_ = goals;
-  limit_m_ = limit_m;
-  steps_ = 0;
-  file_goals();
-  sweep({.root = start, .reach_m = limit_m, .doors = doors}, 0);
-  while (!front_.empty() && waiting_ > 0) {
-    std::ranges::pop_heap(front_, std::greater{}, &Front::walk_m);
-    const auto [walk_m, arrival] = front_.back();
-    front_.pop_back();
-    if (walk_m > walk_to_[corner_of(arrival)]) continue;
-    const BakedBends::View& view = baked_.view(bend_of(arrival));
-    if (limit_m - walk_m < widen(view.reach_m)) {
-      replay(view, walk_m);
+std::uint64_t Waves::spread(std::span<const Source> sources, std::span<Goal> goals, OpenDoors doors) {
+  assert(sources.size() <= kMostSources);
+  steps_ = sorted_ = followed_ = 0;
+  goals_.file(goals, sources.size());
+  start(sources, doors);
+  goals_.refile();
+
+  // A front that is overtaken is simply followed up again, so the order changes the work and not the walks. Sweeps are
+  // dear, and go nearest first (Dijkstra), which seldom repeats one. Links are cheap, and go in rounds (Bellman-Ford).
+  for (sort_new_fronts(); !to_sweep_.empty() || followed_ < baked_fronts_.size(); sort_new_fronts()) {
+    if (to_sweep_.empty()) {
+      follow_links();
     } else {
-      sweep(sweep_from(paving_, bend_of(arrival), limit_m - walk_m, doors), walk_m);
+      sweep_nearest_front(doors);
     }
   }
+  light_baked_views();
 
-  for (const CornerId corner : reached_) walk_to_[corner] = kNoWalk;
-  reached_.clear();
-  front_.clear();
+  for (const Front& front : fronts_.take()) best_walk_m(front) = kUnreached;
   return steps_;
 }
 
-void Wave::file_goals() {
-  waiting_ = goals_.size();
-  const std::size_t buckets = std::bit_ceil(std::min(16 * goals_.size(), paving_.tiles().size()));
-  bucket_mask_ = static_cast<std::uint32_t>(buckets - 1);
-  first_goal_.assign(buckets, kNoGoal);
-  keep_room(next_goal_, goals_.size());
-  next_goal_.resize(goals_.size());
-  for (std::uint32_t i = 0; i < goals_.size(); ++i) next_goal_[i] = std::exchange(first_goal(goals_[i].place.tile), i);
+void Waves::start(std::span<const Source> sources, OpenDoors doors) {
+  std::array<Root, kMostSources> roots;
+  std::array<Lamp, kMostSources> lamps;
+  std::size_t count = 0;
+  for (std::uint32_t source = 0; source < sources.size(); ++source) {
+    if (!goals_.any_waiting(source)) continue;
+    limit_m_[source] = widen(sources[source].limit_m);
+    roots[count] = {paving_.place_of(sources[source].anchor), limit_m_[source]};
+    lamps[count] = {roots[count].place.at, 0, source};
+    ++count;
+  }
+  sweep_.run(std::span(roots).first(count), doors);
+  use_sweep(lamps);
 }
 
-void Wave::sweep(const SweepOrder& order, double walked_m) {
-  sweep_.run(order);
+void Waves::sort_new_fronts() {
+  const std::span<const Front> fresh = fronts_.all().subspan(std::exchange(sorted_, fronts_.size()));
+  bending_.expect(fresh.size());
+  for (const Front& front : fresh) bending_.offer(front, all_hold(can_bend(front.arrival), is_useful(front)));
+  for (const Front& front : bending_.all()) __builtin_prefetch(&baked_[bend_of(front.arrival)]);
+
+  for (const Front& front : bending_.take()) {
+    const BendView& view = baked_[bend_of(front.arrival)];
+    if (reach_m(front) < widen(view.reach_m)) {
+      __builtin_prefetch(view.links);
+      __builtin_prefetch(view.patches);
+      __builtin_prefetch(view.patches + 4);
+      baked_fronts_.add(front);
+    } else {
+      to_sweep_.push_back(front);
+      std::ranges::push_heap(to_sweep_, std::greater{}, &Front::walk_m);
+    }
+  }
+}
+
+void Waves::sweep_nearest_front(OpenDoors doors) {
+  std::ranges::pop_heap(to_sweep_, std::greater{}, &Front::walk_m);
+  const Front front = to_sweep_.back();
+  to_sweep_.pop_back();
+  if (!is_useful(front)) return;
+  const Root root = root_of(paving_, bend_of(front.arrival), reach_m(front));
+  const Lamp lamp{root.place.at, front.walk_m, front.source};
+  sweep_.run({&root, 1}, doors);
+  use_sweep({&lamp, 1});
+}
+
+void Waves::follow_links() {
+  for (const Front& front : baked_fronts_.all().subspan(std::exchange(followed_, baked_fronts_.size()))) {
+    const BendView& view = baked_[bend_of(front.arrival)];
+    const float reach = narrow(reach_m(front));
+    fronts_.expect(view.most_entries);
+    const Link* link = view.links;
+    for (; link->length_m <= reach; ++link) arrive({front.walk_m + widen(link->length_m), link->arrival, front.source});
+    steps_ += static_cast<std::uint64_t>(link - view.links);
+  }
+}
+
+void Waves::light_baked_views() {
+  bending_.expect(baked_fronts_.size());
+  for (const Front& front : baked_fronts_.take()) bending_.offer(front, is_useful(front));
+  lamps_.clear();
+  lamps_.expect(bending_.size());
+  for (const Front& front : bending_.take()) {
+    const BendView& view = baked_[bend_of(front.arrival)];
+    const float reach = narrow(reach_m(front));
+    lamps_.offer({wide(view.at), front.walk_m, front.source}, true);
+    const Lamp& lamp = lamps_.all().back();
+    goals_.expect(view.most_entries);
+    const Patch* patch = view.patches;
+    for (; patch->nearest_m <= reach; ++patch) goals_.shine(lamp, *patch);
+    steps_ += static_cast<std::uint64_t>(patch - view.patches);
+  }
+  goals_.settle();
+}
+
+/// Lights the goals and reaches the corners that the last sweep found. `lamps` has one for each of its roots.
+void Waves::use_sweep(std::span<const Lamp> lamps) {
   steps_ += sweep_.beams().size() + sweep_.corners().size();
-  for (const Beam& beam : sweep_.beams()) {
-    if (first_goal(tile_of(beam.entry)) != kNoGoal) light(tile_of(beam.entry), beam.wedge, order.root.at, walked_m);
+  for (const CornerInView seen : sweep_.corners()) {
+    __builtin_prefetch(&paving_.corners()[seen.corner]);
+    __builtin_prefetch(&best_walk_m_[lamps[seen.root].source * corners_ + seen.corner]);
   }
-  for (const CornerId id : sweep_.corners()) {
-    const Corner& corner = paving_.corners()[id];
-    const Vec2d heading = wide(corner.at) - order.root.at;
-    const double walk_m = walked_m + length(heading);
-    if (walk_m <= limit_m_) arrive(arrival_at(corner, id, heading), walk_m);
-  }
-}
 
-void Wave::replay(const BakedBends::View& view, double walked_m) {
-  const float reach_m = narrow(limit_m_ - walked_m);
-  for (const Patch* patch = baked_.patches(view); patch->nearest_m <= reach_m; ++patch, ++steps_) {
-    if (first_goal(patch->tile) != kNoGoal) light(patch->tile, baked_.wedge_of(patch), wide(view.at), walked_m);
+  lit_beams_.expect(sweep_.beams().size());
+  for (const Beam& beam : sweep_.beams()) {
+    const Tile& tile = paving_.tiles()[tile_of(beam.entry)];
+    lit_beams_.offer(&beam,
+                     all_hold(starts_patch(tile, beam), goals_.may_wait_in(lamps[beam.root].source, tile.polygon)));
   }
-  for (const Link* link = baked_.links(view); link->length_m <= reach_m; ++link, ++steps_) {
-    arrive(link->arrival, walked_m + widen(link->length_m));
+  patches_.clear();
+  patches_.expect(lit_beams_.size());
+  goals_.expect(lit_beams_.size());
+  for (const Beam* beam : lit_beams_.take()) {
+    patches_.offer(patch_of(paving_.tiles()[tile_of(beam->entry)], *beam, lamps[beam->root].at), true);
+    goals_.shine(lamps[beam->root], patches_.all().back());
+  }
+  goals_.settle();
+
+  fronts_.expect(sweep_.corners().size());
+  for (const CornerInView seen : sweep_.corners()) {
+    const Lamp& lamp = lamps[seen.root];
+    const Corner& corner = paving_.corners()[seen.corner];
+    const Vec2d heading = wide(corner.at) - lamp.at;
+    arrive({lamp.walk_m + length(heading), arrival_at(corner, seen.corner, heading), lamp.source});
   }
 }
 
 // Only the shortest walk to a corner is followed up, as it could stand in for any other. If that one is blunt, no
 // shortest walk bends there at all.
-inline void Wave::arrive(Arrival arrival, double walk_m) {
-  double& best_m = walk_to_[corner_of(arrival)];
-  if (walk_m >= best_m) return;
-  if (best_m == kNoWalk) reached_.push_back(corner_of(arrival));
-  best_m = walk_m;
-  if (!can_bend(arrival)) return;
-  front_.push_back({walk_m, arrival});
-  std::ranges::push_heap(front_, std::greater{}, &Front::walk_m);
+inline void Waves::arrive(const Front& front) {
+  double& best_m = best_walk_m(front);
+  const bool better = all_hold(front.walk_m < best_m, reach_m(front) >= 0);
+  const std::array walks{best_m, front.walk_m};
+  best_m = walks[std::size_t{better}];
+  fronts_.offer(front, better);
 }
 
-void Wave::light(TileId tile, const Wedge& wedge, Vec2d root, double walked_m) {
-  for (std::uint32_t* chain = &first_goal(tile); *chain != kNoGoal;) {
-    Goal& goal = goals_[*chain];
-    const Vec2d heading = goal.place.at - root;
-    if (goal.place.tile == tile && wedge.holds(heading))
-      goal.walk_m = std::min(goal.walk_m, walked_m + length(heading));
-    if (goal.walk_m <= goal.enough_m) {
-      *chain = next_goal_[*chain];
-      --waiting_;
-    } else {
-      chain = &next_goal_[*chain];
-    }
-  }
-}
-
-std::size_t Wave::memory_bytes() const {
-  return sweep_.memory_bytes() + heap_bytes(first_goal_, next_goal_, walk_to_, reached_, front_);
+std::size_t Waves::memory_bytes() const {
+  return sweep_.memory_bytes() + goals_.memory_bytes() + heap_bytes(best_walk_m_, to_sweep_) + fronts_.memory_bytes() +
+         bending_.memory_bytes() + baked_fronts_.memory_bytes() + lamps_.memory_bytes() + lit_beams_.memory_bytes() +
+         patches_.memory_bytes();
 }
 
 }  // namespace sensebench::wave

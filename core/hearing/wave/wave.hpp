@@ -1,71 +1,87 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "core/hearing/wave/bends.hpp"
+#include "core/hearing/wave/goals.hpp"
 #include "core/hearing/wave/paving.hpp"
 #include "core/hearing/wave/sweep.hpp"
 
 namespace sensebench::wave {
 
-inline constexpr double kNoWalk = std::numeric_limits<double>::infinity();
-
-/// A place to find the walk to.
-struct Goal {
-  Place place;
-  double enough_m = 0;      ///< Any walk this short is as good as the shortest.
-  double walk_m = kNoWalk;  ///< The answer.
+/// Where a wave starts, and the longest walk that is of use.
+struct Source {
+  Anchor anchor;  ///< Valid.
+  float limit_m = 0;
 };
 
-/// Shortest walks from one place to many. Use one a thread.
+/// Shortest walks from a few sources, each to many goals. Use one a thread.
 ///
-/// A shortest walk is straight from its start to a corner, from corner to corner, and from there to its end. So the
-/// wave sweeps the floor in view of the start, then that in view of each corner it comes to, nearest corner first
-/// (Dijkstra). Sweeps from corners are read from the bake where that reaches far enough.
-class Wave {
+/// A shortest walk is straight from its start to a corner, from corner to corner, and from there to its end. So a wave
+/// lights the floor in view of its source, and then that in view of each corner that it comes to. Views from corners
+/// are read from the bake where it reaches far enough, and swept where it does not.
+///
+/// Most of the time would go on waiting for memory, one corner after another. So the waves advance together, and each
+/// step is a loop over all their work that fetches what the next step needs.
+class Waves {
  public:
-  Wave(const Paving& paving, const BakedBends& baked);
+  static constexpr std::size_t kMostSources = 8;
 
-  /// Gives each goal within `limit_m` its shortest walk, or one that is short enough. Others get a longer walk or none.
-  /// Returns the number of tiles and corners that it visited.
-  std::uint64_t spread(const Place& start, std::span<Goal> goals, double limit_m, OpenDoors doors);
+  Waves(const Paving& paving, const BakedBends& baked);
+
+  /// Gives each goal within its source's limit the shortest walk, or one that is short enough; others get a longer
+  /// walk or none. Returns the number of tiles, patches and corners that it visited.
+  std::uint64_t spread(std::span<const Source> sources, std::span<Goal> goals, OpenDoors doors);
 
   std::size_t memory_bytes() const;
 
  private:
+  /// A wave at a corner.
   struct Front {
     double walk_m = 0;
     Arrival arrival = 0;
+    std::uint32_t source = 0;
   };
 
-  void file_goals();
-  void sweep(const SweepOrder& order, double walked_m);
-  void replay(const BakedBends::View& view, double walked_m);
-  void arrive(Arrival arrival, double walk_m);
-  void light(TileId tile, const Wedge& wedge, Vec2d root, double walked_m);
-  std::uint32_t& first_goal(TileId tile) { return first_goal_[tile & bucket_mask_]; }
+  void start(std::span<const Source> sources, OpenDoors doors);
+  void sort_new_fronts();
+  void sweep_nearest_front(OpenDoors doors);
+  void follow_links();
+  void light_baked_views();
+
+  void use_sweep(std::span<const Lamp> lamps);
+  void arrive(const Front& front);
+  double& best_walk_m(const Front& front) { return best_walk_m_[front.source * corners_ + corner_of(front.arrival)]; }
+  bool is_useful(const Front& front) {
+    return all_hold(front.walk_m == best_walk_m(front), goals_.any_waiting(front.source));
+  }
+  double reach_m(const Front& front) const { return limit_m_[front.source] - front.walk_m; }
 
   const Paving& paving_;
   const BakedBends& baked_;
+  std::size_t corners_;
   Sweep sweep_;
+  GoalIndex goals_;
 
-  std::span<Goal> goals_;
-  double limit_m_ = 0;
-  std::size_t waiting_ = 0;  ///< Goals with no walk yet that is short enough.
+  std::array<double, kMostSources> limit_m_{};
   std::uint64_t steps_ = 0;
+  std::vector<double> best_walk_m_;  ///< By source and corner; infinite between calls.
 
-  // The waiting goals, chained by the low bits of their tile.
-  std::vector<std::uint32_t> first_goal_;
-  std::vector<std::uint32_t> next_goal_;
-  std::uint32_t bucket_mask_ = 0;
+  Shortlist<Front> fronts_{2048};  ///< Each was the best at its corner when it came.
+  std::size_t sorted_ = 0;         ///< That many of them have been dropped, or put in one of the lists below.
+  Shortlist<Front> bending_{1024};
+  Shortlist<Front> baked_fronts_{1024};
+  std::size_t followed_ = 0;     ///< That many of those have had their links followed.
+  std::vector<Front> to_sweep_;  ///< A heap, nearest first.
 
-  std::vector<double> walk_to_;    ///< By corner; kNoWalk between calls.
-  std::vector<CornerId> reached_;  ///< The corners that have a walk.
-  std::vector<Front> front_;       ///< A heap of the bends still to sweep from.
+  // Passed from one loop to the next.
+  Shortlist<const Beam*> lit_beams_{2048};
+  Shortlist<Patch> patches_{1024};
+  Shortlist<Lamp> lamps_{1024};
 };
 
 }  // namespace sensebench::wave

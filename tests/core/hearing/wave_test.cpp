@@ -14,6 +14,7 @@
 #include "bench/world/levels.hpp"
 #include "core/space/navmesh_bake.hpp"
 #include "tests/bench/reference/maze.hpp"
+#include "tests/properties/random_world.hpp"
 
 namespace sensebench::wave {
 namespace {
@@ -22,16 +23,19 @@ constexpr double kFarBeyondTheBakeM = 1e6;
 
 class WaveOver {
  public:
-  explicit WaveOver(const NavMesh& mesh) : paving_(mesh), baked_(paving_, Workers()), wave_(paving_, baked_) {}
+  explicit WaveOver(const NavMesh& mesh) : paving_(mesh), baked_(paving_, Workers()), waves_(paving_, baked_) {}
 
   /// The shortest walks, with kNoWalk for those over the limit.
   std::vector<double> walks(const Anchor& from, std::span<const Anchor> to, double limit_m, OpenDoors doors = {}) {
     std::vector<Goal> goals;
-    for (const Anchor& anchor : to) goals.push_back({.place = paving_.place_of(anchor), .enough_m = -1});
-    wave_.spread(paving_.place_of(from), goals, limit_m, doors);
-    std::vector<double> walks(goals.size(), kNoWalk);
+    for (const Anchor& anchor : to) {
+      goals.push_back({.at = plan_of(anchor.point), .polygon = anchor.polygon, .enough_m = -1});
+    }
+    const Source source{from, narrow(limit_m)};
+    waves_.spread({&source, 1}, goals, doors);
+    std::vector<double> walks(goals.size(), widen(kNoWalk));
     for (std::size_t i = 0; i < goals.size(); ++i) {
-      if (goals[i].walk_m <= limit_m) walks[i] = goals[i].walk_m;
+      if (goals[i].walk_m <= source.limit_m) walks[i] = widen(goals[i].walk_m);
     }
     return walks;
   }
@@ -43,7 +47,7 @@ class WaveOver {
  private:
   Paving paving_;
   BakedBends baked_;
-  Wave wave_;
+  Waves waves_;
 };
 
 /// Between all the anchors, with limits that the bake covers, covers in part and does not cover.
@@ -56,7 +60,7 @@ void expect_walks_of_the_reference(const NavMesh& mesh, const std::vector<Anchor
     for (const double limit_m : {4.321, 14.321, 27.321, kFarBeyondTheBakeM}) {
       const std::vector<double> found = wave.walks(anchors[i], anchors, limit_m, doors);
       for (std::size_t j = 0; j < anchors.size(); ++j) {
-        if (std::abs(expected[j] - limit_m) < rounding_m || (expected[j] > limit_m && found[j] == kNoWalk)) continue;
+        if (std::abs(expected[j] - limit_m) < rounding_m || (expected[j] > limit_m && std::isinf(found[j]))) continue;
         ASSERT_NEAR(found[j], expected[j], rounding_m) << i << " to " << j << " within " << limit_m;
       }
     }
@@ -85,19 +89,36 @@ TEST(Wave, MatchesTheReferenceInMazes) {
   }
 }
 
+/// A half of them are on an edge, and a half of those on a vertex.
+std::vector<Anchor> random_anchors(const NavMesh& mesh, std::size_t count, Random& random) {
+  std::vector<Anchor> anchors(count);
+  for (Anchor& anchor : anchors) {
+    const PolygonId polygon = random.below(static_cast<std::uint32_t>(mesh.polygons.size()));
+    const auto vertex = [&](std::size_t i) { return mesh.vertices[mesh.edges_of(polygon)[i].vertex]; };
+    const auto some = [&] { return random.chance(0.5) ? 0 : random.between(0.0F, 1.0F); };
+    anchor = {polygon, lerp(vertex(0), vertex(1), some())};
+    anchor.point = lerp(anchor.point, vertex(2), some());
+  }
+  return anchors;
+}
+
 TEST(Wave, MatchesTheReferenceFromEdgesAndCornersOfBakedLevels) {
   for (const Level& level : {make_rooms(20, 2, 1), make_town(40, 2), make_field(40, 3)}) {
     const NavMesh mesh = bake_navmesh(level, {}, Workers());
     Random random(1);
-    std::vector<Anchor> anchors(60);
-    for (Anchor& anchor : anchors) {
-      const PolygonId polygon = random.below(static_cast<std::uint32_t>(mesh.polygons.size()));
-      const auto vertex = [&](std::size_t i) { return mesh.vertices[mesh.edges_of(polygon)[i].vertex]; };
-      const auto some = [&] { return random.chance(0.5) ? 0 : random.between(0.0F, 1.0F); };
-      anchor = {polygon, lerp(vertex(0), vertex(1), some())};
-      anchor.point = lerp(anchor.point, vertex(2), some());
-    }
-    expect_walks_of_the_reference(mesh, anchors, {}, 1e-4);
+    expect_walks_of_the_reference(mesh, random_anchors(mesh, 60, random), {}, 1e-4);
+  }
+}
+
+// A slanted door is a wall of no thickness whose vertices were rounded, so a beam can graze it and pass its end.
+TEST(Wave, MatchesTheReferenceAmongSlantedDoors) {
+  for (std::uint32_t seed = 0; seed < 24; ++seed) {
+    SCOPED_TRACE(seed);
+    const auto world = test::random_world({.seed = seed, .obstacles = 80, .baked = seed % 4 == 3}, Sense::kHearing);
+    Random random(seed);
+    std::vector<std::uint8_t> doors(world->level().doors.size());
+    for (std::uint8_t& open : doors) open = random.chance(0.2) ? 1 : 0;
+    expect_walks_of_the_reference(world->navmesh(), random_anchors(world->navmesh(), 12, random), doors, 1e-4);
   }
 }
 

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "core/base/shortlist.hpp"
+#include "core/hearing/wave/patch.hpp"
+
+namespace sensebench::wave {
+
+inline constexpr float kNoWalk = std::numeric_limits<float>::infinity();
+
+/// A place to find the walk to.
+struct Goal {
+  Vec2 at;
+  PolygonId polygon = kNoPolygon;  ///< With none, it gets no walk.
+  std::uint32_t source = 0;
+  float enough_m = 0;      ///< Any walk this short is as good as the shortest.
+  float walk_m = kNoWalk;  ///< The answer.
+};
+
+/// A point that a source's wave has come to, and from which it lights patches.
+struct Lamp {
+  Vec2d at;
+  double walk_m = 0;
+  std::uint32_t source = 0;
+};
+
+/// The goals that still wait for a walk that is short enough, in a hash table by source and polygon.
+class GoalIndex {
+ public:
+  GoalIndex();
+
+  /// Forgets all else, and files those of `goals` that wait. Their sources are below `sources`.
+  void file(std::span<Goal> goals, std::size_t sources);
+  /// Files the same goals again, which drops those that no longer wait.
+  void refile() { file(goals_, waiting_.size()); }
+
+  bool any_waiting(std::uint32_t source) const { return waiting_[source] > 0; }
+  /// False only if no goal waits there.
+  bool may_wait_in(std::uint32_t source, PolygonId polygon) const { return first_[bucket(source, polygon)] != kEnd; }
+
+  /// Comes before that many calls of shine().
+  void expect(std::size_t patches) { visits_.expect(patches); }
+  /// Notes that a lamp lights a patch. Both must stay in place until settle().
+  void shine(const Lamp& lamp, const Patch& patch) {
+    const std::uint32_t goal = first_[bucket(lamp.source, patch.polygon)];
+    visits_.offer({&lamp, &patch, goal}, goal != kEnd);
+  }
+  /// Gives the goals in those patches their walks.
+  void settle();
+
+  std::size_t memory_bytes() const;
+
+ private:
+  static constexpr std::uint32_t kEnd = std::numeric_limits<std::uint32_t>::max();
+
+  struct Visit {
+    const Lamp* lamp = nullptr;
+    const Patch* patch = nullptr;
+    std::uint32_t goal = 0;
+  };
+
+  /// Fibonacci hashing.
+  std::size_t bucket(std::uint32_t source, PolygonId polygon) const {
+    return (polygon + (source << 24U)) * 0x9E37'79B1U >> shift_;
+  }
+
+  std::span<Goal> goals_;
+  std::vector<std::uint32_t> waiting_;  ///< By source.
+  std::vector<std::uint32_t> first_;    ///< By bucket.
+  std::vector<std::uint32_t> next_;     ///< By goal.
+  int shift_ = 0;
+  Shortlist<std::uint32_t> filed_{2048};
+  Shortlist<Visit> visits_{2048};
+};
+
+}  // namespace sensebench::wave
