@@ -18,7 +18,7 @@ namespace {
 /// A folder includes only from itself and those before it.
 constexpr auto kLayers = std::to_array<std::string_view>(
     {"core/base/", "core/space/", "core/model/", "core/sight/", "core/hearing/", "core/mind/", "core/schedule/",
-     "bench/system/", "bench/input/", "bench/world/", "bench/reference/", "bench/play/", "bench/catalog/",
+     "bench/system/", "bench/input/", "bench/world/", "bench/reference/", "bench/catalog/", "bench/play/",
      "bench/measure/", "bench/report/", "bench/gate/", "cli/"});
 
 std::size_t layer_of(std::string_view path) {
