@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <functional>
+#include <tuple>
 
 #include "bench/input/names.hpp"
 #include "bench/play/game.hpp"
@@ -64,14 +66,19 @@ class Forage final : public Game {
   /// A full memory drops what came first, so the nearest go in last, and predators after food.
   void remember(const Actor& actor, Memory& memory) {
     memory.forget_older_than(spec_.remember_s, scene_.now_s());
-    news_ = actor.heard;
-    if (actor.looked) news_.insert(news_.end(), actor.seen.begin(), actor.seen.end());
-    const auto is_food = [&](const Sensed& sensed) { return (layer_of(sensed.whom.id) & food_) != 0; };
-    std::ranges::sort(news_, [&](const Sensed& a, const Sensed& b) {
-      return is_food(a) != is_food(b) ? is_food(b) : a.nearer_than(b);
-    });
-    for (std::size_t i = std::min(news_.size(), kThingsInMind); i-- > 0;) {
-      const AgentId id = news_[i].whom.id;
+    news_.clear();
+    const auto take_in = [&](const std::vector<Sensed>& percepts) {
+      for (const Sensed& sensed : percepts)
+        news_.emplace_back((layer_of(sensed.whom.id) & food_) != 0, sensed.distance_squared, sensed.whom.id);
+    };
+    take_in(actor.heard);
+    if (actor.looked) take_in(actor.seen);
+    if (news_.size() > kThingsInMind) {
+      std::ranges::nth_element(news_, news_.begin() + kThingsInMind);
+      news_.resize(kThingsInMind);
+    }
+    std::ranges::sort(news_, std::greater{});
+    for (const auto& [is_food, distance_squared, id] : news_) {
       memory.record(scene_.actors()[id].agent, layer_of(id), scene_.now_s());
     }
   }
@@ -183,8 +190,8 @@ class Forage final : public Game {
   const ForageSpec& spec_;
   LayerMask food_ = 0;
   LayerMask predators_ = 0;
-  std::vector<Creature> creatures_;  ///< By id.
-  std::vector<Sensed> news_;
+  std::vector<Creature> creatures_;                     ///< By id.
+  std::vector<std::tuple<bool, float, AgentId>> news_;  ///< Whether it is food, how far off, and who.
   std::vector<Vec3> threats_;
   double food_found_ = 0;
   double starved_ = 0;

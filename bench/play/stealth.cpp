@@ -136,14 +136,13 @@ class Stealth final : public Game {
     for (const Sensed& sensed : actor.heard) weigh(Sense::kHearing, sensed);
   }
 
-  /// Whether something stood between the two, and the rule gives less than the strategy did.
+  /// Whether something stood between the two (for sight, hiding all of the body), and the rule gives less than the
+  /// strategy did.
   bool came_through_a_wall(const Cue& cue) {
     std::vector<std::uint8_t> doors;
     scene_.doors().set_doors(cue.time_s, doors);
     const reference::Pair pair(cue.guard, cue.intruder, doors);
-    if (cue.sense == Sense::kSight) {
-      return sight_.grade(pair) < cue.sensed.grade && sight_.blocker(pair, sight_.aim_points(pair).front());
-    }
+    if (cue.sense == Sense::kSight) return sight_.grade(pair) < cue.sensed.grade && sight_.exposure(pair) == 0;
     return hearing_.blocker(pair) && hearing_.grade(pair, hearing_.travel(pair, widen(cue.noise_m) + 1).distance_m,
                                                     cue.noise_m) < cue.sensed.grade;
   }

@@ -183,6 +183,15 @@ TEST_P(EveryPlay, RunAndBudgetTakeItByName) {
   }
 }
 
+TEST_P(EveryPlay, GateTakesItByName) {
+  const test::Outcome update =
+      sh(fmt::format("gate {} {} --ticks 10 --sight batched,ray-fan --baseline base --update", GetParam(), kSmallTown));
+  ASSERT_EQ(update.exit_code, 0) << update.err;
+  const test::Outcome check = sh("gate --baseline base");
+  EXPECT_EQ(check.exit_code, 0) << check.err;
+  EXPECT_THAT(values("correctness.csv", "case"), testing::ElementsAre(GetParam()));
+}
+
 INSTANTIATE_TEST_SUITE_P(, EveryPlay, testing::Values("stealth", "deathmatch", "forage"),
                          [](const auto& each) { return std::string(each.param); });
 

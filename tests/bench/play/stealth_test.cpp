@@ -96,6 +96,16 @@ TEST(StealthPlay, RadiusHearingRaisesAnAlarmThroughAWall) {
   EXPECT_EQ(by_rule.until(1).outcome("alarms"), 0);
 }
 
+//  O - - - - - o    From the side. A level ray passes over the low wall to the head, which the rule does not aim at.
+//  |_________#_|
+TEST(StealthPlay, AGlimpseIsNoAlarmThroughAWall) {
+  const std::string scene = "solids = [{ box = [[7, 0, -5], [7.2, 1.4, 5]] }]\n" + guard_and("at = [8, 0, 0]");
+  EXPECT_EQ(test::Staged(test::kOpenGround, scene).until(0.1).outcome("alarms"), 0);
+  test::Staged by_fan(test::kOpenGround, "run.sight = 'ray-fan:rays=64'\n" + scene);
+  EXPECT_EQ(by_fan.until(0.1).outcome("alarms"), 1);
+  EXPECT_EQ(by_fan.outcome("alarms_through_walls"), 0);
+}
+
 TEST(StealthPlay, IntrudersOfTheCrowdRunWalkAndSneakToTheGoal) {
   test::Staged play(test::kOpenGround, R"(
     targets = 3
