@@ -10,6 +10,8 @@
 #define HWY_TARGET_INCLUDE "core/sight/eye_grid_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "core/base/pack-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -63,8 +65,7 @@ std::size_t grade_run(const EyeGrid::Columns& eyes, std::uint32_t first, std::ui
 
     const auto keep = hn::AndNot(hn::Eq(grades, hn::Zero(du)), hn::FirstN(du, last - slot));
     const auto sightings = hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(hn::Iota(du, slot)), grades);
-    hn::StoreU(hn::Compress(sightings, keep), du, out + found);
-    found += hn::CountTrue(du, keep);
+    found += pack(du, sightings, keep, out + found);
   }
   return found;
 }

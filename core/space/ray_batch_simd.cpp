@@ -12,6 +12,7 @@
 #define HWY_TARGET_INCLUDE "core/space/ray_batch_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "core/base/pack-inl.hpp"
 #include "core/space/occluder_test-inl.hpp"
 // clang-format on
 
@@ -29,13 +30,6 @@ constexpr float kNothingMet = 3;
 /// Positive floats sort as their bits do. The occluder breaks ties, so the order of the tests does not matter.
 HWY_INLINE std::uint64_t meeting(float fraction, std::uint32_t occluder) {
   return std::uint64_t{std::bit_cast<std::uint32_t>(fraction)} << 32U | occluder;
-}
-
-/// Writes the chosen lanes, and perhaps others after them, and returns how many were chosen.
-template <typename Tag>
-HWY_INLINE std::size_t pack(Tag d, hn::Vec<Tag> values, hn::Mask<Tag> chosen, hn::TFromD<Tag>* out) {
-  hn::StoreU(hn::Compress(values, chosen), d, out);
-  return hn::CountTrue(d, chosen);
 }
 
 /// A row has 128 directions in plan for rays on one storey, then 64 for those from below and 64 from above.
