@@ -71,7 +71,7 @@ std::vector<Case> fitted_to_traces(std::vector<Case> cases, const Arguments& arg
 
 Flags level_flags() {
   return {{"--level", "NAME|FILE", "town, rooms or field, or an OBJ, glTF, GLB, FBX, PLY or STL file"},
-          {"--navmesh", "FILE", "a navmesh to use as it is, in place of baking one"},
+          {"--navmesh", "FILE", "a mesh or a Detour MSET file to use as it is, in place of baking a navmesh"},
           {"--scale", "F", "metres in one unit of the level's file (1)"},
           {"--up", "y|z", "the axis that points up in the level's file (y)"},
           {"--flip", "x|y|z", "the axis to negate, for a left-handed file"},
@@ -199,7 +199,9 @@ std::optional<OnlyPair> only_pair_from(const Arguments& arguments) {
 }
 
 ResultFolder folder_from(const Arguments& arguments) {
-  return ResultFolder(arguments.value("--out").value_or("results/latest"));
+  ResultFolder folder(arguments.value("--out").value_or("results/latest"));
+  folder.require_room_for(result_file_names());
+  return folder;
 }
 
 bool is_same_folder(const std::filesystem::path& a, const std::filesystem::path& b) {
@@ -217,6 +219,7 @@ void keep_shard(const Arguments& arguments, std::vector<Case>& cases, ResultFold
       for (const std::string& name : split(list, ',')) strategies += flag + name.substr(name.rfind('/') + 1);
     }
   }
+  folder.require_room_for({kShardFile});
   folder.add(kShardFile, shard_json(deal_shard(*text, cases, strategies)));
 }
 

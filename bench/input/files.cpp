@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
 #include "core/base/error.hpp"
 
@@ -39,6 +40,9 @@ std::string read_file(const std::filesystem::path& path) {
   std::array<char, 1U << 16U> block{};
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+    if (bytes.size() > kMaxLevelFileBytes)
+      throw Error(
+          fmt::format("{} has more than {} bytes, the limit; name another file", path.string(), kMaxLevelFileBytes));
   }
   if (!file || std::ferror(file.get()) != 0) {
     throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));

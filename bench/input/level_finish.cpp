@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/clip.hpp"
 #include "bench/input/level_formats.hpp"
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
@@ -14,22 +15,6 @@ namespace sensebench {
 namespace {
 
 bool has_zero_area(Vec3d a, Vec3d b, Vec3d c) { return cross(b - a, c - a) == Vec3d{}; }
-
-/// The part of a convex polygon whose coordinate on `axis`, less `bound`, has the sign of `side` or is zero.
-std::vector<Vec3d> cut_by_clip_plane(const std::vector<Vec3d>& polygon, int axis, double bound, double side) {
-  std::vector<Vec3d> kept;
-  for (std::size_t at = 0; at < polygon.size(); ++at) {
-    Vec3d low = polygon[at];
-    Vec3d high = polygon[(at + 1) % polygon.size()];
-    if ((low[axis] - bound) * side >= 0) kept.push_back(low);
-    // The triangles on both sides of an edge take its ends in the same order, so that no crack opens between them.
-    if (low[axis] > high[axis]) std::swap(low, high);
-    if (low[axis] >= bound || high[axis] <= bound) continue;
-    const Vec3d p = lerp(low, high, (bound - low[axis]) / (high[axis] - low[axis]));
-    kept.push_back({axis == 0 ? bound : p.x, axis == 1 ? bound : p.y, axis == 2 ? bound : p.z});
-  }
-  return kept;
-}
 
 bool is_inside_clip_box(const Box3& box, Vec3d p) {
   const Vec3d min = widen(box.min);
@@ -64,12 +49,7 @@ class LevelCompactor {
     return true;
   }
 
-  /// Sutherland and Hodgman's clipping (1974).
-  void keep_part_inside(const Box3& box, std::vector<Vec3d> polygon, std::uint32_t group) {
-    for (int axis = 0; axis < 3; ++axis) {
-      polygon = cut_by_clip_plane(polygon, axis, widen(box.min[axis]), 1);
-      polygon = cut_by_clip_plane(polygon, axis, widen(box.max[axis]), -1);
-    }
+  void keep_polygon(const std::vector<Vec3d>& polygon, std::uint32_t group) {
     const auto first = static_cast<std::uint32_t>(raw_.vertices.size());
     raw_.vertices.insert(raw_.vertices.end(), polygon.begin(), polygon.end());
     vertices_.resize(raw_.vertices.size(), kUnused);
@@ -137,7 +117,7 @@ LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_vi
     } else if (!inside(a) || !inside(b) || !inside(c)) {
       ++file.clipped;
       for (const Vec3d corner : {a, b, c}) clipped_bounds.add(narrow(corner));
-      compactor.keep_part_inside(*options.clip, {a, b, c}, triangle.group);
+      compactor.keep_polygon(clip_to_box({a, b, c}, *options.clip), triangle.group);
     } else if (has_zero_area(a, b, c) || !compactor.keep(triangle)) {
       ++file.dropped;
     }

@@ -1,12 +1,13 @@
 #include "bench/input/level_reader.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "bench/input/files.hpp"
 #include "bench/input/level_formats.hpp"
-#include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
 #include "core/base/error.hpp"
@@ -24,27 +25,17 @@ RawLevel parse_level_file(const std::filesystem::path& path) {
   if (extension == ".fbx" || extension == ".stl") return parse_with_assimp(read_level_bytes(path), path);
   if (extension == ".ply") return parse_ply(read_level_bytes(path), path.string());
   require_file(path);
-  throw Error(fmt::format(
-      "{} is in no level format that can be read; export it as .obj, .gltf, .glb, .fbx, .ply or .stl", path.string()));
+  throw Error(
+      fmt::format("{} is in no level format that can be read; export it as .obj, .gltf, .glb, .fbx, .ply or .stl, or "
+                  "if Detour saved it, give it to --navmesh",
+                  path.string()));
 }
 
 }  // namespace
 
-std::string read_level_bytes(const std::filesystem::path& path) {
-  require_file(path);
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw Error(fmt::format("{} is not a plain file; save the level to one", path.string()));
-  if (size == 0) throw Error(fmt::format("{} is empty; export the level again", path.string()));
-  if (size > kMaxLevelFileBytes) {
-    throw Error(fmt::format("{} has more than {} bytes, the limit; export the collision mesh alone, with no textures",
-                            path.string(), kMaxLevelFileBytes));
-  }
-  std::string bytes = read_file(path);
-  if (bytes.starts_with("version https://git-lfs")) {
-    throw Error(fmt::format("{} is a Git LFS pointer, not the file itself; run 'git lfs pull'", path.string()));
-  }
-  return bytes;
+bool has_level_extension(const std::filesystem::path& path) {
+  constexpr std::array<std::string_view, 6> kExtensions{".obj", ".gltf", ".glb", ".fbx", ".ply", ".stl"};
+  return std::ranges::count(kExtensions, lower_case(path.extension().string())) > 0;
 }
 
 LevelFile read_level(const std::filesystem::path& path, const LevelOptions& options) {

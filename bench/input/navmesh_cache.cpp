@@ -1,6 +1,5 @@
 #include "bench/input/navmesh_cache.hpp"
 
-#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -10,35 +9,22 @@
 #include <string_view>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include <fmt/format.h>
 
 #include "bench/input/files.hpp"
+#include "bench/input/navmesh_bytes.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 
 namespace sensebench {
 namespace {
 
-/// A cache file is this, then the navmesh's arrays as they lie in memory.
-struct CachedNavMeshHeader {
-  std::uint64_t checksum = 0;
-  std::array<std::uint64_t, 4> counts{};
-};
-
-template <typename Mesh, typename Visit>
-void for_each_navmesh_array(Mesh& mesh, const Visit& visit) {
-  visit(0U, mesh.vertices);
-  visit(1U, mesh.edges);
-  visit(2U, mesh.polygons);
-  visit(3U, mesh.surface);
-}
-
+/// A cache file is this, then the packed navmesh.
 std::uint64_t navmesh_checksum(std::uint64_t key, const NavMesh& mesh) {
   Hasher hasher;
-  for_each_navmesh_array(mesh, [&](std::size_t /*index*/, const auto& array) { hasher.add_all(std::span(array)); });
-  return hasher.add(key).value();
+  hasher.add_all(std::span(mesh.vertices)).add_all(std::span(mesh.edges));
+  return hasher.add_all(std::span(mesh.polygons)).add_all(std::span(mesh.surface)).add(key).value();
 }
 
 std::uint64_t bake_key(const Level& level, const BakeSettings& settings) {
@@ -67,32 +53,18 @@ std::optional<NavMesh> load_cached_navmesh(const std::filesystem::path& path, st
   } catch (const Error&) {
     return std::nullopt;
   }
-  CachedNavMeshHeader header;
-  if (bytes.size() < sizeof header) return std::nullopt;
-  std::memcpy(&header, bytes.data(), sizeof header);
-
-  std::string_view rest = std::string_view(bytes).substr(sizeof header);
-  NavMesh mesh;
-  for_each_navmesh_array(mesh, [&]<typename T>(std::size_t index, std::vector<T>& array) {
-    if (header.counts[index] == 0 || header.counts[index] > rest.size() / sizeof(T)) return;
-    array.resize(header.counts[index]);
-    rest.copy(reinterpret_cast<char*>(array.data()), array.size() * sizeof(T));
-    rest.remove_prefix(array.size() * sizeof(T));
-  });
-  if (navmesh_checksum(key, mesh) != header.checksum) return std::nullopt;
+  std::uint64_t checksum = 0;
+  if (bytes.size() < sizeof checksum) return std::nullopt;
+  std::memcpy(&checksum, bytes.data(), sizeof checksum);
+  std::optional<NavMesh> mesh = unpack_navmesh(std::string_view(bytes).substr(sizeof checksum));
+  if (!mesh || navmesh_checksum(key, *mesh) != checksum) return std::nullopt;
   return mesh;
 }
 
 void save_cached_navmesh(const std::filesystem::path& path, std::uint64_t key, const NavMesh& mesh) {
-  CachedNavMeshHeader header{.checksum = navmesh_checksum(key, mesh)};
-  std::string bytes(sizeof header, '\0');
-  for_each_navmesh_array(mesh, [&]<typename T>(std::size_t index, const std::vector<T>& array) {
-    header.counts[index] = array.size();
-    const std::size_t at = bytes.size();
-    bytes.resize(at + array.size() * sizeof(T));
-    if (!array.empty()) std::memcpy(&bytes[at], array.data(), array.size() * sizeof(T));
-  });
-  std::memcpy(bytes.data(), &header, sizeof header);
+  const std::uint64_t checksum = navmesh_checksum(key, mesh);
+  std::string bytes = std::string(sizeof checksum, '\0') + pack_navmesh(mesh);
+  std::memcpy(bytes.data(), &checksum, sizeof checksum);
 
   // Others see the whole file or none, as it gets its name last.
   const std::filesystem::path draft = fmt::format("{}.{:08x}", path.string(), std::random_device()());

@@ -26,6 +26,8 @@ void require_level_fits(std::size_t triangles, std::size_t vertices) {
 }
 
 void RawLevelBuilder::group(std::string_view name, std::string_view material) {
+  name = name.substr(0, kMaxGroupNameBytes);
+  material = material.substr(0, kMaxGroupNameBytes);
   const auto [entry, added] =
       groups_.try_emplace({std::string(name), std::string(material)}, static_cast<std::uint32_t>(groups_.size()));
   group_ = entry->second;
@@ -49,6 +51,8 @@ void RawLevelBuilder::face(std::span<const std::uint32_t> corners) {
   if (corners.size() > kMaxFaceCorners) {
     throw Error(fmt::format("a face has more than {} corners, the limit; triangulate it on export", kMaxFaceCorners));
   }
+  face_work_ += static_cast<double>(corners.size() * corners.size());
+  if (face_work_ > kMaxFaceWork) throw Error("too many faces have thousands of corners; triangulate them on export");
   require_level_fits(level_.triangles.size() + corners.size() - 2);
   triangulate_face(level_.vertices, corners, group_, level_.triangles);
 }

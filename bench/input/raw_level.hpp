@@ -56,6 +56,7 @@ class RawLevelBuilder {
   RawLevel level_;
   std::map<std::pair<std::string, std::string>, std::uint32_t> groups_;
   std::uint32_t group_ = 0;
+  double face_work_ = 0;
 };
 
 /// Throws an Error if a level of this many triangles, or of this many vertices, is past the limits.

@@ -1,7 +1,10 @@
 #include "bench/input/scenario.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
+
+#include <fmt/format.h>
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
@@ -91,6 +94,20 @@ Waiver read_waiver(const Field& field) {
   return waiver;
 }
 
+void check_length_of_run(const Field& ticks, const Scenario& scenario) {
+  const double passes = static_cast<double>(scenario.repetitions * scenario.threads.size());
+  if (passes * scenario.ticks > kMaxTimedTicks) {
+    ticks.reject(fmt::format("with {} passes, for repetitions and threads, it may be {:.0f} at most", passes,
+                             std::floor(kMaxTimedTicks / passes)));
+  }
+  const std::uint32_t observers = std::ranges::max(scenario.agents);
+  const double agents =
+      static_cast<double>(observers + scenario.crowd.targets.value_or(observers / 10) + scenario.placements.size());
+  if (agents * scenario.ticks > kMaxAgentTicks) {
+    ticks.reject(fmt::format("with {} agents it may be {:.0f} at most", agents, std::floor(kMaxAgentTicks / agents)));
+  }
+}
+
 }  // namespace
 
 Scenario read_scenario(const Setting& settings) {
@@ -118,6 +135,7 @@ Scenario read_scenario(const Setting& settings) {
   read_rule_keys(top, scenario);
   read_agent_keys(top, scenario);
   if (const auto play = top["play"]) scenario.play = std::make_shared<PlaySpec>(read_play(*play, scenario));
+  if (const auto ticks = top["ticks"]) check_length_of_run(*ticks, scenario);
   for (const Field& limit : top.list("limits")) scenario.limits.push_back(read_limit(limit));
   for (const Field& waiver : top.list("waivers")) scenario.waivers.push_back(read_waiver(waiver));
   top.finish();

@@ -52,6 +52,7 @@ struct LevelSpec {
   Setting source;                  ///< Text: a generated level with its options, or a path.
   std::optional<Setting> navmesh;  ///< Text: a path.
   LevelOptions options;
+  bool scale_given = false;
   BakeSettings bake;
   std::vector<Solid> solids;
   std::vector<std::vector<Vec3>> navmesh_polygons;

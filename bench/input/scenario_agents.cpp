@@ -61,10 +61,12 @@ void read_movement(Fields& table, Placement& place) {
 }
 
 /// One table may stand for `count` agents, each `step` further on than the last.
-std::vector<Placement> read_placements(const Field& field, const Scenario& scenario) {
+std::vector<Placement> read_placements(const Field& field, const Scenario& scenario, std::size_t& points) {
   Fields table(field);
   Placement place;
   table.read("name", place.name);
+  if (place.name.size() > kMaxAgentNameBytes)
+    table.require("name").reject(fmt::format("a name has {} bytes at most", kMaxAgentNameBytes));
   if (place.name.find_first_of(" \t\n:") != std::string::npos ||
       (!place.name.empty() && place.name.find_first_not_of("0123456789") == std::string::npos)) {
     table.require("name").reject("a name has no space or colon, and is not a bare number");
@@ -94,6 +96,9 @@ std::vector<Placement> read_placements(const Field& field, const Scenario& scena
   table.finish();
   if (place.route.empty()) field.reject("give it a place with `at`, or a `route`");
   if (scenario.placements.size() + count > kMaxAgents) field.reject(fmt::format("place {} agents at most", kMaxAgents));
+  points += count * (place.route.size() + place.jumps.size());
+  if (points > kMaxPlacedPoints)
+    field.reject(fmt::format("all routes and jumps may have {} points at most; lower count", kMaxPlacedPoints));
 
   std::vector<Placement> copies(count, place);
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -119,8 +124,9 @@ void read_agent_keys(Fields& top, Scenario& scenario) {
   if (const auto light = top["light"]) scenario.lighting = read_lighting(*light);
 
   std::map<std::string, double> free_from_s;
+  std::size_t points = 0;
   for (const Field& field : top.list("place")) {
-    for (Placement& place : read_placements(field, scenario)) {
+    for (Placement& place : read_placements(field, scenario, points)) {
       if (!place.name.empty() && place.appear_s < std::exchange(free_from_s[place.name], place.vanish_s)) {
         field.reject(
             fmt::format("'{}' is still there; rename it, or have it appear after the other vanishes", place.name));

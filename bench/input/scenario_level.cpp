@@ -116,6 +116,7 @@ LevelSpec read_level_keys(Fields& top) {
   }
 
   level.options.transform = read_transform(top);
+  level.scale_given = top["scale"].has_value();
   if (const auto clip = top["clip"]) level.options.clip = read_box(*clip);
   top.read("exclude", level.options.exclude);
 

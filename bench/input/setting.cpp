@@ -57,6 +57,14 @@ void Setting::erase(std::string_view name) {
 }
 
 void Setting::overlay(const Setting& over) {
+  // A sense that is switched off keeps its items, so that a later layer can switch it on as it was.
+  const bool is_sense = lower_case(key) == "sight" || lower_case(key) == "hearing";
+  const auto switch_or_table = [](const Setting& s) { return s.type == Type::kSwitch || s.type == Type::kTable; };
+  if (is_sense && !items.empty() && switch_or_table(*this) && switch_or_table(over)) {
+    type = over.type == Type::kSwitch && over.number == 0 ? Type::kSwitch : Type::kTable;
+    origin = over.origin;
+    if (over.type == Type::kSwitch) return;
+  }
   if (type != Type::kTable || over.type != Type::kTable) {
     std::string kept_key = std::move(key);
     *this = over;

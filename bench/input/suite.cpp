@@ -1,6 +1,7 @@
 #include "bench/input/suite.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <system_error>
 #include <utility>
 
@@ -8,6 +9,8 @@
 
 #include "bench/input/built_in.hpp"
 #include "bench/input/field.hpp"
+#include "bench/input/level_formats.hpp"
+#include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
 #include "core/base/error.hpp"
@@ -38,11 +41,8 @@ SettingsFile open_settings(const std::string& source, const std::filesystem::pat
   if (const std::uintmax_t size = std::filesystem::file_size(path, ignored); !ignored && size > kLargestScenario) {
     throw Error(fmt::format("{} is over 16 MB, too large for a scenario; a level goes after --level", path.string()));
   }
-  for (const char* mesh : {".obj", ".glb", ".gltf", ".fbx", ".ply", ".stl"}) {
-    if (lower_case(path.extension().string()) == mesh) {
-      throw Error(fmt::format("{0} is a level, not a scenario; use --level {0}", path.string()));
-    }
-  }
+  if (has_level_extension(path))
+    throw Error(fmt::format("{0} is a level, not a scenario; use --level {0}", path.string()));
   return {path.stem().string(), path.parent_path(), parse_toml(read_text(path), path.string())};
 }
 
@@ -65,8 +65,9 @@ Setting settings_of_case(const SettingsFile& suite, Setting table) {
   Setting settings = over_defaults(std::move(scenario.settings), scenario.folder);
 
   // The suite's own top-level keys hold for all its cases.
-  Setting shared = suite.settings;
-  shared.erase("case");
+  Setting shared{.origin = suite.settings.origin};
+  std::ranges::copy_if(suite.settings.items, std::back_inserter(shared.items),
+                       [](const Setting& item) { return lower_case(item.key) != "case"; });
   shared.erase("description");
   table.erase("name");
   table.erase("scenario");
@@ -78,7 +79,10 @@ Setting settings_of_case(const SettingsFile& suite, Setting table) {
 }
 
 std::vector<Case> cases_of_suite(const SettingsFile& suite, const Field& tables) {
+  if (tables.setting().items.size() > kMaxCases)
+    tables.reject(fmt::format("a suite has {} cases at most; split it", kMaxCases));
   std::vector<Case> cases;
+  std::size_t bytes = 0;
   for (const Field& table : tables.list()) {
     const Field name = Fields(table).require("name");
     if (name.text().empty()) name.reject("give the case a name");
@@ -90,6 +94,10 @@ std::vector<Case> cases_of_suite(const SettingsFile& suite, const Field& tables)
     } catch (const Error& error) {
       added.error = error.what();
     }
+    bytes += added.settings.to_toml().size();
+    if (bytes > kMaxSuiteBytes)
+      name.reject(
+          fmt::format("the cases up to here hold over {} MB of settings; split the suite", kMaxSuiteBytes / 1'000'000));
   }
   if (cases.empty()) tables.reject("add a [[case]] table");
   return cases;

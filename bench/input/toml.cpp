@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/setting.hpp"
 #include "core/base/error.hpp"
@@ -22,6 +23,9 @@ Setting from_toml(const toml::node& node, const std::string& name, bool with_lin
         fmt::format("{}: values are nested more than {} deep; no key needs that", setting.origin, kDeepestToml));
   }
   if (const toml::table* table = node.as_table()) {
+    if (table->size() > kMaxTableKeys)
+      throw Error(
+          fmt::format("{}: a table has more than {} keys; no scenario needs that", setting.origin, kMaxTableKeys));
     // In the order of the file, which toml++ does not keep.
     std::vector<std::pair<const toml::key*, const toml::node*>> entries;
     for (const auto& [key, value] : *table) entries.emplace_back(&key, &value);

@@ -7,6 +7,7 @@
 
 #include "bench/measure/recorded_play.hpp"
 #include "bench/measure/timing.hpp"
+#include "bench/world/crowding.hpp"
 #include "bench/world/patrol.hpp"
 #include "bench/world/stage.hpp"
 #include "bench/world/trace.hpp"
@@ -22,6 +23,9 @@ Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearin
   monitor.progress("planning the rounds", 0);
   arena.frames =
       scenario.play ? record_play(*arena.world, scenario, crowd, monitor) : make_patrol(*arena.world, scenario, crowd);
+  arena.frames->rewind();
+  require_pairs_fit(*arena.world, arena.frames->next());
+  arena.frames->rewind();
   return arena;
 }
 

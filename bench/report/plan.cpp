@@ -31,6 +31,10 @@ std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const Box3& box) {
     for (const NavEdge& edge : mesh.edges_of(polygon)) bounds.add(mesh.vertices[edge.vertex]);
     shown[polygon] = bounds.overlaps(box);
   }
+  return navmesh_outline(mesh, shown);
+}
+
+std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const std::vector<bool>& shown) {
   std::vector<PlanEdge> outline;
   for (PolygonId polygon = 0; polygon < shown.size(); ++polygon) {
     const std::span<const NavEdge> edges = mesh.edges_of(polygon);

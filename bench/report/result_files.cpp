@@ -108,6 +108,11 @@ std::string exposure_csv(const Results& results) {
   return csv.text();
 }
 
+std::vector<std::string> result_file_names() {
+  return {"timing.csv",   "benchmark.json", "correctness.csv", "causes.csv",   "mismatches.csv",
+          "exposure.csv", "reaction.csv",   "episodes.csv",    "capacity.csv", "run.json"};
+}
+
 void add_result_files(const Results& results, ResultFolder& folder) {
   bool timed = false;
   bool judged = false;

@@ -36,6 +36,9 @@ std::string mismatches_csv(const Results& results);
 std::string exposure_csv(const Results& results);
 std::string benchmark_json(const Results& results);
 
+/// The names that add_result_files() may use.
+std::vector<std::string> result_file_names();
+
 /// Adds run.json, and each other file that the results have something for.
 void add_result_files(const Results& results, ResultFolder& folder);
 

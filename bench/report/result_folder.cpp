@@ -8,6 +8,7 @@
 
 #include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
+#include "bench/report/table.hpp"
 #include "bench/system/system.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
@@ -94,6 +95,11 @@ ResultFolder::ResultFolder(fs::path path) : path_(std::move(path)) {
   } catch (const Error& error) {
     throw Error(fmt::format("--out {}: {}; choose another folder", path_.string(), error.what()));
   }
+}
+
+void ResultFolder::require_room_for(const std::vector<std::string>& names) const {
+  const FileList ours = read_list(path_);
+  for (const std::string& name : names) check_replaceable(path_ / name, Csv::keyed({}).text(), ours);
 }
 
 void ResultFolder::add(const std::string& name, std::string bytes) {

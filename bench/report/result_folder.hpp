@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace sensebench {
 
@@ -16,6 +17,8 @@ class ResultFolder {
   explicit ResultFolder(std::filesystem::path path);
 
   const std::filesystem::path& path() const { return path_; }
+  /// Throws now the Error that writing would, if a stranger's file has one of these names. A CSV file is a keyed one.
+  void require_room_for(const std::vector<std::string>& names) const;
   /// `name` is a plain file name.
   void add(const std::string& name, std::string bytes);
 

@@ -1,10 +1,12 @@
 #include "bench/world/casting.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "bench/world/ground.hpp"
+#include "bench/world/level_doubts.hpp"
 #include "core/base/error.hpp"
 #include "core/space/anchors.hpp"
 #include "core/space/navmesh_query.hpp"
@@ -35,7 +37,16 @@ std::vector<PolygonId> crowd_ground(const World& world, const CrowdSpec& spec) {
     }
     start = anchor.polygon;
   }
-  return reachable_ground(world.navmesh(), world.walker_rays(), start);
+  std::vector<PolygonId> ground = reachable_ground(world.navmesh(), world.walker_rays(), start);
+
+  // On a plane that reaches the horizon, agents that are spread evenly would never meet, and no wall would matter.
+  const std::optional<Box3> built_up = spec.near ? std::nullopt : built_up_part(world.level());
+  const auto outside = [&](PolygonId polygon) {
+    const Vec3 middle = centre_of(world.navmesh(), polygon);
+    return !built_up->overlaps({middle, middle});
+  };
+  if (built_up && !std::ranges::all_of(ground, outside)) std::erase_if(ground, outside);
+  return ground;
 }
 
 StartingPoints::StartingPoints(const World& world, const CrowdSpec& spec) : spec_(spec) {

@@ -10,8 +10,10 @@
 #include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/navmesh_cache.hpp"
+#include "bench/input/navmesh_reader.hpp"
 #include "bench/input/suite.hpp"
 #include "bench/world/level_builder.hpp"
+#include "bench/world/level_doubts.hpp"
 #include "bench/world/levels.hpp"
 #include "bench/world/surfaces.hpp"
 #include "core/base/error.hpp"
@@ -43,13 +45,13 @@ Level generate_level(const Setting& source, std::uint32_t agents) {
 }
 
 /// A file that is not there is the fault of the line that names it.
-LevelFile read_named_mesh(const Setting& name, const LevelOptions& options) {
+std::filesystem::path named_file(const Setting& name) {
   try {
     require_file(name.text);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", name.origin, error.what()));
   }
-  return read_level(name.text, options);
+  return name.text;
 }
 
 LevelFile read_source(const LevelSpec& spec, std::uint32_t agents) {
@@ -62,7 +64,7 @@ LevelFile read_source(const LevelSpec& spec, std::uint32_t agents) {
     throw Error(fmt::format("{}: '{}' is no file and no generated level; {}", spec.source.origin, typed,
                             suggest(typed, std::vector<std::string>{"town", "rooms", "field"})));
   }
-  return read_named_mesh(spec.source, spec.options);
+  return read_level(named_file(spec.source), spec.options);
 }
 
 void add_polygon(LevelBuilder& builder, const std::vector<Vec3>& corners) {
@@ -93,22 +95,22 @@ void add_solids(Level& level, const std::vector<Solid>& solids) {
   level.groups.insert(level.groups.end(), added.groups.begin(), added.groups.end());
 }
 
-std::string no_floor_message(const LevelSpec& spec, const Level& level) {
-  if (lower_case(spec.source.text) == "none") {
-    return fmt::format(
-        "{}: a crowd and hearing need a floor, and the level is none; add one to [[solids]], or give a navmesh",
-        spec.source.origin);
+NavMesh bake_unless_absurd(const LevelSpec& spec, const Level& level, Monitor& monitor) {
+  const LevelDoubts doubts = doubt_level(level, spec);
+  if (doubts.too_large_to_bake) throw Error(doubts.warnings.front() + "; if it is in metres, add --scale 1");
+  const auto warn = [&] {
+    for (const std::string& warning : doubts.warnings) monitor.warn(warning);
+  };
+  monitor.progress("baking the navmesh", 0);
+  try {
+    NavMesh navmesh = bake_navmesh_cached(level, spec.bake, Workers(Workers::cores()));
+    // For an empty one, no_floor_message() gives the same advice.
+    if (!navmesh.polygons.empty()) warn();
+    return navmesh;
+  } catch (const Error& error) {
+    warn();
+    throw Error(fmt::format("{}: {}", spec.source.text, error.what()));
   }
-  const Vec3 size = level.bounds().size();
-  const double across_m = widen(std::max(size.x, size.z));
-  const std::string start =
-      fmt::format("{} has no floor that an agent {} m tall can stand on", spec.source.text, spec.bake.agent_height_m);
-  if (across_m > 0 && across_m < 4) {
-    const double scale = spec.options.transform.scale * std::pow(10, std::ceil(std::log10(10 / across_m)));
-    return fmt::format("{}; it is {:.2g} m across, so try --scale {:g}", start, across_m, scale);
-  }
-  return fmt::format("{}; if {} is up in the file, try --up {}, and otherwise add a floor or give a --navmesh", start,
-                     spec.options.transform.z_up ? "Y" : "Z", spec.options.transform.z_up ? "y" : "z");
 }
 
 }  // namespace
@@ -130,24 +132,30 @@ LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monit
 }
 
 NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor) {
-  if (!spec.navmesh && spec.navmesh_polygons.empty()) {
-    monitor.progress("baking the navmesh", 0);
-    try {
-      return bake_navmesh_cached(level, spec.bake, Workers(Workers::cores()));
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}: {}", spec.source.text, error.what()));
-    }
-  }
+  if (!spec.navmesh && spec.navmesh_polygons.empty()) return bake_unless_absurd(spec, level, monitor);
   LevelBuilder polygons;
   for (const std::vector<Vec3>& polygon : spec.navmesh_polygons) add_polygon(polygons, polygon);
-  const LevelOptions options{.transform = spec.options.transform, .clip = spec.options.clip};
-  NavMesh navmesh = navmesh_from_mesh(spec.navmesh ? read_named_mesh(*spec.navmesh, options).level : polygons.build());
-  if (navmesh.polygons.empty()) {
-    throw Error(
-        fmt::format("{} has no polygon to stand on; check --up", spec.navmesh ? spec.navmesh->text : "navmesh"));
-  }
+  NavMesh navmesh =
+      spec.navmesh ? read_navmesh(named_file(*spec.navmesh), spec.options) : navmesh_from_mesh(polygons.build());
+  if (navmesh.polygons.empty()) throw Error("navmesh has no polygon to stand on; give each an area in X and Z");
   cut_doors(navmesh, level);
   return navmesh;
+}
+
+std::string no_floor_message(const LevelSpec& spec, const Level& level) {
+  if (lower_case(spec.source.text) == "none") {
+    return fmt::format(
+        "{}: a crowd and hearing need a floor, and the level is none; add one to [[solids]], or give a navmesh",
+        spec.source.origin);
+  }
+  const Vec3 size = level.bounds().size();
+  const double across_m = widen(std::max(size.x, size.z));
+  const std::string start =
+      fmt::format("{} has no floor that an agent {} m tall can stand on", spec.source.text, spec.bake.agent_height_m);
+  if (const std::optional<double> scale = doubt_level(level, spec).scale; scale > spec.options.transform.scale)
+    return fmt::format("{}; it is {:.2g} m across, so try --scale {:g}", start, across_m, *scale);
+  return fmt::format("{}; if {} is up in the file, try --up {}, and otherwise add a floor or give a --navmesh", start,
+                     spec.options.transform.z_up ? "Y" : "Z", spec.options.transform.z_up ? "y" : "z");
 }
 
 std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh,
@@ -159,7 +167,9 @@ std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agent
     if (navmesh.polygons.empty()) throw Error(no_floor_message(scenario.level, level));
   }
   Rule rule = rule_for(level, scenario.kinds, monitor);
-  return std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh));
+  auto world = std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh));
+  if (const std::optional<std::string> doubt = doubt_navmesh(*world, scenario.level)) monitor.warn(*doubt);
+  return world;
 }
 
 std::uint64_t hash_of(const Level& level) {

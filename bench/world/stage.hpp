@@ -23,6 +23,9 @@ LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monit
 /// The given navmesh, or else a baked one, which may be empty.
 NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor);
 
+/// Why a bake of the level may have come out empty, and what to try.
+std::string no_floor_message(const LevelSpec& spec, const Level& level);
+
 /// With `with_navmesh`, a level with no floor is an Error.
 std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh, Monitor& monitor);
 

@@ -20,6 +20,8 @@ namespace {
 constexpr double kMostBakeTiles = 250'000;
 constexpr std::size_t kMostVoxelTiles = 3000;  // A town of 2 km by 2 km, and a minute or two of work.
 constexpr std::size_t kMostTileEntries = 50'000'000;
+constexpr double kMostLayersOfTile = 400;  // Recast numbers a tile's voxel spans in 24 bits.
+constexpr double kMostLayers = 40'000;     // Over all tiles; about as much work again as those tiles.
 
 void check_bake_settings(const BakeSettings& s) {
   const auto require = [](bool holds, const char* rule) {
@@ -116,6 +118,22 @@ class TileGrid {
   std::vector<std::vector<std::uint32_t>> nearby_;
 };
 
+/// How many times over the triangles of a tile cover it in plan, at most. Voxels take time and memory by that.
+double layers_of(const BakeTile& tile) {
+  const Vec3d low = tile.point(0, 0, 0);
+  const Vec3d high = tile.point(BakeTile::kCells, 0, BakeTile::kCells);
+  double area = 0;
+  for (const std::uint32_t index : tile.nearby) {
+    const auto& [a, b, c] = tile.triangles[index].corners;
+    const Box3 box = bounds_of(tile.triangles[index].corners);
+    const auto overlap = [&](int axis) {
+      return std::max(0.0, std::min(widen(box.max[axis]), high[axis]) - std::max(widen(box.min[axis]), low[axis]));
+    };
+    area += std::min(std::abs(plan_side(widen(a), widen(b), widen(c))) / 2, overlap(0) * overlap(2));
+  }
+  return area / ((high.x - low.x) * (high.z - low.z));
+}
+
 NavMesh gather_tiles(std::span<const NavMesh> tiles) {
   NavMesh all;
   for (const NavMesh& tile : tiles) {
@@ -145,12 +163,17 @@ NavMesh bake_navmesh(const Level& level, const BakeSettings& settings, const Wor
   const TileGrid grid(triangles, floors, settings);
   std::vector<NavMesh> tiles(grid.size());
   std::vector<std::size_t> need_voxels;
+  double all_layers = 0;
   for (std::size_t tile = 0; tile < grid.size(); ++tile) {
     if (std::optional<NavMesh> plain = bake_plain_tile(grid[tile])) {
       tiles[tile] = std::move(*plain);
     } else {
       need_voxels.push_back(tile);
-      if (need_voxels.size() > kMostVoxelTiles) refuse_to_bake(floors);
+      const double layers = layers_of(grid[tile]);
+      if (layers > kMostLayersOfTile)
+        throw Error("hundreds of surfaces lie over one another, too many to bake; exclude some, or set a clip box");
+      all_layers += layers;
+      if (need_voxels.size() > kMostVoxelTiles || all_layers > kMostLayers) refuse_to_bake(floors);
     }
   }
   workers.parallel_for(need_voxels.size(), [&](std::size_t job, std::size_t /*thread*/) {

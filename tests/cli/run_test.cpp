@@ -42,6 +42,16 @@ class RunCommand : public testing::Test {
   test::TempFolder folder_;
 };
 
+TEST_F(RunCommand, AStrangersFileInTheWayIsRefusedBeforeTheRun) {
+  for (const std::string name : {"timing.csv", "run.json"}) {
+    folder_.write("for-" + name + "/" + name, "mine");
+    const test::Outcome run = sh("sensebench run yard.toml --out for-" + name);
+    EXPECT_EQ(run.exit_code, 2);
+    EXPECT_THAT(run.err, HasSubstr(name + " is in the way"));
+    EXPECT_EQ(run.out, "");
+  }
+}
+
 TEST_F(RunCommand, CountsASceneThatCanBeWorkedOutByHand) {
   const test::Outcome run = sh("sensebench run yard.toml");
   ASSERT_EQ(run.exit_code, 0) << run.err;
@@ -162,7 +172,7 @@ TEST_F(RunCommand, AFullDiskOrAnInterruptLeavesTheEarlierResults) {
   EXPECT_EQ(full.exit_code, 2);
   EXPECT_THAT(full.err, HasSubstr("the results did not reach"));
   EXPECT_EQ(
-      sh("timeout --preserve-status -s INT 0.3 sensebench run yard.toml --ticks 1000000 --repetitions 1000").exit_code,
+      sh("timeout --preserve-status -s INT 0.3 sensebench run yard.toml --ticks 1000000 --repetitions 30").exit_code,
       130);
   EXPECT_EQ(result_bytes(), before);
 }

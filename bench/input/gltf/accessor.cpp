@@ -78,10 +78,14 @@ Accessor::Accessor(const tinygltf::Model& model, int index, std::size_t componen
     if (stride_ < element_bytes) refuse(fmt::format("the elements of accessor {} overlap", index));
     first_ = elements(source.bufferView, source.byteOffset, size_, stride_, element_bytes);
   }
+  // Elements that are stored nowhere are zero. They cost the file nothing, so it could ask for any number.
+  constexpr std::size_t kMostUnstored = 1024;
+  const std::size_t count = source.sparse.isSparse ? static_cast<std::size_t>(source.sparse.count) : 0;
+  if (source.bufferView < 0 && size_ > count + kMostUnstored)
+    refuse(fmt::format("accessor {} has no data for {} of its elements", index, size_ - count));
   if (!source.sparse.isSparse) return;
 
   const auto& [indices, values] = std::tie(source.sparse.indices, source.sparse.values);
-  const auto count = static_cast<std::size_t>(source.sparse.count);
   const std::size_t index_bytes = bytes_of_component(indices.componentType, index);
   const unsigned char* first_index =
       elements(indices.bufferView, static_cast<std::size_t>(indices.byteOffset), count, index_bytes, index_bytes);

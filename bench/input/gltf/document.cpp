@@ -46,11 +46,30 @@ Chunks split_chunks(std::string_view bytes) {
   return chunks;
 }
 
-/// Copying a JSON value recurses, so its depth must be bounded first.
-void require_shallow(const json& value, int depth) {
-  if (!value.is_structured()) return;
-  if (depth > kMaxLevelNesting) refuse(fmt::format("its JSON nests more than {} deep", kMaxLevelNesting));
-  for (const json& child : value) require_shallow(child, depth + 1);
+/// Looks before the parser does: a parsed value takes a hundred bytes or so, and copying one recurses.
+void require_bounded_json(std::string_view text) {
+  int depth = 0;
+  std::size_t values = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"') in_string = !in_string;
+    if (letter == '\\') ++at;
+    if (in_string) continue;
+    const bool opens = letter == '[' || letter == '{';
+    if (opens && ++depth > kMaxLevelNesting) refuse(fmt::format("its JSON nests more than {} deep", kMaxLevelNesting));
+    if ((letter == ']' || letter == '}') && depth > 0) --depth;
+    if ((opens || letter == ',') && ++values > kMaxGltfValues) {
+      throw Error(fmt::format("its JSON has more than {} values, the limit; export its collision mesh, or a part of it",
+                              kMaxGltfValues));
+    }
+  }
+}
+
+json parse_bounded_json(std::string_view bytes) {
+  const std::string text = decode_text(std::string(bytes));
+  require_bounded_json(text);
+  return json::parse(text);
 }
 
 void require_readable(const json& root) {
@@ -118,14 +137,16 @@ std::string without_percent_escapes(std::string_view uri) {
   return path;
 }
 
-std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesystem::path& folder) {
+std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesystem::path& document) {
   if (uri.starts_with("data:")) {
     std::vector<unsigned char> data;
     std::string media_type;
     if (!tinygltf::DecodeDataURI(&data, media_type, uri, 0, false)) refuse("a buffer's data URI is not base64");
     return data;
   }
-  if (uri.find("://") != uri.npos) refuse(fmt::format("a buffer is at {:.200}, not in a file beside it", uri));
+  if (document.empty() || uri.find("://") != uri.npos)
+    refuse(fmt::format("a buffer is at {:.200}, not in a file beside it", uri));
+  const std::filesystem::path folder = document.parent_path();
   // Some exporters do not escape a file's name.
   std::error_code ignored;
   const bool as_written = std::filesystem::exists(folder / uri, ignored);
@@ -154,10 +175,9 @@ tinygltf::Model parse_geometry(json& root) {
 
 void refuse(std::string_view fault) { throw Error(fmt::format("{}; export the level again as glTF 2.0", fault)); }
 
-tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& folder) try {
+tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path) try {
   const Chunks chunks = split_chunks(bytes);
-  json root = json::parse(decode_text(std::string(chunks.text)));
-  require_shallow(root, 0);
+  json root = parse_bounded_json(chunks.text);
   require_readable(root);
   tinygltf::Model model = parse_geometry(root);
 
@@ -169,7 +189,7 @@ tinygltf::Model load_document(std::string_view bytes, const std::filesystem::pat
   for (const json& buffer : root["buffers"]) {
     std::vector<unsigned char>& data = model.buffers.emplace_back().data;
     if (buffer.contains("uri")) {
-      data = load_buffer(buffer["uri"].get<std::string>(), folder);
+      data = load_buffer(buffer["uri"].get<std::string>(), path);
     } else if (model.buffers.size() == 1) {
       data.assign(chunks.binary.begin(), chunks.binary.end());
     }

@@ -32,7 +32,7 @@ const T& item(const std::vector<T>& items, int index, const char* kind) {
 }
 
 /// The scenes, nodes, meshes and buffers of a file, and the names of its materials. No image is opened.
-tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& folder);
+tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path);
 
 std::span<const unsigned char> view_bytes(const tinygltf::Model& model, int view);
 

@@ -179,7 +179,7 @@ RawLevel read_scene(const tinygltf::Model& model) {
 namespace sensebench {
 
 RawLevel parse_gltf(std::string_view bytes, const std::filesystem::path& path) try {
-  return gltf::read_scene(gltf::load_document(bytes, path.parent_path()));
+  return gltf::read_scene(gltf::load_document(bytes, path));
 } catch (const Error& error) {
   throw Error(fmt::format("{}: {}", path.string(), error.what()));
 }

@@ -134,9 +134,15 @@ TEST_F(GltfLevel, ErrorsNameThePlace) {
   EXPECT_THAT(test::error_of([&] { level(); }), AllOf(HasSubstr("(Floor)"), HasSubstr("nan")));
 }
 
-TEST_F(GltfLevel, BillionsOfInstancesAreRefused) {
-  root["accessors"][2] = {{"componentType", 5126}, {"count", 2'000'000'000}, {"type", "VEC3"}};
-  instances() = {{"TRANSLATION", 2}};
+TEST_F(GltfLevel, BracketsInANameDoNotNest) {
+  root["nodes"][0]["name"] = '"' + std::string(300, '[');
+  EXPECT_EQ(test::error_of([&] { level(); }), "(no error)");
+}
+
+TEST_F(GltfLevel, InstancesPastTheLimitAreRefusedBeforeTheyAreMade) {
+  constexpr std::size_t kEach = 5000;  // Triangles of the mesh, and instances of it.
+  root["meshes"][0]["primitives"][0]["indices"] = add_accessor(std::vector<std::uint16_t>(3 * kEach), 5123, 1);
+  instances() = {{"TRANSLATION", add_accessor(std::vector<float>(3 * kEach), 5126, 3)}};
   EXPECT_THAT(test::error_of([&] { level(); }), HasSubstr("triangles, the limit"));
 }
 

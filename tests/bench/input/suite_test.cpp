@@ -32,6 +32,20 @@ TEST_F(SuiteFile, FlagsWinOverTheCaseThatOverTheSuiteAndThatOverTheScenario) {
   EXPECT_EQ(scenario.seed, 4U);
 }
 
+TEST_F(SuiteFile, ALaterLayerSwitchesASenseOnAsItWas) {
+  folder_.write("ci/base.toml", "sight.eye_height = 1\nhearing.alert_share = 0.25\nkinds.guard.sight.dark_factor = 0");
+  for (const std::string earlier : {"", "sight = false\nhearing = false\nkinds.guard.sight = false\n"}) {
+    const auto cases = read(earlier +
+                            "[[case]]\nname = 'a'\nscenario = 'base.toml'\n"
+                            "sight = true\nhearing.direct = false\nkinds.guard.sight = true");
+    const Kind guard = read_scenario(cases.at(0).settings).kinds[kGuardKind].kind;
+    EXPECT_EQ(guard.sight.senses, kAllLayers);
+    EXPECT_EQ(guard.sight.eye_height_m, 1);
+    EXPECT_EQ(guard.sight.dark_factor, 0);
+    EXPECT_EQ(guard.hearing.alert_share, 0.25F);
+  }
+}
+
 TEST_F(SuiteFile, APathHoldsFromTheFileThatWritesIt) {
   folder_.write("ci/sub/base.toml", R"(level = 'maps\keep.obj')");
   const std::string suite = "case = [{ name = 'a', scenario = 'sub/base.toml', navmesh = 'nav.obj' }]";

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "bench/input/built_in.hpp"
+#include "bench/input/names.hpp"
+#include "bench/input/suite.hpp"
+#include "bench/report/inspection_report.hpp"
+#include "bench/world/surfaces.hpp"
+#include "core/space/navmesh_query.hpp"
+
+namespace sensebench {
+namespace {
+
+std::string quoted_text(const std::string& text) { return Setting::of_text(text, "").to_toml(); }
+
+std::string quoted_list(std::vector<std::string> texts) {
+  std::ranges::transform(texts, texts.begin(), quoted_text);
+  return fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
+std::string point_list(Vec3 p) { return fmt::format("[{}, {}, {}]", p.x, p.y, p.z); }
+
+/// A key that is not in use is written as a comment.
+std::string key_line(bool in_use, std::string_view key, std::string_view value, std::string_view remark) {
+  return fmt::format("{:<32}  # {}\n", fmt::format("{}{} = {}", in_use ? "" : "# ", key, value), remark);
+}
+
+std::string path_from(const std::filesystem::path& folder, const std::string& path) {
+  if (is_generated_level(path) || std::filesystem::path(path).is_absolute()) return quoted_text(path);
+  // Links are followed as far as the folders, since ".." follows them too. The file keeps its own name and ending.
+  const std::filesystem::path file = std::filesystem::absolute(path);
+  return quoted_text((std::filesystem::relative(file.parent_path(), "." / folder) / file.filename())
+                         .lexically_normal()
+                         .generic_string());
+}
+
+/// Those of the patterns that fit a group of the level, or else the first as an example.
+std::string fitting_patterns(const Level& level, std::vector<std::string> patterns) {
+  const std::string example = patterns.front();
+  std::erase_if(patterns, [&](const std::string& pattern) {
+    return std::ranges::none_of(level.groups, [&](const Group& group) { return fits(group, std::span(&pattern, 1)); });
+  });
+  return quoted_list(patterns.empty() ? std::vector{example} : patterns);
+}
+
+std::string level_lines(const Inspection& inspection, const LevelSpec& spec, const std::filesystem::path& folder) {
+  const auto& [transform, clip, exclude] = spec.options;
+  const LevelDoubts& doubts = inspection.doubts;
+  const Level& level = inspection.world->level();
+  const Box3 box = clip.value_or(level.triangles.empty() ? Box3{{}, {}} : level.bounds());
+  const auto outward = [](Vec3 p, auto round) { return point_list({round(p.x), round(p.y), round(p.z)}); };
+  const std::string corners = clip ? fmt::format("[{}, {}]", point_list(box.min), point_list(box.max))
+                                   : fmt::format("[{}, {}]", outward(box.min, [](float v) { return std::floor(v); }),
+                                                 outward(box.max, [](float v) { return std::ceil(v); }));
+  const char axis = static_cast<char>('x' + transform.flip_axis.value_or(0));
+
+  std::string text = key_line(true, "level", path_from(folder, spec.source.text),
+                              "a file relative to this one, or town, rooms or field");
+  text += key_line(spec.navmesh.has_value(), "navmesh",
+                   spec.navmesh ? path_from(folder, spec.navmesh->text) : "\"navmesh.obj\"",
+                   "a mesh or a Detour MSET file; without one, it is baked");
+  text += key_line(spec.scale_given, "scale",
+                   fmt::format("{}", spec.scale_given ? transform.scale : doubts.scale.value_or(1)),
+                   "metres in one unit of the file");
+  text += key_line(transform.z_up, "up", "\"z\"", "if Z points up in the file");
+  text += key_line(transform.flip_axis.has_value(), "flip", quoted_text({axis}),
+                   "the axis to negate, for a left-handed file");
+  text += key_line(clip.has_value(), "clip", corners, "keep what lies between two corners");
+  text += key_line(!exclude.empty(), "exclude",
+                   exclude.empty() ? fitting_patterns(level, {"*sky*", "*trigger*", "*water*"}) : quoted_list(exclude),
+                   "groups to leave out, by name or material; `sensebench inspect` lists them");
+  text +=
+      key_line(false, "glass", fitting_patterns(level, {"*glass*", "*window*", "*fence*"}), "groups that pass sight");
+  text += key_line(false, "curtains", fitting_patterns(level, {"*curtain*", "*bush*", "*leaves*"}),
+                   "groups that pass sound and walkers");
+  return text + key_line(false, "doors",
+                         fmt::format("[{{ groups = {}, period = 4 }}]", fitting_patterns(level, {"*door*", "*gate*"})),
+                         "groups that open and shut");
+}
+
+std::string crowd_lines(const Inspection& inspection, const Scenario& scenario, Vec3 spot) {
+  constexpr double kAreaPerObserverM2 = 16;
+  std::string agents = fmt::format("[{}]", fmt::join(scenario.agents, ", "));
+  std::string remark = "observers; targets are a tenth unless `targets` is set";
+  if (inspection.navmesh && inspection.navmesh->crowd_area_m2 > 0 && !is_generated_level(scenario.level.source.text)) {
+    // To one digit, and with enough targets for each gait.
+    const double fitting = std::clamp(inspection.navmesh->crowd_area_m2 / kAreaPerObserverM2, 30.0, 10'000.0);
+    const double power = std::pow(10, std::floor(std::log10(fitting)));
+    agents = fmt::format("[{:.0f}]", std::round(fitting / power) * power);
+    remark = fmt::format("observers, on {:.0f} m² of ground; targets are a tenth unless `targets` is set",
+                         inspection.navmesh->crowd_area_m2);
+  }
+  return key_line(true, "agents", agents, remark) +
+         key_line(false, "crowd", fmt::format("{{ near = {}, radius = 20 }}", point_list(spot)),
+                  "where the crowd starts") +
+         key_line(true, "ticks", std::to_string(scenario.ticks),
+                  fmt::format("at {} a second, unless `tick_hz` is set", scenario.tick_hz));
+}
+
+/// A point on the crowd's ground, to the centimetre.
+Vec3 example_spot(const Inspection& inspection) {
+  if (!inspection.navmesh || inspection.navmesh->crowd_ground.empty()) return {};
+  const NavMesh& mesh = inspection.world->navmesh();
+  const auto area = [&](PolygonId polygon) { return plan_area(mesh, polygon); };
+  const Vec3 spot = centre_of(mesh, std::ranges::max(inspection.navmesh->crowd_ground, {}, area)) * 100.0F;
+  return Vec3{std::round(spot.x), std::round(spot.y), std::round(spot.z)} / 100.0F;
+}
+
+std::string_view default_rule_lines() {
+  const std::string_view patrol = std::ranges::find(built_in_files(), "patrol", &BuiltInFile::name)->text;
+  return patrol.substr(patrol.find("[sight]"));
+}
+
+}  // namespace
+
+std::string starter_scenario(const Inspection& inspection, const Scenario& scenario,
+                             const std::filesystem::path& folder) {
+  std::string text =
+      "# A scenario for sensebench. Metres, seconds, degrees; Y is up, and a position is at the feet.\n"
+      "# Every key is optional, and docs/scenarios.md describes them all.\n";
+  for (std::string warning : inspection.warnings) {
+    std::ranges::replace_if(warning, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
+    text += fmt::format("# Check: {}.\n", warning);
+  }
+  const Vec3 spot = example_spot(inspection);
+  return text + fmt::format(R"(version = 1
+
+{}
+{}
+{}
+# [[place]]                  # an agent put in by hand, beside the crowd
+# at = {}
+# gaze = [1, 0, 0]
+# sweep = 60
+
+# [[limits]]                 # fail the run when an approximate strategy is worse than this
+# strategy = "ray-fan"
+# missed_share = 0.02
+)",
+                            level_lines(inspection, scenario.level, folder), crowd_lines(inspection, scenario, spot),
+                            default_rule_lines(), point_list(spot));
+}
+
+}  // namespace sensebench
