@@ -1,0 +1,17 @@
+// Needs: bench/input/navmesh_bytes.cpp core/space/{navmesh_query,plan_geometry}.cpp
+
+#include "bench/input/navmesh_bytes.hpp"
+#include "core/base/error.hpp"
+#include "tests/fuzz/checks.hpp"
+
+namespace sensebench {
+
+// A cache file without its checksum, which no mutated input would pass.
+void fuzz::cache(std::string_view bytes) {
+  const std::optional<NavMesh> mesh = unpack_navmesh(bytes);
+  if (!mesh) throw Error("damaged");
+  require(pack_navmesh(*mesh) == bytes, "a navmesh packs to what it came from");
+  walk_navmesh(*mesh);
+}
+
+}  // namespace sensebench

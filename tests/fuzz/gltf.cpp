@@ -1,0 +1,11 @@
+// Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp
+// Needs: bench/input/level_bytes.cpp bench/input/gltf/*.cpp -ltinygltf -ldraco
+
+#include "tests/fuzz/checks.hpp"
+
+namespace sensebench {
+
+// With no path, an input cannot name a file to open.
+void fuzz::gltf(std::string_view bytes) { check_level(parse_gltf(bytes, "")); }
+
+}  // namespace sensebench

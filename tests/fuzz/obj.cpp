@@ -1,0 +1,10 @@
+// Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp
+// Needs: bench/input/level_obj.cpp
+
+#include "tests/fuzz/checks.hpp"
+
+namespace sensebench {
+
+void fuzz::obj(std::string_view bytes) { check_level(parse_obj(bytes, "a.obj")); }
+
+}  // namespace sensebench

@@ -1,0 +1,10 @@
+// Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp
+// Needs: bench/input/level_ply.cpp
+
+#include "tests/fuzz/checks.hpp"
+
+namespace sensebench {
+
+void fuzz::ply(std::string_view bytes) { check_level(parse_ply(bytes, "a.ply")); }
+
+}  // namespace sensebench

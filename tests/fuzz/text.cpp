@@ -1,0 +1,31 @@
+// Needs: bench/input/{files,line_reader,names,text}.cpp
+
+#include "bench/input/text.hpp"
+
+#include <cmath>
+#include <memory>
+#include <sstream>
+#include <string>
+
+#include "bench/input/line_reader.hpp"
+#include "tests/fuzz/targets.hpp"
+
+namespace sensebench {
+
+void fuzz::text(std::string_view bytes) {
+  const std::string decoded = decode_text(std::string(bytes));
+  require(decoded.find('\r') == std::string::npos, "lines end in LF");
+  // Text that is not well-formed UTF-8 would be taken for Windows-1252, and change.
+  require(decode_text("x" + decoded, std::nullopt) == "x" + decoded, "the text is UTF-8");
+
+  LineReader lines(std::make_unique<std::istringstream>(std::string(bytes)), "a.txt");
+  std::string joined;
+  while (const std::optional<std::string_view> line = lines.next()) {
+    require(std::isfinite(parse_number(*line).value_or(0)), "a number is finite");
+    joined.append(*line).append(lines.unfinished() ? "" : "\n");
+  }
+  const std::size_t before_padding = decoded.find_last_not_of(std::string_view("\0\x1A", 2)) + 1;
+  require(joined == decoded.substr(0, before_padding), "the lines make up the text");
+}
+
+}  // namespace sensebench
