@@ -134,9 +134,10 @@ void Rays::search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors door
       continue;
     }
     for (const Face& face : std::span(faces_).subspan(node.first_face, node.face_count)) {
-      const auto fraction = touch(from, to, {widen(face.corners[0]), widen(face.corners[1]), widen(face.corners[2])});
+      const std::array corners{widen(face.corners[0]), widen(face.corners[1]), widen(face.corners[2])};
+      const auto fraction = touch(from, to, corners);
       if (!fraction || !blockers[face.group] || is_open(doors, level_.groups[face.group].door)) continue;
-      if (found(Hit{*fraction, face.group})) return;
+      if (found(Hit{*fraction, face.group}, corners)) return;
     }
     ++index;
   }
@@ -144,13 +145,24 @@ void Rays::search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors door
 
 bool Rays::blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
   bool any = false;
-  search(from, to, blockers, doors, [&](const Hit&) { return any = true; });
+  search(from, to, blockers, doors, [&](const Hit&, const auto& /*corners*/) { return any = true; });
   return any;
+}
+
+bool Rays::blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors,
+                   std::optional<std::array<Vec3d, 3>>& last_blocker) const {
+  if (last_blocker && touch(from, to, *last_blocker)) return true;
+  last_blocker.reset();
+  search(from, to, blockers, doors, [&](const Hit&, const auto& corners) {
+    last_blocker = corners;
+    return true;
+  });
+  return last_blocker.has_value();
 }
 
 std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
   std::optional<Hit> first;
-  search(from, to, blockers, doors, [&](const Hit& hit) {
+  search(from, to, blockers, doors, [&](const Hit& hit, const auto& /*corners*/) {
     if (!first || hit.fraction < first->fraction) first = hit;
     return false;
   });

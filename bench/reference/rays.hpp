@@ -24,6 +24,10 @@ class Rays {
   explicit Rays(const Level& level);
 
   bool blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
+  /// The same answer, sooner for a run of segments that lie close together: `last_blocker` starts empty, is tried
+  /// first, and is kept up to date. The blockers and the doors must not change within the run.
+  bool blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors,
+               std::optional<std::array<Vec3d, 3>>& last_blocker) const;
   std::optional<Hit> first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
 
  private:

@@ -1,6 +1,7 @@
 #include "bench/reference/sight.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -25,6 +26,29 @@ double girth_at(const Body& body, double up_m) {
   const double radius = std::min(widen(kBodyRadius), height / 2);
   const double into_cap = std::max({radius - up_m, up_m - (height - radius), 0.0});
   return std::sqrt(std::max(radius * radius - into_cap * into_cap, 0.0));
+}
+
+std::array<Vec3d, 16> points_round_a_circle() {
+  std::array<Vec3d, 16> points;
+  for (std::size_t step = 0; step < points.size(); ++step) {
+    const double turn = 2 * std::numbers::pi * static_cast<double>(step) / points.size();
+    points[step] = {std::cos(turn), 0, std::sin(turn)};
+  }
+  return points;
+}
+
+/// False only if no point of the target's body is in a zone. The body lies in a ball as wide as it is tall, and in plan
+/// within its radius, and the centimetre to spare covers any rounding.
+bool body_nears_a_zone(const Pair& pair, const SightRule& rule, double range_scale) {
+  const double half_height = widen(pair.target.agent->height_m) / 2;
+  return std::ranges::any_of(rule.zones, [&](const Zone& zone) {
+    const double radius = 0.01 + (zone.shape == Shape::kCone ? half_height : widen(kBodyRadius));
+    const Bearing middle = Sight::bearing(pair.observer, pair.target.feet + Vec3d{0, half_height, 0}, zone.shape);
+    if (middle.distance_m <= radius) return true;
+    const double spread_deg = std::asin(radius / middle.distance_m) / std::numbers::pi * 180;
+    return middle.distance_m - radius <= widen(zone.range_m) * range_scale &&
+           middle.angle_deg - spread_deg <= widen(zone.angle_deg) / 2;
+  });
 }
 
 }  // namespace
@@ -93,19 +117,22 @@ Grade Sight::grade(const Pair& pair) const {
 }
 
 bool Sight::glimpsed(const Pair& pair) const {
-  if (!senses(pair)) return false;
+  if (!senses(pair) || !body_nears_a_zone(pair, rule(pair), range_scale(pair))) return false;
+  std::optional<std::array<Vec3d, 3>> last_blocker;
+  const auto in_view = [&](Vec3d local) {
+    const Vec3d point = on_body(pair.target, local);
+    return !rays_.blocked(pair.observer.eye, point, rule(pair).blocked_by, pair.doors, last_blocker) &&
+           zone_of(pair, point, range_scale(pair));
+  };
   // 19 levels from the head down, each with the axis and 16 points round the skin: 10 to 12 cm apart when standing.
   constexpr int kLevels = 18;
-  constexpr int kAround = 16;
+  static const std::array<Vec3d, 16> kAround = points_round_a_circle();
   for (int level = kLevels; level >= 0; --level) {
     const double up = widen(pair.target.agent->height_m) * level / kLevels;
-    if (grade_of_point(pair, on_body(pair.target, {0, up, 0})) != Grade::kNone) return true;
+    if (in_view({0, up, 0})) return true;
     const double girth = girth_at(pair.target, up);
-    for (int step = 0; step < kAround && girth > 0; ++step) {
-      const double turn = 2 * std::numbers::pi * step / kAround;
-      const Vec3d skin = on_body(pair.target, {girth * std::cos(turn), up, girth * std::sin(turn)});
-      if (grade_of_point(pair, skin) != Grade::kNone) return true;
-    }
+    const auto skin_in_view = [&](Vec3d out) { return in_view({girth * out.x, up, girth * out.z}); };
+    if (girth > 0 && std::ranges::any_of(kAround, skin_in_view)) return true;
   }
   return false;
 }
