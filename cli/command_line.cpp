@@ -91,6 +91,11 @@ Invocation parse_command_line(const std::vector<Command>& commands, std::vector<
     console.data(help);
     return {};
   } catch (const CLI::ParseError& error) {
+    for (const Flag& flag : command.flags) {
+      if (flag.value.empty() || error.get_name() != "ArgumentMismatch") continue;
+      if (!std::string_view(error.what()).starts_with(std::string(flag.name) + ":")) continue;
+      throw Error(fmt::format("{0} lacks a value; write {0} {1}", flag.name, flag.value));
+    }
     throw Error(fmt::format("{}; see `sensebench {} --help`", error.what(), command.name));
   }
 

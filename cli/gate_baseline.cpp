@@ -143,6 +143,8 @@ class BaselineGate {
     if (baseline_ && own.errors.empty()) outcome = compare_with_baseline(*baseline_, candidate_, rules_);
     outcome.subject = baseline_ ? fmt::format("{} against {}", fresh_ ? "This run" : candidate_.name, path_.string())
                                 : fmt::format("A new baseline in {}", path_.string());
+    if (arguments_.has("--tolerance"))
+      outcome.subject += fmt::format(", with a tolerance of {:g}%", rules_.tolerance * 100);
     if (!updating_ && own.errors.empty() && !outcome.errors.empty()) {
       outcome.errors.back() += "; if that is meant, accept it with --update";
     }

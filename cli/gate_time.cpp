@@ -62,6 +62,8 @@ PairedOptions paired_options_from(Arguments arguments, GateOutcome& outcome) {
       options.worker_flags.insert(options.worker_flags.end(), {flag, *value});
   }
   options.rules.threshold = share_from(arguments, "--threshold", options.rules.threshold);
+  if (arguments.has("--threshold"))
+    outcome.subject += fmt::format(", with a threshold of {:g}%", options.rules.threshold * 100);
   options.rules.limit_s = number_from(arguments, "--time-limit", Range::above(0, 1e5)).value_or(options.rules.limit_s);
   return options;
 }

@@ -214,10 +214,13 @@ class BaselineComparison {
   }
 
   void note_new_rows() {
-    for (const RowFigures& row : candidate_.rows) {
-      if (baseline_.find_row(row.key) != nullptr) continue;
-      outcome_.notes.push_back(fmt::format("{} is new, and has no baseline", row_name(row.key)));
-    }
+    const auto is_new = [&](const RowFigures& row) { return baseline_.find_row(row.key) == nullptr; };
+    const auto count = std::ranges::count_if(candidate_.rows, is_new);
+    if (count == 0) return;
+    const std::string first = row_name(std::ranges::find_if(candidate_.rows, is_new)->key);
+    outcome_.notes.push_back(count == 1
+                                 ? fmt::format("{} is new, and has no baseline", first)
+                                 : fmt::format("{} rows are new, and have no baseline; the first is {}", count, first));
   }
 
   void report_missing(const std::string& what) {

@@ -90,7 +90,8 @@ TEST_F(GateCommand, HoldsWorkToTheToleranceAndReactionsToTheTick) {
     expect(0, gate);
     edit("new/timing.csv", "sight", column, "103");
     expect(1, gate, column + " rose from 100 to 103 a tick (+3.0%)");
-    for (const std::string tolerance : {"5%", "5", "0.05"}) expect(0, gate + " --tolerance " + tolerance);
+    for (const std::string tolerance : {"5%", "5", "0.05"})
+      expect(0, fmt::format("{} --tolerance {}", gate, tolerance), "tolerance of 5%");
     edit("new/timing.csv", "sight", column, "100");
   }
   edit("new/reaction.csv", "sight", "lag_s_p99", "0.01667");
@@ -121,8 +122,11 @@ TEST_F(GateCommand, NeverPassesWhatItCouldNotCompare) {
 }
 
 TEST_F(GateCommand, NeedsAPlugInNamedAgain) {
-  expect(2, "sensebench run yard.toml --out old; sed -i 's,angle-ray,./mine.so,' old/*; sensebench gate --baseline old",
-         "name it again with --sight ./mine.so");
+  std::filesystem::copy_file(test::build_folder() / "tests/libexample.so", folder_ / "mine.so");
+  expect(0, "sensebench run yard.toml --sight ./mine.so,batched --out old");
+  expect(2, "sensebench gate --baseline old", "name it again with --sight ./mine.so");
+  expect(0, "mkdir build; mv mine.so build; sensebench gate --baseline old --sight build/mine.so", "Passed");
+  EXPECT_EQ(check({{"strategy", "build/mine.so"}, {"figure", "missed"}})["verdict"], "passed");
 }
 
 TEST_F(GateCommand, HoldsATraceToTheBaselineOfAnEarlierOne) {
@@ -199,6 +203,7 @@ TEST_F(GateCommand, PairsTwoStrategiesInWorkerProcesses) {
   EXPECT_EQ(check({{"sense", "hearing"}, {"strategy", "occlusion-ray"}})["samples"], "10");
   expect(0, gate + "batched batched --time-limit 1e-9", "inconclusive");
   expect(3, gate + "batched batched --time-limit 1e-9 --strict", "too few rounds");
+  expect(2, gate + "batched", "write --paired OLD NEW");
   expect(2, gate + "batched radius", "two strategies of one sense");
   expect(2, gate + "batched bached", "did you mean 'batched'");
   expect(2, "sensebench gate yard.toml --against /bin/true", "a build of sensebench");
