@@ -1,5 +1,6 @@
 #include <array>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "bench/play/instincts.hpp"

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/bench/play/staged.hpp"
