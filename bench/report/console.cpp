@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "bench/input/names.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/system/system.hpp"
 #include "core/base/error.hpp"
 
@@ -27,29 +28,15 @@ bool takes_colour(std::FILE* stream) {
   return is_capable_terminal(stream) && (no_colour == nullptr || *no_colour == '\0');
 }
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    // U+0080 to U+009F are control characters too.
-    const bool high_control =
-        byte == 0xC2 && i + 1 < text.size() && (static_cast<unsigned char>(text[i + 1]) & 0xE0U) == 0x80;
-    if (high_control) ++i;
-    safe += byte < 0x20 || byte == 0x7F || high_control ? fmt::format("\\x{:02x}", static_cast<unsigned char>(text[i]))
-                                                        : std::string(1, text[i]);
-  }
-  return safe;
-}
-
 std::size_t width_of(std::string_view text) {
   const auto starts_character = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; };
-  return static_cast<std::size_t>(std::ranges::count_if(printable(text), starts_character));
+  return static_cast<std::size_t>(std::ranges::count_if(escape_terminal(text), starts_character));
 }
 
 std::string painted(const Span& span, bool colour) {
   constexpr std::array kCodes{0, 1, 2, 32, 33, 31};
-  if (!colour || span.tone == Tone::kPlain) return printable(span.text);
-  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<std::size_t>(span.tone)], printable(span.text));
+  if (!colour || span.tone == Tone::kPlain) return escape_terminal(span.text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<std::size_t>(span.tone)], escape_terminal(span.text));
 }
 
 bool put(std::FILE* stream, std::string_view bytes) {
@@ -107,7 +94,7 @@ void Console::progress(std::string_view step, double share_done) {
   constexpr std::size_t kBar = 20;
   const auto filled = static_cast<std::size_t>(std::clamp(share_done, 0.0, 1.0) * kBar);
   const std::string text =
-      fmt::format("[{:<{}}] {:3.0f}% {}", std::string(filled, '#'), kBar, share_done * 100, printable(step));
+      fmt::format("[{:<{}}] {:3.0f}% {}", std::string(filled, '#'), kBar, share_done * 100, escape_terminal(step));
   write_if_heard(stderr, "\r" + text.substr(0, static_cast<std::size_t>(terminal_columns(stderr) - 1)) + "\x1b[K");
 }
 
@@ -118,8 +105,8 @@ void Console::warn(std::string_view message) {
 void Console::announce(std::string_view label, Tone tone, std::string_view message) {
   clear_progress();
   for (const std::string& part : split(message, '\n')) {
-    write_if_heard(stderr,
-                   fmt::format("{} {}\n", painted({fmt::format("{}:", label), tone}, colour_errors_), printable(part)));
+    write_if_heard(stderr, fmt::format("{} {}\n", painted({fmt::format("{}:", label), tone}, colour_errors_),
+                                       escape_terminal(part)));
   }
 }
 

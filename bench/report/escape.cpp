@@ -1,62 +1,88 @@
 #include "bench/report/escape.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include <fmt/format.h>
 
 namespace sensebench {
 namespace {
 
-/// The bytes of the character that starts `text`, or 0 unless it is well-formed UTF-8 that XML allows.
-std::size_t xml_character_size(std::string_view text) {
+constexpr std::string_view kReplacementCharacter = "\uFFFD";
+
+struct Utf8Character {
+  std::string_view bytes;
+  std::optional<std::uint32_t> code;  ///< None for a byte that starts no well-formed character.
+};
+
+Utf8Character first_character(std::string_view text) {
   const auto lead = static_cast<std::uint8_t>(text.front());
   const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size == 0) return lead >= ' ' ? 1 : 0;
-  if (size == 1 || size > 4 || size > text.size()) return 0;
+  const Utf8Character stray{text.substr(0, 1)};
+  if (size == 0) return {stray.bytes, lead};
+  if (size == 1 || size > 4 || size > text.size()) return stray;
   std::uint32_t code = lead & (0x7FU >> size);
   for (const char next : text.substr(1, size - 1)) {
     const auto byte = static_cast<std::uint8_t>(next);
-    if (std::countl_one(byte) != 1) return 0;
+    if (std::countl_one(byte) != 1) return stray;
     code = code << 6U | (byte & 0x3FU);
   }
   constexpr std::array<std::uint32_t, 5> kLeastOfSize{0, 0, 0x80, 0x800, 0x10000};
-  const bool barred = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-  return code < kLeastOfSize[size] || barred ? 0 : size;
+  if (code < kLeastOfSize[size] || (code >= 0xD800 && code <= 0xDFFF) || code > 0x10FFFF) return stray;
+  return {text.substr(0, size), code};
+}
+
+/// Joins what `spell(character)` gives for each character.
+template <typename Spell>
+std::string respelled(std::string_view text, const Spell& spell) {
+  std::string result;
+  while (!text.empty()) {
+    const Utf8Character character = first_character(text);
+    result += spell(character);
+    text.remove_prefix(character.bytes.size());
+  }
+  return result;
 }
 
 }  // namespace
 
+std::string valid_utf8(std::string_view text) {
+  return respelled(text, [](const Utf8Character& c) { return c.code ? c.bytes : kReplacementCharacter; });
+}
+
 std::string escape_xml(std::string_view text) {
   // White space is among them because a parser would turn it into plain spaces inside an attribute.
-  constexpr std::string_view kSpecial = "&<>\"'\t\n\r";
-  constexpr std::array<std::string_view, kSpecial.size()> kEntities{"&amp;", "&lt;", "&gt;",  "&quot;",
-                                                                    "&#39;", "&#9;", "&#10;", "&#13;"};
-  std::string escaped;
-  while (!text.empty()) {
-    const std::size_t size = xml_character_size(text);
-    if (const std::size_t special = kSpecial.find(text.front()); special != std::string_view::npos) {
-      escaped += kEntities[special];
-    } else {
-      escaped += size > 0 ? text.substr(0, size) : "\xEF\xBF\xBD";
-    }
-    text.remove_prefix(size > 0 ? size : 1);
-  }
-  return escaped;
+  static constexpr std::string_view kSpecial = "&<>\"'\t\n\r";
+  static constexpr std::array<std::string_view, kSpecial.size()> kEntities{"&amp;", "&lt;", "&gt;",  "&quot;",
+                                                                           "&#39;", "&#9;", "&#10;", "&#13;"};
+  return respelled(text, [](const Utf8Character& c) {
+    if (const std::size_t special = kSpecial.find(c.bytes.front()); special != std::string_view::npos)
+      return kEntities[special];
+    const std::uint32_t code = c.code.value_or(0);
+    return code < 0x20 || code == 0xFFFE || code == 0xFFFF ? kReplacementCharacter : c.bytes;
+  });
+}
+
+std::string escape_terminal(std::string_view text) {
+  return respelled(text, [](const Utf8Character& c) {
+    const std::uint32_t code = c.code.value_or(static_cast<std::uint8_t>(c.bytes.front()));
+    if (!c.code || code < 0x20 || (code >= 0x7F && code < 0xA0)) return fmt::format("\\x{:02x}", code);
+    const bool breaks_or_reorders_a_line = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return breaks_or_reorders_a_line ? fmt::format("\\u{:04x}", code) : std::string(c.bytes);
+  });
 }
 
 std::string shell_word(std::string_view text) {
   constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=";
   if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) return std::string(text);
-  // A control character cannot be copied from a terminal, so it takes the form of quoting that spells it out.
-  const auto is_control = [](char c) { return static_cast<std::uint8_t>(c) < ' ' || c == '\x7F'; };
-  const bool spelled = std::ranges::any_of(text, is_control);
+  // What a terminal does not show cannot be copied from it, so it takes the form of quoting that spells bytes out.
+  const bool spelled = escape_terminal(text) != text;
   std::string word = spelled ? "$'" : "'";
   for (const char c : text) {
-    if (spelled && (is_control(c) || c == '\'' || c == '\\')) {
+    if (spelled && kPlain.find(c) == std::string_view::npos) {
       word += fmt::format("\\{:03o}", static_cast<std::uint8_t>(c));
     } else {
       word += c == '\'' ? std::string_view(R"('\'')") : std::string_view(&c, 1);

@@ -5,18 +5,21 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/text.hpp"
+#include "bench/report/escape.hpp"
+
 namespace sensebench {
 namespace {
 
 /// Text that has apostrophes in front of a formula gets one more as well, so that the guard can always be taken off.
 bool needs_formula_guard(std::string_view text) {
   const std::size_t first = text.find_first_not_of("' ");
-  return first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+  return first != std::string_view::npos && std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
 }
 
 }  // namespace
 
-Cell::Cell(std::string_view text) : text_((needs_formula_guard(text) ? "'" : "") + std::string(text)) {}
+Cell::Cell(std::string_view text) : text_((needs_formula_guard(text) ? "'" : "") + valid_utf8(text)) {}
 
 Cell::Cell(double value) {
   if (!std::isfinite(value)) return;
@@ -26,6 +29,7 @@ Cell::Cell(double value) {
 Cell::Cell(float value) : text_(fmt::format("{}", value)) {}
 
 Cell Cell::verbatim(std::string_view text) {
+  if (!parse_number(text)) return without_formula_guard(text);
   Cell cell;
   cell.text_ = text;
   return cell;
@@ -48,7 +52,8 @@ void Csv::add(const std::vector<Cell>& cells) {
   assert(cells.size() == columns_);
   for (std::size_t i = 0; i < columns_; ++i) {
     const std::string& cell = cells[i].text();
-    const bool quoted = cell.find_first_of(",;\"\r\n") != std::string::npos;
+    const bool quoted =
+        cell.find_first_of(",;\t\"\r\n") != std::string::npos || cell.starts_with(' ') || cell.ends_with(' ');
     if (quoted) text_ += '"';
     for (const char c : cell) text_.append(c == '"' ? 2 : 1, c);
     if (quoted) text_ += '"';

@@ -27,7 +27,7 @@ class Cell {
   template <typename T>
   Cell(const std::optional<T>& value) : Cell(value ? Cell(*value) : Cell()) {}
 
-  /// A cell as it stands in a file.
+  /// A cell as it stands in a file, with a guard if it is a formula that has none.
   static Cell verbatim(std::string_view text);
 
   const std::string& text() const { return text_; }
