@@ -10,6 +10,7 @@
 #include "bench/measure/tuning.hpp"
 #include "bench/report/budget_report.hpp"
 #include "bench/report/escape.hpp"
+#include "bench/report/gallery.hpp"
 #include "bench/report/provenance.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/world/trace.hpp"
@@ -44,11 +45,12 @@ Results check_budgets(std::vector<Case> cases, const Selection& selection, const
   for (Case& each : cases) {
     set_default(each, "ticks", each.settings.find("frame_ms") != nullptr ? kTicksForAP99 + 1 : kBudgetTicks);
   }
+  const ComparisonOptions options{
+      .selection = selection, .fallback = Listing::kBest, .after_judging = draw_gallery_with_episodes};
   BudgetCheck budgets(shell_word(folder.path().string()), provenance().cpu);
   Results results = run_cases(cases, [&](const Scenario& given, CaseResult& result, Findings& findings) {
     const Scenario scenario = with_enough_ticks(given, console);
-    result.heats = compare_strategies(result.name, scenario, {.selection = selection, .fallback = Listing::kBest},
-                                      findings, console);
+    result.heats = compare_strategies(result.name, scenario, options, findings, console);
     for (Heat& heat : result.heats) budgets.check(heat, scenario, findings);
   });
   print_reactions(results, console);

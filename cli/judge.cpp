@@ -7,6 +7,8 @@
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/trace_heat.hpp"
 #include "bench/report/budget_report.hpp"
+#include "bench/report/escape.hpp"
+#include "bench/report/gallery.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/summary.hpp"
 #include "cli/shared_flags.hpp"
@@ -70,7 +72,8 @@ void suggest_explaining(const Results& results, const ResultFolder& folder, Cons
     }
   });
   if (first_defect > 0)
-    console.line(fmt::format("To see a defect: sensebench explain {} {}", folder.path().string(), first_defect));
+    console.line(
+        fmt::format("To see a defect: sensebench explain {} {}", shell_word(folder.path().string()), first_defect));
 }
 
 Exit run_judge(const Arguments& arguments, Console& console) {
@@ -78,10 +81,11 @@ Exit run_judge(const Arguments& arguments, Console& console) {
   const std::vector<Case> cases = cases_from(arguments);
   ResultFolder folder = folder_from(arguments);
 
-  BudgetCheck budgets(folder.path().string(), "");
+  BudgetCheck budgets(shell_word(folder.path().string()), "");
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     require_trace_and_level(scenario, result.settings);
-    Heat& heat = result.heats.emplace_back(judge_trace(result.name, scenario, only, console));
+    Heat& heat =
+        result.heats.emplace_back(judge_trace(result.name, scenario, only, draw_gallery_with_episodes, console));
     for (const Row& row : heat.rows) check_trace_row(row, scenario, findings);
     check_trace_reactions(heat, scenario, window_is_requested(arguments, result.settings), budgets, findings);
     if (!only) check_trace_shows_something(heat, scenario, findings);

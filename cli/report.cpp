@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "bench/report/merge.hpp"
+#include "bench/report/page/page.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -21,11 +22,14 @@ Exit run_report(const Arguments& arguments, Console& console) {
   }
 
   const Merged merged = merge_results(sources, folder.path());
-  if (!in_place) {
+  folder.add(kReportFile, report_html(merged.files));
+  if (in_place) {
+    folder.add_to_existing();
+  } else {
     for (const auto& [name, bytes] : merged.files) folder.add(name, bytes);
     folder.replace_all();
   }
-  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  console.line(fmt::format("Results are in {}; open {}.", folder.path().string(), kReportFile));
   // Merged shards end as the whole suite would have.
   return sources.size() == 1 ? Exit::kPassed : conclude(merged.record.findings, console);
 }
@@ -34,7 +38,7 @@ Exit run_report(const Arguments& arguments, Console& console) {
 
 Command report_command() {
   return {.name = "report",
-          .summary = "merge result folders, such as the shards of a suite",
+          .summary = "merge result folders, such as the shards of a suite, and write report.html",
           .operands = "DIR...",
           .flags = output_flags(),
           .run = run_report};

@@ -3,6 +3,7 @@
 #include "bench/input/names.hpp"
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/decisions.hpp"
+#include "bench/report/gallery.hpp"
 #include "bench/report/summary.hpp"
 #include "cli/shared_flags.hpp"
 
@@ -11,7 +12,8 @@ namespace {
 
 Exit run_comparison(const Arguments& arguments, Console& console) {
   const ComparisonOptions options{.selection = selection_from(arguments),
-                                  .judging = {.only = only_pair_from(arguments)}};
+                                  .judging = {.only = only_pair_from(arguments)},
+                                  .after_judging = draw_gallery};
   const std::vector<GuardDecider> deciders = deciders_named(arguments.all("--decide"));
   const auto names_one = [](const Spelling& given) { return lower_case(given.text) != "none"; };
   const bool senses_too = deciders.empty() || std::ranges::any_of(options.selection.sight, names_one) ||

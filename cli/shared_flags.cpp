@@ -8,6 +8,7 @@
 #include "bench/catalog/registry.hpp"
 #include "bench/input/names.hpp"
 #include "bench/measure/heat.hpp"
+#include "bench/report/page/page.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/shard.hpp"
@@ -235,8 +236,9 @@ Exit conclude(const Findings& findings, Console& console, bool strict) {
 
 Exit save_and_conclude(const Results& results, ResultFolder& folder, const Arguments& arguments, Console& console) {
   add_result_files(results, folder);
+  folder.add(kReportFile, report_html(folder.files()));
   folder.replace_all();
-  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  console.line(fmt::format("Results are in {}; open {}.", folder.path().string(), kReportFile));
   return conclude(results.findings, console, arguments.has("--strict"));
 }
 

@@ -92,7 +92,7 @@ Results replay_cases(std::span<const Case> cases, const Results& recorded, const
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     if (recorded.command == "judge") {
       if (!scenario.trace) throw Error("the baseline is of a trace; name one after --trace");
-      const Heat& heat = result.heats.emplace_back(judge_trace(result.name, scenario, std::nullopt, monitor));
+      const Heat& heat = result.heats.emplace_back(judge_trace(result.name, scenario, std::nullopt, {}, monitor));
       for (const Row& row : heat.rows) check_trace_row(row, scenario, findings);
       return;
     }

@@ -84,6 +84,7 @@ std::vector<Heat> compare_strategies(const std::string& case_name, Scenario scen
     judge_tapes(scenario, arena, entrants, tapes, options.judging, heat, monitor);
     add_budget_figures(heat, scenario);
     for (const Row& row : heat.rows) check_row(row, scenario, findings);
+    if (options.after_judging) options.after_judging(arena, heat);
   }
   warn_of_idle_limits(heats.front().rows, scenario, monitor);
   // A lone pair that neither side reports is an answer too: it is what a mended phantom looks like.

@@ -21,6 +21,7 @@ struct ComparisonOptions {
   Selection selection;  ///< From the flags.
   Listing fallback = Listing::kDefault;
   JudgingOptions judging;
+  std::function<void(const Arena&, Heat&)> after_judging;  ///< If set, for what needs the arena before it goes.
 };
 
 /// Times and judges the entrants of one case at each of its crowd sizes, and checks their claims and limits.

@@ -1,6 +1,7 @@
 #include "bench/measure/judge.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "core/base/hash.hpp"
@@ -130,6 +131,8 @@ void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
   ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
   if (dispute.verdict < Verdict::kGlimpse) return;
   ++score_.causes[{dispute.verdict, dispute.cause}];
+  if (dispute.verdict != Verdict::kGlimpse && mismatch.observer_at)
+    ++score_.defects_by_place[{std::floor(mismatch.observer_at->x), std::floor(mismatch.observer_at->z)}];
   // Keeping the lowest lots gives an even sample without knowing how many will come.
   std::map<std::uint64_t, Mismatch>& kept = samples_[{dispute.verdict, dispute.cause}];
   const std::uint64_t lot = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + mismatch.tick);

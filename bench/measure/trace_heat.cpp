@@ -94,7 +94,7 @@ class TraceDocket {
 }  // namespace
 
 Heat judge_trace(const std::string& case_name, const Scenario& scenario, const std::optional<OnlyPair>& only,
-                 Monitor& monitor) {
+                 const std::function<void(const Arena&, Heat&)>& after_judging, Monitor& monitor) {
   TraceSurvey survey = survey_trace(scenario, monitor);
   const std::vector<Entrant> entrants = entrants_of_trace(survey, scenario.trace->file.text);
   if (only && only->tick >= survey.ticks) {
@@ -121,6 +121,7 @@ Heat judge_trace(const std::string& case_name, const Scenario& scenario, const s
   }
   docket.finish(end_s, entrants, heat.rows);
   add_budget_figures(heat, scenario);
+  if (after_judging) after_judging(arena, heat);
   return heat;
 }
 

@@ -86,23 +86,23 @@ std::string text_element(double x, double y, std::string_view text, std::string_
   return fmt::format("<text x=\"{:.0f}\" y=\"{:.0f}\"{}>{}</text>\n", x, y, attributes, escape_xml(text));
 }
 
-/// The greatest of 1, 2 and 5 times a power of ten that is at most `most`.
+}  // namespace
+
 double round_length(double most) {
   const double power = std::pow(10, std::floor(std::log10(most)));
   return power * (most >= 5 * power ? 5 : (most >= 2 * power ? 2 : 1));
 }
 
-}  // namespace
-
-Canvas::Canvas(const Box3& box)
+Canvas::Canvas(const Box3& box, Fit fit)
     : pixels_per_m_(std::min(kCanvasWidthPx / std::max(widen(box.size().x), 0.01),
                              kCanvasHeightPx / std::max(widen(box.size().z), 0.01))),
-      corner_((widen(box.min) + widen(box.max)) / 2 - Vec3d{kCanvasWidthPx, 0, kCanvasHeightPx} / (2 * pixels_per_m_)) {
-}
+      size_px_(fit == Fit::kTight ? in_plan(widen(box.size())) * pixels_per_m_
+                                  : Vec3d{kCanvasWidthPx, 0, kCanvasHeightPx}),
+      corner_((widen(box.min) + widen(box.max)) / 2 - size_px_ / (2 * pixels_per_m_)) {}
 
 Box3 Canvas::view() const {
   const Vec3 low = narrow(corner_);
-  const Vec3 high = narrow(corner_ + Vec3d{kCanvasWidthPx, 0, kCanvasHeightPx} / pixels_per_m_);
+  const Vec3 high = narrow(corner_ + size_px_ / pixels_per_m_);
   return {{low.x, -Box3::kFar, low.z}, {high.x, Box3::kFar, high.z}};
 }
 
@@ -123,6 +123,10 @@ void Canvas::line(std::span<const Vec3d> points, const Pen& pen) {
 }
 
 void Canvas::edges(std::span<const PlanEdge> edges, const Pen& pen, std::size_t max_bytes) {
+  add_path(path_of(edges, max_bytes), pen);
+}
+
+std::string Canvas::path_of(std::span<const PlanEdge> edges, std::size_t max_bytes) const {
   std::vector<PlanEdge> snapped(edges.size());
   std::ranges::transform(edges, snapped.begin(), [&](const PlanEdge& edge) {
     return PlanEdge{snapped_pixel(to_pixels(edge.from)), snapped_pixel(to_pixels(edge.to))};
@@ -138,7 +142,7 @@ void Canvas::edges(std::span<const PlanEdge> edges, const Pen& pen, std::size_t 
     }
     tolerance_px *= 1.5;
   } while (path.size() > max_bytes);
-  add_path(path, pen);
+  return path;
 }
 
 void Canvas::mark(Vec3d at, Mark mark, const Pen& pen) {

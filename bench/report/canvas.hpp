@@ -37,18 +37,26 @@ struct PlanEdge {
   Vec3d to;
 };
 
+/// The greatest of 1, 2 and 5 times a power of ten that is at most `most`, for a scale bar.
+double round_length(double most);
+
 /// An SVG picture from above, with X to the right and Z down, a title, a scale bar and a legend. It has no ids, classes
 /// or scripts, so that any number can lie in one HTML page. Text is escaped here.
 class Canvas {
  public:
   enum class Mark : char { kDisc, kDiamond, kCross };
 
-  /// Shows at least the plan of `box`.
-  explicit Canvas(const Box3& box);
+  enum class Fit : char { kWholeFrame, kTight };
+
+  /// Shows the plan of `box`, and unless it is tight, what lies round it in a frame of 760 by 560 pixels.
+  explicit Canvas(const Box3& box, Fit fit = Fit::kWholeFrame);
 
   /// All that shows, at any height.
   Box3 view() const;
   double metres(double pixels) const { return pixels / pixels_per_m_; }
+  Vec3d to_pixels(Vec3d point) const { return in_plan(point - corner_) * pixels_per_m_; }
+  /// The data of the SVG path that edges() draws.
+  std::string path_of(std::span<const PlanEdge> edges, std::size_t max_bytes) const;
 
   /// Through the points; a pen with a fill closes it.
   void line(std::span<const Vec3d> points, const Pen& pen);
@@ -64,10 +72,10 @@ class Canvas {
     std::string shape;  ///< A path about the origin.
   };
 
-  Vec3d to_pixels(Vec3d point) const { return in_plan(point - corner_) * pixels_per_m_; }
   void add_path(const std::string& path, const Pen& pen, std::string_view key_shape = {});
 
   double pixels_per_m_;
+  Vec3d size_px_;
   Vec3d corner_;
   std::string body_;
   std::vector<Key> legend_;

@@ -74,7 +74,8 @@ struct Narrator {
     say("body", fmt::format("{:.0f}% of its outline is unblocked", 100 * sight.exposure(pair)));
   }
 
-  std::string detour_in_words(DetourMesh& mesh) const {
+  std::string detour_in_words(std::optional<DetourMesh>& made) const {
+    DetourMesh& mesh = made ? *made : made.emplace(world.navmesh());
     mesh.set_doors(pair.doors);
     const DetourWalk walk = DetourQuery(mesh).walk(pair.target.agent->anchor, pair.observer.agent->anchor);
     if (walk.status == DetourWalk::Status::kWhole) return fmt::format("{:.3f} m in plan", walk.length_m);
@@ -82,7 +83,7 @@ struct Narrator {
     return fmt::format("a partial path, which ends after {:.3f} m", walk.length_m);
   }
 
-  void tell_hearing(reference::Hearing& hearing, DetourMesh& detour) const {
+  void tell_hearing(reference::Hearing& hearing, std::optional<DetourMesh>& detour) const {
     const HearingRule& rule = hearing.rule(pair);
     say("sound", sketch.sound_range_m <= 0
                      ? "none on this tick"
@@ -163,8 +164,7 @@ Explanation Explainer::explain(const Incident& incident) {
   if (sense == Sense::kSight) {
     narrator.tell_sight(reference_.sight());
   } else {
-    if (!detour_) detour_.emplace(world.navmesh());
-    narrator.tell_hearing(reference_.hearing(), *detour_);
+    narrator.tell_hearing(reference_.hearing(), detour_);
   }
   if (const Grade now = truth.grade(observer, target); now != incident.expected)
     narrator.say("now", fmt::format("the rule gives {}", name_of(now)));

@@ -12,6 +12,7 @@
 
 #include "bench/input/files.hpp"
 #include "bench/input/text.hpp"
+#include "bench/report/gallery.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/shard.hpp"
 #include "bench/report/sheet.hpp"
@@ -167,6 +168,9 @@ Merged merge_results(Folders folders, const std::filesystem::path& destination) 
   }
   if (std::optional<std::string> benchmarks = merge_benchmarks(folders)) {
     merged.files["benchmark.json"] = std::move(*benchmarks);
+  }
+  for (const std::filesystem::path& folder : folders) {
+    if (std::filesystem::exists(folder / kGalleryFile)) merged.files[kGalleryFile] += read_text(folder / kGalleryFile);
   }
   return merged;
 }

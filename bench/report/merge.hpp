@@ -1,20 +1,16 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <span>
-#include <string>
 
 #include "bench/measure/results.hpp"
+#include "bench/report/result_folder.hpp"
 
 namespace sensebench {
 
-/// The bytes of a result folder's files, by name.
-using FileSet = std::map<std::string, std::string>;
-
 struct Merged {
   Results record;  ///< As read_run_record() gives it.
-  FileSet files;   ///< run.json, benchmark.json and the tables.
+  FileSet files;   ///< run.json, benchmark.json, the tables and the pictures.
 };
 
 /// The results of the folders as one run would have written them to `destination`. Throws an Error for a missing or

@@ -1,8 +1,12 @@
 #include "bench/report/result_files.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "bench/report/budget_report.hpp"
+#include "bench/report/gallery.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/table.hpp"
 
@@ -140,6 +144,9 @@ void add_result_files(const Results& results, ResultFolder& folder) {
     folder.add("capacity.csv", capacity_csv(results));
   }
   folder.add("run.json", run_json(results, folder.path()));
+  std::string pictures;
+  for_each_heat(results, [&](const CaseResult& /*result*/, const Heat& heat) { pictures += heat.pictures; });
+  if (!pictures.empty()) folder.add(kGalleryFile, std::move(pictures));
 }
 
 }  // namespace sensebench

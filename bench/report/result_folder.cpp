@@ -1,6 +1,5 @@
 #include "bench/report/result_folder.hpp"
 
-#include <cassert>
 #include <system_error>
 #include <utility>
 
@@ -103,7 +102,7 @@ void ResultFolder::require_room_for(const std::vector<std::string>& names) const
 }
 
 void ResultFolder::add(const std::string& name, std::string bytes) {
-  assert(is_plain_name(name));
+  if (!is_plain_name(name)) throw Error(fmt::format("'{}' cannot be the name of a result file", name));
   files_[name] = std::move(bytes);
 }
 

@@ -160,11 +160,14 @@ Results read_run_record(const std::filesystem::path& folder) {
   if (!std::filesystem::is_regular_file(file, ignored)) {
     throw Error(fmt::format("{} has no run.json; name a folder that sensebench wrote with --out", folder.string()));
   }
+  return parse_run_record(read_text(file), file);
+}
+
+Results parse_run_record(const std::string& text, const std::filesystem::path& file) {
   const auto shallow = [](int depth, RecordJson::parse_event_t /*event*/, RecordJson& /*value*/) {
     if (depth > 64) throw std::invalid_argument("it is nested too deeply");
     return true;
   };
-  const std::string text = read_text(file);
   try {
     return results_of(RecordJson::parse(text, shallow), file);
   } catch (const Error&) {
@@ -172,6 +175,20 @@ Results read_run_record(const std::filesystem::path& folder) {
   } catch (const std::exception& error) {
     throw Error(fmt::format("{} is damaged ({}); restore it, or make the results again", file.string(), error.what()));
   }
+}
+
+std::vector<std::string> provenance_in_words(const std::string& text) {
+  const RecordJson record = RecordJson::parse(text);
+  std::vector<std::string> lines;
+  for (const RecordJson& part : record.value("parts", RecordJson::array({record}))) {
+    const auto word = [&](const char* key) {
+      const RecordJson value = part.contains(key) ? part.at(key) : RecordJson("?");
+      return value.is_string() ? value.get<std::string>() : value.dump();
+    };
+    lines.push_back(fmt::format("{} · sensebench {} ({}) · {} · {} · {}, {} cores", word("date"), word("sensebench"),
+                                word("commit"), word("compiler"), word("system"), word("cpu"), word("cores")));
+  }
+  return lines;
 }
 
 std::vector<Case> recorded_cases(const Results& record) {

@@ -20,6 +20,11 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
 /// from the working folder. Nothing in it is ever run as code.
 Results read_run_record(const std::filesystem::path& folder);
 
+/// The same, from the text of a run.json that lies, or will lie, at `file`.
+Results parse_run_record(const std::string& text, const std::filesystem::path& file);
+/// For a record that parses: a line on the build and the machine, or one for each of the runs that were merged.
+std::vector<std::string> provenance_in_words(const std::string& text);
+
 /// The cases that ran, ready to run again. They name no strategy or schedule: a heat's rows say which those were.
 std::vector<Case> recorded_cases(const Results& record);
 

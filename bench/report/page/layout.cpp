@@ -1,0 +1,24 @@
+#include "bench/report/console.hpp"
+#include "bench/report/page/sections.hpp"
+
+namespace sensebench::page {
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+Html Layout::for_each_crowd(const Tables& tables, const std::function<Html(const Tables&)>& content) {
+  std::vector<Tab> crowds;
+  for (const Tables& crowd : tables.by_crowd())
+    crowds.push_back({counted(crowd.key().agents, "agent"), content(crowd)});
+  return tabs(crowds);
+}
+
+Html Layout::for_each_sense(const Tables& tables, const std::function<Html(const Tables&)>& content) {
+  return for_each_crowd(tables, [&](const Tables& crowd) {
+    const Html sight = card("Sight", content(crowd.of_sense("sight")));
+    return sight + card("Hearing", content(crowd.of_sense("hearing")));
+  });
+}
+
+}  // namespace sensebench::page

@@ -1,0 +1,127 @@
+#include "bench/report/page/page.hpp"
+
+#include <algorithm>
+
+#include "bench/report/page/sections.hpp"
+#include "bench/report/run_record.hpp"
+
+namespace sensebench::page {
+namespace {
+
+/// What is left of 5 MB is ample for the style, the findings and the list of cases, which are all bounded.
+constexpr std::size_t kBodyBytes = 4'200'000;
+/// About what the charts and the plan of one crowd size take.
+constexpr std::size_t kChartBytesAHeat = 200'000;
+
+Html findings_list(const Findings& findings) {
+  Html items;
+  const auto add = [&](std::vector<std::string> messages, const char* style, const char* label) {
+    constexpr std::size_t kMostMessages = 12;
+    const std::size_t count = messages.size();
+    if (count > kMostMessages) {
+      messages.resize(kMostMessages - 1);
+      messages.push_back(fmt::format("{} more are in run.json", count - messages.size()));
+    }
+    for (const std::string& message : messages)
+      items += html(R"(<li><b class="{}">{}</b> {}</li>)", style, label, message);
+  };
+  add(findings.errors, "bad", "error");
+  add(findings.failures, "bad", "failed");
+  add(findings.doubts, "doubt", "inconclusive");
+  add(findings.notes, "faint", "note");
+  return items.empty() ? Html{} : html("<ul class=\"findings\">{}</ul>\n", items);
+}
+
+Html status_badge(const Findings& findings) {
+  if (!findings.errors.empty()) return html(R"(<b class="badge bad">✕ error</b>)");
+  if (!findings.failures.empty()) return html(R"(<b class="badge bad">✕ failed</b>)");
+  return html(findings.doubts.empty() ? R"(<b class="badge good">✓ passed</b>)"
+                                      : R"(<b class="badge doubt">? inconclusive</b>)");
+}
+
+std::string size_of_case(const Tables& tables, const CaseResult* result) {
+  std::string text = tables.key().level;
+  if (result == nullptr) return text;
+  for (const Heat& heat : result->heats) {
+    text += fmt::format(" · {}, {}, {}", counted(heat.agents, "agent"), counted(heat.targets, "target"),
+                        counted(heat.ticks, "tick"));
+  }
+  return text;
+}
+
+Html case_article(const Tables& tables, const Results& run, std::span<const Gallery> galleries,
+                  std::size_t picture_bytes, Layout& layout) {
+  const auto found = std::ranges::find(run.cases, tables.key().case_name, &CaseResult::name);
+  const CaseResult* result = found == run.cases.end() ? nullptr : &*found;
+  const Setting* tick_hz = result != nullptr ? result->settings.find("tick_hz") : nullptr;
+  Html article = html("<h2>{}</h2><p class=\"lead\">{}</p>\n", tables.key().case_name, size_of_case(tables, result));
+  article += capacity_section(tables, layout);
+  article += trade_offs_section(tables, layout);
+  article += scaling_section(tables, tick_hz != nullptr && tick_hz->number > 0 ? tick_hz->number : 60, layout);
+  article += tick_times_section(tables, layout);
+  article += reactions_section(tables, layout);
+  article += detection_section(tables, layout);
+  article += plans_section(tables, galleries, picture_bytes, layout);
+  return article;
+}
+
+/// The links to the cases, then the cases.
+Html all_cases(const Tables& tables, const Results& run, std::span<const Gallery> galleries) {
+  const std::vector<Tables> cases = tables.by_case();
+  Layout layout;
+  Html links;
+  Html body;
+  std::size_t heats_to_come = 0;
+  for (const Tables& each : cases) heats_to_come += each.by_crowd().size();
+  std::size_t shown = 0;
+  for (const Tables& each : cases) {
+    // Each heat gets an even share of the room that is left, and a few pictures even if later cases then lose out.
+    const std::size_t heats = each.by_crowd().size();
+    const std::size_t room = kBodyBytes - body.markup.size() - links.markup.size();
+    const std::size_t share = std::max(room / heats_to_come, kChartBytesAHeat + 60'000) - kChartBytesAHeat;
+    const Html article =
+        html("<article id=\"c{}\">{}</article>\n", shown, case_article(each, run, galleries, share * heats, layout));
+    const Html link = html(R"(<a href="#c{}">{}</a>)", shown, each.key().case_name);
+    if (article.markup.size() + link.markup.size() > room) break;
+    body += article;
+    links += link;
+    heats_to_come -= heats;
+    ++shown;
+  }
+  if (shown < cases.size()) {
+    links +=
+        html(R"(<p class="small">There is no room for the last {}. See the CSV files, or run fewer with --filter.</p>)",
+             counted(cases.size() - shown, "case"));
+  }
+  return (cases.size() > 1 || shown == 0 ? html("<nav>{}</nav>\n", links) : Html{}) + body;
+}
+
+Html whole_page(const FileSet& files) {
+  const Results run = parse_run_record(files.at("run.json"), "run.json");
+  const Tables tables(files);
+  const auto pictures = files.find(kGalleryFile);
+  const std::vector<Gallery> galleries = read_galleries(pictures == files.end() ? "" : pictures->second);
+  const Conclusion conclusion = conclusion_of(tables, run);
+  std::vector<std::string> parts = provenance_in_words(files.at("run.json"));
+  Html machines = keep_the_first(parts);
+  for (const std::string& part : parts) machines += html("<div>{}</div>", part);
+  return html(R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="sensebench">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
+<title>sensebench {0}: {1}</title>
+<style>{2}</style></head>
+<body><header><p class="brand"><span>sensebench {0}</span>{3}</p>
+<h1>{1}</h1>
+<p class="detail">{4}</p>{5}</header>
+<main>{6}</main>
+<footer>{7}</footer></body></html>
+)",
+              run.command, conclusion.headline, page_style(), status_badge(run.findings), conclusion.detail,
+              findings_list(run.findings), all_cases(tables, run, galleries), machines);
+}
+
+}  // namespace
+}  // namespace sensebench::page
+
+std::string sensebench::report_html(const FileSet& files) { return page::whole_page(files).markup; }
