@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/browser.hpp"
+#include "tests/support/cli.hpp"
+#include "tests/support/files.hpp"
+
+namespace sensebench {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+class ReportPage : public testing::Test {
+ protected:
+  ReportPage() {
+    folder_.write("yard.toml", R"(level = "rooms"
+      agents = [20, 40]
+      targets = 10
+      ticks = 16
+      repetitions = 1
+      run = { sight = ["ray-fan:rays=3", "batched"], hearing = ["radius"] })");
+  }
+
+  test::Outcome sh(const std::string& line) const { return test::shell(line, folder_.path()); }
+  std::string page(const std::string& out) const { return read_file(folder_ / out / "report.html"); }
+
+  /// Opens a report, and checks what must hold for any.
+  void open_soundly(test::Browser& browser, const std::string& out) const {
+    SCOPED_TRACE(out);
+    browser.open(folder_ / out / "report.html");
+    EXPECT_EQ(browser.evaluate("Promise.all(all('img').map(each => each.decode())).then(() => true)"), true);
+    EXPECT_EQ(browser.evaluate("all('.pin').every(pin => pin.popoverTargetElement)"), true);
+    EXPECT_EQ(browser.evaluate("/\\b(nan|inf)\\b/.test(all('svg').map(each => each.innerHTML).join())"), false);
+    browser.set_screen(360, "dark");
+    EXPECT_LE(browser.evaluate("document.documentElement.scrollWidth"), 360);
+    const nlohmann::json dark = browser.evaluate("getComputedStyle(document.body).backgroundColor");
+    browser.set_screen(1200, "light");
+    EXPECT_NE(browser.evaluate("getComputedStyle(document.body).backgroundColor"), dark);
+    EXPECT_THAT(browser.messages(), IsEmpty());
+    EXPECT_THAT(browser.requests(), IsEmpty());
+  }
+  static std::vector<std::string> texts(test::Browser& browser, const std::string& selector) {
+    return browser.evaluate("all('" + selector + "').map(each => each.textContent)");
+  }
+
+  test::TempFolder folder_;
+};
+
+TEST_F(ReportPage, WorksOfflineInChromium) {
+  if (!test::Browser::is_installed()) GTEST_SKIP() << "there is no chromium on the PATH";
+  const test::Outcome outcome = sh(R"(
+    sensebench run yard.toml --out run
+    sensebench budget yard.toml --sight batched --window 0:0.1 --frame-ms 50 --ticks 30 --out budget
+    sensebench run yard.toml --sight multi-point --out more
+    sensebench report run more --out merged)");
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  test::Browser browser;
+
+  // First, that a page which does wrong would be caught.
+  browser.open(folder_.write("faulty.html", "<img src='missing.png'><script>console.error('oh')</script>"));
+  EXPECT_THAT(browser.messages(), Contains(HasSubstr("\"oh\"")));
+  EXPECT_THAT(browser.requests(), Contains(HasSubstr("missing.png")));
+
+  open_soundly(browser, "run");
+  EXPECT_THAT(texts(browser, "h1"), ElementsAre(HasSubstr("Pick batched for sight")));
+  EXPECT_THAT(texts(browser, "h3"),
+              testing::IsSupersetOf({"Cost against errors", "Cost against crowd size", "Tick times",
+                                     "Detection by distance and exposure", "Where and why"}));
+
+  open_soundly(browser, "budget");
+  EXPECT_THAT(texts(browser, ".badge"), ElementsAre(HasSubstr("failed")));
+  EXPECT_THAT(texts(browser, ".note"), testing::IsSupersetOf({"window: 0 to 0.1 s", "the frame budget, 50 ms"}));
+
+  // Merging numbers the mismatches afresh, and a pin must still tell the story that `explain` does.
+  open_soundly(browser, "merged");
+  EXPECT_THAT(texts(browser, "th"), Contains(HasSubstr("multi-point")));
+  EXPECT_THAT(texts(browser, ":popover-open"), IsEmpty());
+  const std::string id =
+      browser.evaluate("(pin => (pin.click(), pin.textContent))(all('.plan .pin').findLast(p => p.offsetParent))");
+  EXPECT_EQ(browser.evaluate("all(':popover-open img').filter(each => each.naturalWidth > 0).length"), 1);
+  const std::string story = sh("sensebench explain merged " + id).out;
+  const std::vector<std::string> steps = texts(browser, ":popover-open :is(h4, dd)");
+  EXPECT_GT(steps.size(), 3U);
+  for (const std::string& step : steps) EXPECT_THAT(story, HasSubstr(step));
+}
+
+TEST_F(ReportPage, IsMadeAgainFromTheFolderAlone) {
+  ASSERT_EQ(sh("sensebench run yard.toml --out out && rm yard.toml").exit_code, 0);
+  const std::string first = page("out");
+  ASSERT_EQ(sh("rm out/report.html && sensebench report out").exit_code, 0);
+  EXPECT_TRUE(page("out") == first);
+
+  const test::Outcome damaged = sh("truncate -s 100 out/pictures.jsonl && sensebench report out");
+  EXPECT_EQ(damaged.exit_code, 2);
+  EXPECT_THAT(damaged.err, HasSubstr("pictures.jsonl is damaged"));
+  EXPECT_TRUE(page("out") == first);
+  EXPECT_EQ(sh("rm out/pictures.jsonl && sensebench report out").exit_code, 0);
+  EXPECT_THAT(page("out"), HasSubstr("Cost against errors"));
+}
+
+//  guard------->|  player     The engine says that the guard sees through the wall.
+TEST_F(ReportPage, AwkwardNamesStayTextEverywhere) {
+  const std::string level = "=<u>level\"&'.obj";
+  const std::string group = "</text><u>group&amp;\x1b[31m";
+  const std::string guard = "=<u>guard</u>\xff";
+  const std::string player = "@<u>../player\x07";
+  const std::string name = "+../../<u>case</u> {} | \"$(touch made)\"";
+  folder_.write("in/" + level, "o Floor\nv -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\no " + group +
+                                   "\nv 4 0 -2\nv 4 0 2\nv 4 3 2\nv 4 3 -2\nf 5 6 7 8\n");
+  std::string trace = "time,id,role,x,y,z,fx,fy,fz,sees\n";
+  for (int time = 0; time < 3; ++time)
+    trace += fmt::format("{0},{1},observer,0,0,0,1,0,0,{2}\n{0},{2},target,5,0,0,1,0,0,\n", time, guard, player);
+  folder_.write("in/<u>trace.csv", trace);
+  folder_.write("in/<u>suite.toml", fmt::format("[[case]]\nname = '''{}'''\nlevel = '''{}'''\n", name, level));
+
+  const test::Outcome outcome = sh(R"(cd in
+    sensebench judge '<u>suite.toml' --trace '<u>trace.csv' --out ../a/b/judged
+    sensebench run '<u>suite.toml' --trace '<u>trace.csv' --sight ray-fan --repetitions 1 --out ../a/b/ran
+    cd ../a/b
+    sensebench report judged --out merged
+    sensebench explain merged 1 | tee ../../story
+    source <(tail -n 1 ../../story)
+    xmllint --noout merged/explain-1.svg || echo not well formed)");
+  const std::string printed = outcome.out + outcome.err;
+  EXPECT_THAT(printed, HasSubstr("</text><u>group&amp;\\x1b[31m"));
+  EXPECT_THAT(printed, HasSubstr("@<u>../player\\x07"));
+  EXPECT_EQ(printed.find_first_of("\x07\x1b\xff"), std::string::npos);
+  EXPECT_THAT(printed, Not(HasSubstr("not well formed")));
+  EXPECT_THAT(read_file(folder_ / "a/b/merged/explain-1.svg"), Not(HasSubstr("<u>")));
+  EXPECT_EQ(sh("ls . a a/b; ls in | wc -l").out,
+            ".:\na\nin\nstory\nyard.toml\n\na:\nb\n\na/b:\njudged\nmerged\nran\n3\n");
+
+  // The command that `explain` printed, when pasted into a shell, finds the same pair.
+  for (const std::string out : {"judged", "merged", "merged/again-1"}) {
+    const test::CsvRow row = test::read_csv(folder_ / "a/b" / out / "mismatches.csv").at(0);
+    EXPECT_EQ(row.at("case"), "'" + name);
+    EXPECT_EQ(row.at("level"), "'" + level);
+    EXPECT_EQ(row.at("observer"), "'=<u>guard</u>ÿ");  // A trace that is not UTF-8 is read as Windows-1252.
+    EXPECT_EQ(row.at("target"), "'" + player);
+  }
+
+  if (!test::Browser::is_installed()) GTEST_SKIP() << "there is no chromium on the PATH";
+  test::Browser browser;
+  open_soundly(browser, "a/b/ran");
+  EXPECT_THAT(texts(browser, "u"), IsEmpty());
+  for (const std::string out : {"a/b/judged", "a/b/merged"}) {
+    open_soundly(browser, out);
+    EXPECT_THAT(texts(browser, "u"), IsEmpty());
+    EXPECT_THAT(texts(browser, "h2"), ElementsAre(name));
+    EXPECT_THAT(texts(browser, ".lead"), Contains(HasSubstr(level)));
+    EXPECT_THAT(texts(browser, "dd"), Contains(HasSubstr("</text><u>group&amp;")));
+    EXPECT_THAT(texts(browser, "dd"), Contains(HasSubstr("=<u>guard</u>")));
+  }
+}
+
+}  // namespace
+}  // namespace sensebench
