@@ -19,7 +19,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gallery, case_name, agents, size, pixels_per_
                                    exhibits)
 
 std::string gallery_line(const Gallery& gallery) {
-  return nlohmann::json(gallery).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  nlohmann::json line = gallery;
+  line["by"] = "sensebench";  // Near the start, where ResultFolder looks to tell its files from a stranger's.
+  return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
 std::vector<Gallery> read_galleries(const std::string& lines) {

@@ -7,6 +7,7 @@
 
 #include "bench/report/budget_report.hpp"
 #include "bench/report/gallery.hpp"
+#include "bench/report/page/page.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/table.hpp"
 
@@ -113,8 +114,8 @@ std::string exposure_csv(const Results& results) {
 }
 
 std::vector<std::string> result_file_names() {
-  return {"timing.csv",   "benchmark.json", "correctness.csv", "causes.csv",   "mismatches.csv",
-          "exposure.csv", "reaction.csv",   "episodes.csv",    "capacity.csv", "run.json"};
+  return {"timing.csv",   "benchmark.json", "correctness.csv", "causes.csv", "mismatches.csv", "exposure.csv",
+          "reaction.csv", "episodes.csv",   "capacity.csv",    "run.json",   kGalleryFile,     kReportFile};
 }
 
 void add_result_files(const Results& results, ResultFolder& folder) {

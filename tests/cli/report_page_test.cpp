@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "bench/report/page/page.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
@@ -93,7 +94,9 @@ TEST_F(ReportPage, WorksOfflineInChromium) {
 }
 
 TEST_F(ReportPage, IsMadeAgainFromTheFolderAlone) {
-  ASSERT_EQ(sh("sensebench run yard.toml --out out && rm yard.toml").exit_code, 0);
+  ASSERT_EQ(sh("sensebench run yard.toml --out out").exit_code, 0);
+  // Tools that upload artifacts leave hidden files out.
+  ASSERT_EQ(sh("rm out/.sensebench && sensebench run yard.toml --out out && rm yard.toml").exit_code, 0);
   const std::string first = page("out");
   ASSERT_EQ(sh("rm out/report.html && sensebench report out").exit_code, 0);
   EXPECT_TRUE(page("out") == first);
@@ -104,6 +107,21 @@ TEST_F(ReportPage, IsMadeAgainFromTheFolderAlone) {
   EXPECT_TRUE(page("out") == first);
   EXPECT_EQ(sh("rm out/pictures.jsonl && sensebench report out").exit_code, 0);
   EXPECT_THAT(page("out"), HasSubstr("Cost against errors"));
+}
+
+TEST_F(ReportPage, StaysUnder5MegabytesAndSaysWhatItLeftOut) {
+  ASSERT_EQ(sh("sensebench run yard.toml --agents 40 --out out").exit_code, 0);
+  FileSet files{{"run.json", read_file(folder_ / "out/run.json")}};
+  const std::string verdicts = read_file(folder_ / "out/correctness.csv");
+  const std::size_t body = verdicts.find('\n') + 1;
+  const std::string row = verdicts.substr(body, verdicts.find('\n', body) + 1 - body);
+  std::string& table = files["correctness.csv"] = verdicts.substr(0, body);
+  // Each case has a name that takes 4 KB to escape, and is shown twice.
+  for (int i = 0; i < 700; ++i) table += std::to_string(i) + std::string(800, '&') + row.substr(row.find(','));
+  const std::string large = report_html(files);
+  EXPECT_GT(large.size(), 4'000'000U);
+  EXPECT_LT(large.size(), 5'000'000U);
+  EXPECT_NE(large.find("There is no room for the last"), std::string::npos);
 }
 
 //  guard------->|  player     The engine says that the guard sees through the wall.
@@ -159,6 +177,22 @@ TEST_F(ReportPage, AwkwardNamesStayTextEverywhere) {
     EXPECT_THAT(texts(browser, "dd"), Contains(HasSubstr("</text><u>group&amp;")));
     EXPECT_THAT(texts(browser, "dd"), Contains(HasSubstr("=<u>guard</u>")));
   }
+}
+
+TEST_F(ReportPage, AwkwardNamesStayTextInTheGatesMarkdownAndJunit) {
+  folder_.write("suite.toml", read_file(folder_ / "yard.toml") + "\ncase = [{ name = '<u>a</u> | [b](c) *d* &' }]");
+  // The baseline is made to have cast no ray, so the gate must fail, and name the case.
+  const test::Outcome outcome = sh(R"(
+    sensebench run suite.toml --agents 20 --sight ray-fan:rays=1 --out old
+    awk -F, -v OFS=, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "rays") at = i } NR > 1 { $at = 0 } 1' \
+      old/timing.csv >edited
+    mv edited old/timing.csv
+    GITHUB_STEP_SUMMARY= sensebench gate --baseline old --out new --quiet
+    xmllint --xpath 'string(//failure/@message)' new/gate.xml >message)");
+  EXPECT_THAT(read_file(folder_ / "message"), HasSubstr("<u>a</u> | [b](c) *d* &")) << outcome.err;
+  const std::string markdown = read_file(folder_ / "new/gate.md");
+  EXPECT_THAT(markdown, HasSubstr(R"(\<u\>a\</u\> \| \[b\](c) \*d\* \&)"));
+  EXPECT_THAT(markdown, Not(HasSubstr("<u>")));
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ Axis log_axis(std::string title, std::span<const double> values) {
   Axis axis{std::move(title), std::pow(10, least - margin), std::pow(10, most + margin), true};
 
   const double span = most - least + 2 * margin;
-  const std::vector<double> factors = span < 2 ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0};
+  std::vector<double> factors{1};
+  if (span < 2.2) factors = span < 1 ? std::vector<double>{1, 2, 3, 5, 7} : std::vector<double>{1, 2, 5};
   const int stride = static_cast<int>(span / 7) + 1;
   for (int power = static_cast<int>(std::floor(least - margin)); power <= most + margin; power += stride) {
     for (const double factor : factors) {

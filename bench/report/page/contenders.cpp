@@ -41,8 +41,8 @@ std::vector<Contender> contenders_of(const Tables& tables) {
 
   double least_share = std::numeric_limits<double>::infinity();
   for (Contender& contender : contenders) {
-    contender.best_trade_off =
-        contender.timing != nullptr && contender.judged() && contender.error_share() < least_share;
+    contender.best_trade_off = contenders.size() > 1 && contender.timing != nullptr && contender.judged() &&
+                               contender.error_share() < least_share;
     if (contender.best_trade_off) least_share = contender.error_share();
   }
   return contenders;

@@ -25,7 +25,7 @@ Html contender_row(const Contender& contender, bool timed, bool stale, Layout& l
   Html row = html("<th>{}{}", symbol(layout.series_of(contender.name)), contender.name);
   if (contender.claims_exact && contender.judged())
     row += html(contender.defects() == 0 ? " <small>exact</small>" : R"( <small class="bad">not exact</small>)");
-  row += html(contender.best_trade_off ? R"( <small class="good">best</small></th>)" : "</th>");
+  row += html(contender.best_trade_off ? R"( <small class="good">unbeaten</small></th>)" : "</th>");
   if (timed) row += html("<td>{}</td>", contender.timing != nullptr ? three_digits(contender.ms()) : "");
   if (!contender.score || !contender.judged())
     return html(R"(<tr>{}<td class="faint" colspan="{}">not judged</td></tr>)", row, stale ? 4 : 3);
@@ -51,6 +51,7 @@ Html trade_off_chart(std::vector<Contender> contenders, bool stale, Layout& layo
          .tip = fmt::format("{}: {} ms, {}", each.name, three_digits(each.ms()), percent(each.error_share())),
          .ringed = each.best_trade_off});
   }
+  if (chart.dots.size() < 2) return {};
   chart.x = log_axis("mean ms a tick (log)", coordinates(chart.dots, &Dot::x));
   chart.y = linear_axis(stale ? "% of pairs wrong or stale" : "% of pairs wrong", coordinates(chart.dots, &Dot::y));
   return draw(chart);
@@ -70,6 +71,18 @@ Html trade_offs_of_sense(const Tables& tables, Layout& layout) {
       R"({}<div class="scroll"><table><tr><th>strategy</th>{}<th>missed</th><th>made up</th><th>wrong grade</th>{}</tr>)"
       "\n{}</table></div>{}",
       chart, html(timed ? "<th>ms a tick</th>" : ""), html(stale ? "<th>stale</th>" : ""), rows, more);
+}
+
+/// Its ticks are the sizes that were run, as far as their labels fit.
+Axis crowd_axis(std::vector<double> crowds) {
+  constexpr double kLabelShare = 0.13;
+  std::ranges::sort(crowds);
+  Axis axis = log_axis("agents (log)", crowds);
+  axis.ticks = {crowds.front()};
+  for (const double crowd : crowds) {
+    if (axis.share_of(crowd) - axis.share_of(axis.ticks.back()) > kLabelShare) axis.ticks.push_back(crowd);
+  }
+  return axis;
 }
 
 Html scaling_of_sense(const Tables& tables, const Guide& budget, double tick_hz, Layout& layout) {
@@ -94,7 +107,7 @@ Html scaling_of_sense(const Tables& tables, const Guide& budget, double tick_hz,
   if (std::ranges::max(times) > whole_frame_ms / 2 && whole_frame_ms > 2 * budget.value)
     chart.guides.push_back({whole_frame_ms, fmt::format("a whole frame at {:g} Hz", tick_hz)});
   for (const Guide& guide : chart.guides) times.push_back(guide.value);
-  chart.x = log_axis("agents (log)", coordinates(chart.dots, &Dot::x));
+  chart.x = crowd_axis(coordinates(chart.dots, &Dot::x));
   chart.y = log_axis("mean ms a tick (log)", times);
   return html(R"({}<ul class="legend">{}</ul>)", draw(chart), legend);
 }
@@ -110,7 +123,7 @@ Html tick_times_of_sense(const Tables& tables, Layout& layout) {
     const double median = ms("tick_ms_median");
     const double p99 = ms("tick_ms_p99");
     chart.spreads.push_back({.label = each.name,
-                             .remark = fmt::format("{}, p99 {} ms", three_digits(median), three_digits(p99)),
+                             .remark = fmt::format("p50 {}, p99 {} ms", three_digits(median), three_digits(p99)),
                              .series = layout.series_of(each.name),
                              .whisker = Interval{median, ms("tick_ms_max")},
                              .box = Interval{median, p99},
@@ -129,7 +142,8 @@ Html trade_offs_section(const Tables& tables, Layout& layout) {
     return section(
         "Errors", "Shares of the pairs that the rule perceives or, for those made up, that the sensor reports.", cards);
   return section("Cost against errors",
-                 "Lower left is better. The best trade-offs are ringed: nothing else is both cheaper and as right.",
+                 "Lower left is better. The best trade-offs are ringed. They are unbeaten: nothing else is both "
+                 "cheaper and as right.",
                  cards);
 }
 

@@ -65,9 +65,10 @@ Html seen_table(const SeenGrid& grid) {
   }
   Html ends;
   for (const Band& distance : distances) ends += html("<th>{:.3g}</th>", distance.second);
-  return html(R"(<p class="small">% seen, by the share of the body in view</p><div class="scroll"><table class="seen">)"
-              R"({}<tr><th></th>{}</tr></table></div><p class="small under">distance, up to so many m</p>)",
-              rows, ends);
+  return html(
+      R"(<p class="small">% seen, by the share of the body in view</p><div class="scroll"><table class="seen">)"
+      R"({}<tr><th></th>{}</tr></table></div><p class="small under">distance in m, to the far end of each band</p>)",
+      rows, ends);
 }
 
 Html detection_cards(const Tables& crowd) {

@@ -56,10 +56,12 @@ Html case_article(const Tables& tables, const Results& run, std::span<const Gall
   const Setting* tick_hz = result != nullptr ? result->settings.find("tick_hz") : nullptr;
   Html article = html("<h2>{}</h2><p class=\"lead\">{}</p>\n", tables.key().case_name, size_of_case(tables, result));
   article += capacity_section(tables, layout);
+  const bool reactions_lead = run.command == "budget";
+  if (reactions_lead) article += reactions_section(tables, layout);
   article += trade_offs_section(tables, layout);
   article += scaling_section(tables, tick_hz != nullptr && tick_hz->number > 0 ? tick_hz->number : 60, layout);
   article += tick_times_section(tables, layout);
-  article += reactions_section(tables, layout);
+  if (!reactions_lead) article += reactions_section(tables, layout);
   article += detection_section(tables, layout);
   article += plans_section(tables, galleries, picture_bytes, layout);
   return article;

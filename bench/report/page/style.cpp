@@ -16,6 +16,7 @@ Html page_style() {
 body { max-width: 1120px; margin: 0 auto; padding: 0 24px; background: var(--page); color: var(--ink);
   font: 15px/1.5 Inter, system-ui, sans-serif; overflow-wrap: anywhere }
 body > header { padding: 40px 0 8px }
+h1, .detail { text-wrap: balance }
 h1 { margin: 18px 0 10px; font-size: clamp(26px, 4.4vw, 42px); line-height: 1.15; letter-spacing: -.02em }
 h2 { margin: 36px 0 0; padding-top: 24px; border-top: 2px solid; font-size: 26px; letter-spacing: -.01em }
 h3 { margin: 36px 0 0; font-size: 19px }
@@ -78,10 +79,10 @@ text { fill: currentColor } .middle { text-anchor: middle } .end { text-anchor: 
 
 .defs { position: absolute; width: 0; height: 0 }
 .plan { position: relative; margin-bottom: 34px } .plan svg { display: block; width: 100% }
-.floor { fill: var(--floor) } .walls { fill: none; stroke: var(--faint); stroke-width: .7 }
+.floor { fill: var(--floor) } .walls { fill: none; stroke: var(--ink); stroke-width: .7 }
 .h1, .h2, .h3, .h4, .h5 { fill: #e69f00 }
 .h1 { opacity: .1 } .h2 { opacity: .22 } .h3 { opacity: .4 } .h4 { opacity: .65 } .h5 { opacity: .95 }
-.tie { fill: var(--ink); stroke: var(--ink); stroke-width: 1.2 }
+.tie { fill: var(--ink); stroke: var(--ink); stroke-width: .8; stroke-opacity: .4 }
 .bar { position: absolute; margin: 6px 0 0; border-top: 2px solid; font-size: 12px; white-space: nowrap }
 .pin { min-width: 26px; margin: 3px 4px 0 0; padding: 0 5px; border: 1.5px solid var(--card); border-radius: 12px;
   background: #30353e; color: #fff; font: 600 11px/19px Inter, system-ui, sans-serif; white-space: nowrap; cursor: pointer }
