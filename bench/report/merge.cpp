@@ -26,7 +26,7 @@ using MergedJson = nlohmann::ordered_json;
 
 constexpr std::array kMergedTables{"timing.csv",   "correctness.csv", "causes.csv",   "mismatches.csv",
                                    "exposure.csv", "reaction.csv",    "episodes.csv", "capacity.csv",
-                                   "gate.csv",     "outcomes.csv",    "plays.csv"};
+                                   "gate.csv",     "outcomes.csv",    "plays.csv",    "heat_maps.csv"};
 constexpr std::array kProvenanceKeys{"sensebench", "date",   "commit", "compiler", "flags",
                                      "libraries",  "system", "cpu",    "cores",    "instruction_sets"};
 
@@ -96,11 +96,26 @@ std::string merged_run_json(Results& merged, Folders folders, const std::filesys
   return json.dump(2) + "\n";
 }
 
-std::optional<Sheet> merge_table(const std::string& name, Folders folders, const Results& merged) {
+/// Takes along the pictures that a folder's heat_maps.csv lists. `prefix` keeps their names apart from other folders'.
+void carry_heat_maps(Sheet& list, const std::filesystem::path& folder, const std::string& prefix, FileSet& files) {
+  constexpr std::string_view kStart = "heat-";
+  for (Sheet::Line& line : list.lines) {
+    const std::string file = list.text(line, "file");
+    if (!file.starts_with(kStart) || !file.ends_with(".svg") || file.find_first_of("/\\\n") != std::string::npos)
+      throw Error(fmt::format("{} lists '{}', which is no heat map; make those results again", list.name, file));
+    const std::string renamed = fmt::format("{}{}{}", kStart, prefix, file.substr(kStart.size()));
+    line[*list.find("file")] = renamed;
+    if (std::filesystem::exists(folder / file)) files[renamed] = read_file(folder / file);
+  }
+}
+
+std::optional<Sheet> merge_table(const std::string& name, Folders folders, const Results& merged, FileSet& files) {
   std::optional<Sheet> whole;
   for (const std::filesystem::path& folder : folders) {
     if (!std::filesystem::exists(folder / name)) continue;
-    const Sheet part = Sheet::parse(read_file(folder / name), (folder / name).string());
+    Sheet part = Sheet::parse(read_file(folder / name), (folder / name).string());
+    if (name == "heat_maps.csv")
+      carry_heat_maps(part, folder, folders.size() > 1 ? fmt::format("{}-", &folder - folders.data() + 1) : "", files);
     if (!whole) whole = Sheet{.name = part.name, .columns = part.columns};
     if (part.columns != whole->columns) {
       throw Error(fmt::format("{} has other columns than {}; make both with one version of sensebench", part.name,
@@ -164,7 +179,8 @@ Merged merge_results(Folders folders, const std::filesystem::path& destination) 
                            [&](const CaseResult& result) { return std::ranges::find(suite, result.name); });
   merged.files["run.json"] = merged_run_json(merged.record, folders, destination);
   for (const char* name : kMergedTables) {
-    if (const std::optional<Sheet> table = merge_table(name, folders, merged.record)) merged.files[name] = table->csv();
+    if (const std::optional<Sheet> table = merge_table(name, folders, merged.record, merged.files))
+      merged.files[name] = table->csv();
   }
   if (std::optional<std::string> benchmarks = merge_benchmarks(folders)) {
     merged.files["benchmark.json"] = std::move(*benchmarks);

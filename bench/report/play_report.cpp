@@ -64,16 +64,6 @@ std::string outcome_text(double value) {
   return value == std::round(value) ? fmt::format("{:.0f}", value) : three_digits(value);
 }
 
-std::string mean_and_interval(const Estimate& estimate, bool with_signs = false) {
-  const auto text = [&](double value) {
-    return (value < 0 ? "-" : (value > 0 && with_signs ? "+" : "")) + outcome_text(std::abs(value));
-  };
-  if (!estimate.mean) return "none";
-  if (!estimate.interval || estimate.interval->low == estimate.interval->high) return text(*estimate.mean);
-  return fmt::format("{} ({} to {})", text(*estimate.mean), text(estimate.interval->low),
-                     text(estimate.interval->high));
-}
-
 void print_side(const Side& side, const Side* reference, const Heat& heat, Console& console) {
   std::vector<std::vector<Span>> rows{{{entrant_name(side.key)}, {"a play"}}};
   if (reference != nullptr) rows.front().insert(rows.front().end(), {{"reference"}, {"difference"}});
@@ -100,6 +90,16 @@ void print_side(const Side& side, const Side* reference, const Heat& heat, Conso
 }
 
 }  // namespace
+
+std::string mean_and_interval(const Estimate& estimate, bool with_signs) {
+  const auto text = [&](double value) {
+    return (value < 0 ? "-" : (value > 0 && with_signs ? "+" : "")) + outcome_text(std::abs(value));
+  };
+  if (!estimate.mean) return "none";
+  if (!estimate.interval || estimate.interval->low == estimate.interval->high) return text(*estimate.mean);
+  return fmt::format("{} ({} to {})", text(*estimate.mean), text(estimate.interval->low),
+                     text(estimate.interval->high));
+}
 
 void print_outcomes(std::span<const Simulation> simulations, Console& console) {
   for (const Simulation& simulation : simulations) {

@@ -1,14 +1,18 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "bench/measure/simulation.hpp"
 #include "bench/report/console.hpp"
 #include "bench/report/result_folder.hpp"
 
-// What `simulate` shows and writes. docs/simulate.md describes every column.
+// What `simulate` shows and writes. docs/results.md describes every column.
 
 namespace sensebench {
+
+/// "6.10 (5.18 to 7.02)", or "none".
+std::string mean_and_interval(const Estimate& estimate, bool with_signs = false);
 
 /// For each side, its outcomes beside the reference's, its speed and its movement.
 void print_outcomes(std::span<const Simulation> simulations, Console& console);

@@ -83,6 +83,33 @@ TEST_F(SimulateCommand, MismatchesAndDetectionsAreMappedWhereTheTargetIs) {
   EXPECT_EQ(square.at("value"), "8");
 }
 
+TEST_F(SimulateCommand, TheReportHasTheOutcomesAndHeatMapsAndKeepsThemInAMerger) {
+  const auto page_in = [&](const std::string& out) { return read_file(folder_ / out / "report.html"); };
+  const auto pictures_in = [&](const std::string& out) {
+    const std::string page = page_in(out);
+    std::size_t count = 0;
+    for (std::size_t at = page.find("<img"); at != std::string::npos; at = page.find("<img", at + 1)) ++count;
+    return count;
+  };
+  ASSERT_EQ(sh("simulate yard.toml --hearing radius --out a").exit_code, 0);
+  const std::string page = page_in("a");
+  EXPECT_THAT(page, HasSubstr("<h1>Sensing by radius changes the play.</h1>"));
+  EXPECT_THAT(page, HasSubstr(R"(<th>alarms_through_walls</th><td>1</td><td>0</td><td><b class="bad">+1 *)"));
+  EXPECT_EQ(pictures_in("a"), 7U) << "four maps, and the reference's three";
+  ASSERT_EQ(sh("report a").exit_code, 0);
+  EXPECT_TRUE(page_in("a") == page);
+
+  folder_.write("court.toml", read_file(folder_ / "yard.toml"));
+  ASSERT_EQ(sh("simulate court.toml --out b").exit_code, 0);
+  EXPECT_THAT(page_in("b"), HasSubstr("<h1>No outcome differs"));
+  ASSERT_EQ(sh("report a b").exit_code, 0);
+  EXPECT_EQ(pictures_in("results/latest"), 14U);
+  EXPECT_EQ(values("heat_maps.csv", "file").size(), 14U);
+  for (const test::CsvRow& map : rows("heat_maps.csv"))
+    EXPECT_THAT(read_file(folder_ / "results/latest" / map.at("file")),
+                HasSubstr(": " + map.at("strategy") + ", 0 to"));
+}
+
 TEST_F(SimulateCommand, EachStoreyHasItsOwnMaps) {
   const test::Outcome run =
       sh("simulate --level rooms:size=40:storeys=2 --agents 20 --ticks 30 --seeds 1 --no-reference");
@@ -144,6 +171,7 @@ TEST_F(SimulateCommand, RunTimesTheDecidersOnTheSameFacts) {
   EXPECT_THAT(values("timing.csv", "sense"), testing::ElementsAre("decision"));
   EXPECT_EQ(values("timing.csv", "result_hash").size(), 1U);
   EXPECT_THAT(values("correctness.csv", "agreed"), testing::ElementsAre("800"));
+  EXPECT_THAT(read_file(folder_ / "results/latest/report.html"), HasSubstr("behaviour-tree"));
 }
 
 class EveryPlay : public SimulateCommand, public testing::WithParamInterface<const char*> {};

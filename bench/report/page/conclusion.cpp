@@ -36,7 +36,7 @@ Conclusion which_to_pick(const Tables& tables) {
     for (const Tables& heat : crowd.by_case()) {
       std::string picks;
       std::string merits;
-      for (const char* sense : {"sight", "hearing"}) {
+      for (const char* sense : {"sight", "hearing", "decision"}) {
         const std::vector<Contender> contenders = contenders_of(heat.of_sense(sense));
         const Contender* pick = pick_among(contenders);
         if (pick == nullptr) continue;
@@ -108,6 +108,7 @@ Conclusion conclusion_of(const Tables& tables, const Results& run) {
     return {counted(findings.failures.size(), "check") + " failed.", first_sentence(findings.failures.front())};
   if (!findings.doubts.empty()) return {"The timing is inconclusive.", first_sentence(findings.doubts.front())};
   if (const auto capacities = tables.rows("capacity"); !capacities.empty()) return how_many_fit(capacities);
+  if (run.command == "simulate") return how_the_plays_went(tables);
   if (run.command == "budget") return how_they_react(tables);
   for (const Conclusion& conclusion : {which_to_pick(tables), how_right(tables)}) {
     if (!conclusion.headline.empty()) return conclusion;

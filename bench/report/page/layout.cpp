@@ -16,8 +16,9 @@ Html Layout::for_each_crowd(const Tables& tables, const std::function<Html(const
 
 Html Layout::for_each_sense(const Tables& tables, const std::function<Html(const Tables&)>& content) {
   return for_each_crowd(tables, [&](const Tables& crowd) {
-    const Html sight = card("Sight", content(crowd.of_sense("sight")));
-    return sight + card("Hearing", content(crowd.of_sense("hearing")));
+    Html cards = card("Sight", content(crowd.of_sense("sight")));
+    cards += card("Hearing", content(crowd.of_sense("hearing")));
+    return cards + card("Decisions", content(crowd.of_sense("decision")));
   });
 }
 

@@ -49,12 +49,14 @@ std::string size_of_case(const Tables& tables, const CaseResult* result) {
   return text;
 }
 
-Html case_article(const Tables& tables, const Results& run, std::span<const Gallery> galleries,
+Html case_article(const Tables& tables, const FileSet& files, const Results& run, std::span<const Gallery> galleries,
                   std::size_t picture_bytes, Layout& layout) {
   const auto found = std::ranges::find(run.cases, tables.key().case_name, &CaseResult::name);
   const CaseResult* result = found == run.cases.end() ? nullptr : &*found;
   const Setting* tick_hz = result != nullptr ? result->settings.find("tick_hz") : nullptr;
   Html article = html("<h2>{}</h2><p class=\"lead\">{}</p>\n", tables.key().case_name, size_of_case(tables, result));
+  article += outcomes_section(tables, layout);
+  article += heat_maps_section(tables, files, picture_bytes, layout);
   article += capacity_section(tables, layout);
   const bool reactions_lead = run.command == "budget";
   if (reactions_lead) article += reactions_section(tables, layout);
@@ -68,7 +70,7 @@ Html case_article(const Tables& tables, const Results& run, std::span<const Gall
 }
 
 /// The links to the cases, then the cases.
-Html all_cases(const Tables& tables, const Results& run, std::span<const Gallery> galleries) {
+Html all_cases(const Tables& tables, const FileSet& files, const Results& run, std::span<const Gallery> galleries) {
   const std::vector<Tables> cases = tables.by_case();
   Layout layout;
   Html links;
@@ -81,8 +83,8 @@ Html all_cases(const Tables& tables, const Results& run, std::span<const Gallery
     const std::size_t heats = each.by_crowd().size();
     const std::size_t room = kBodyBytes - body.markup.size() - links.markup.size();
     const std::size_t share = std::max(room / heats_to_come, kChartBytesAHeat + 60'000) - kChartBytesAHeat;
-    const Html article =
-        html("<article id=\"c{}\">{}</article>\n", shown, case_article(each, run, galleries, share * heats, layout));
+    const Html article = html("<article id=\"c{}\">{}</article>\n", shown,
+                              case_article(each, files, run, galleries, share * heats, layout));
     const Html link = html(R"(<a href="#c{}">{}</a>)", shown, each.key().case_name);
     if (article.markup.size() + link.markup.size() > room) break;
     body += article;
@@ -120,7 +122,7 @@ Html whole_page(const FileSet& files) {
 <footer>{7}</footer></body></html>
 )",
               run.command, conclusion.headline, page_style(), status_badge(run.findings), conclusion.detail,
-              findings_list(run.findings), all_cases(tables, run, galleries), machines);
+              findings_list(run.findings), all_cases(tables, files, run, galleries), machines);
 }
 
 }  // namespace

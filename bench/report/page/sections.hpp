@@ -51,6 +51,9 @@ Html capacity_section(const Tables& tables, Layout& layout);
 Html detection_section(const Tables& tables, Layout& layout);
 /// The pictures that open from the plans take `picture_bytes` at most.
 Html plans_section(const Tables& tables, std::span<const Gallery> galleries, std::size_t picture_bytes, Layout& layout);
+Html outcomes_section(const Tables& tables, Layout& layout);
+/// The pictures are among `files`, and take `picture_bytes` at most.
+Html heat_maps_section(const Tables& tables, const FileSet& files, std::size_t picture_bytes, Layout& layout);
 
 struct Conclusion {
   std::string headline;
@@ -58,6 +61,7 @@ struct Conclusion {
 };
 /// Of all the cases.
 Conclusion conclusion_of(const Tables& tables, const Results& run);
+Conclusion how_the_plays_went(const Tables& tables);
 
 Html page_style();
 

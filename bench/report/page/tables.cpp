@@ -9,8 +9,9 @@
 namespace sensebench::page {
 namespace {
 
-constexpr std::array<std::string_view, 9> kTableNames{"timing",   "correctness", "causes",   "mismatches", "exposure",
-                                                      "reaction", "episodes",    "capacity", "outcomes"};
+constexpr std::array<std::string_view, 10> kTableNames{"timing",   "correctness", "causes",   "mismatches",
+                                                       "exposure", "reaction",    "episodes", "capacity",
+                                                       "outcomes", "heat_maps"};
 
 Record record_in_line(const Sheet& sheet, const Sheet::Line& line) {
   Record record{.key = sheet.key(line)};
