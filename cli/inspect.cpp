@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "bench/input/files.hpp"
-#include "bench/input/level_formats.hpp"
 #include "bench/input/names.hpp"
 #include "bench/report/inspection_report.hpp"
 #include "cli/shared_flags.hpp"
@@ -17,10 +16,15 @@ namespace {
 
 constexpr const char* kLevelPicture = "level.svg";
 
+/// Any other file is tried as a level, so that one in an unknown format is told which are known.
+bool names_a_scenario(const std::string& operand) {
+  const std::string extension = lower_case(std::filesystem::path(operand).extension().string());
+  return !is_generated_level(operand) && (extension.empty() || extension == ".toml");
+}
+
 /// A level may stand where other commands take a scenario.
 Scenario scenario_to_inspect(Arguments arguments) {
-  if (!arguments.operands.empty() &&
-      (has_level_extension(arguments.operands.front()) || is_generated_level(arguments.operands.front()))) {
+  if (!arguments.operands.empty() && !names_a_scenario(arguments.operands.front())) {
     if (arguments.has("--level")) throw Error("two levels are named; leave out --level, or the other one");
     arguments.given["--level"] = std::exchange(arguments.operands, {});
   }

@@ -67,11 +67,13 @@ TableReader::TableReader(LineReader lines, std::vector<std::string> required)
 void TableReader::find_header() {
   std::string separators = ",;\t|";
   std::ptrdiff_t most_found = 0;
+  std::size_t longest_line = 0;
   while (const std::optional<std::string_view> line = lines_.next()) {
     if (lines_.number() == 1 && (line->starts_with("PK\x03\x04") || line->starts_with("\x1F"))) {
       throw Error(fmt::format("{} is a workbook or an archive; save the table as CSV", name()));
     }
     if (lines_.number() > kMaxTitleLines) break;
+    longest_line = std::max(longest_line, line->size());
     if (const std::optional<char> declared = declared_separator(*line)) separators.insert(0, 1, *declared);
     for (const char separator : separators) {
       std::vector<std::string> headings = headings_of(std::string(*line), separator);
@@ -87,8 +89,10 @@ void TableReader::find_header() {
     }
   }
   if (most_found == 0) {
-    throw Error(fmt::format("{} {}; its first row must name the columns {}", name(),
-                            lines_.number() == 0 ? "is empty" : "has no header", fmt::join(required_, ", ")));
+    const std::string limits = fmt::format(", among {} at most", kMaxTableColumns);
+    throw Error(fmt::format("{} {}; its first row must name the columns {}{}", name(),
+                            lines_.number() == 0 ? "is empty" : "has no header", fmt::join(required_, ", "),
+                            longest_line > kMaxTableColumns ? limits : ""));
   }
   for (const std::string& name : required_) column(name);
 }

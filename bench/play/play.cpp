@@ -5,6 +5,8 @@
 #include <chrono>
 #include <utility>
 
+#include "bench/world/crowding.hpp"
+
 namespace sensebench::play {
 
 Senses reference_senses(const Scenario& scenario) {
@@ -36,6 +38,7 @@ void Play::rewind() {
 
 const Frame& Play::next() {
   scene_->begin_tick([&](Actor& newcomer) { game_->enter(newcomer); });
+  if (scene_->frame().tick == 0) require_pairs_fit(world_, scene_->frame());
 
   const auto start = std::chrono::steady_clock::now();
   for (Sensor* sensor : {&sight_, &hearing_}) {

@@ -40,7 +40,7 @@ void require_pairs_fit(const World& world, const Frame& frame) {
   if (estimate <= kMaxPairsInReach) return;
   throw Error(
       fmt::format("{} observers have about {:.0f} million targets and sounds in reach on one tick, and the limit is {} "
-                  "million; lower --agents or --targets, or use a larger level",
+                  "million; use fewer agents or targets, shorter ranges or a larger level",
                   frame.observers.size(), estimate / 1e6, kMaxPairsInReach / 1e6));
 }
 

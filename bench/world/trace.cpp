@@ -11,6 +11,7 @@
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
+#include "bench/world/crowding.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 #include "core/base/random.hpp"
@@ -148,6 +149,7 @@ const Frame& Trace::next() {
       agent.anchor = anchors_.find(agent.feet, frame.open_doors);
     }
   }
+  require_pairs_fit(world_, frame);
   return frame;
 }
 

@@ -44,10 +44,20 @@ TraceFrame* TraceReader::next() {
   }
 
   // In half a frame, those who are missing would make phantoms of right answers.
-  const bool half_a_frame = !pass_.ahead && pass_.ends_abruptly && rows < pass_.rows_before;
-  if (half_a_frame || !std::ranges::all_of(listings_, [&](const TraceListing& each) { return add_reports(each); })) {
+  const bool last_is_smaller = !pass_.ahead && rows < pass_.rows_before;
+  if ((last_is_smaller && pass_.ends_abruptly) ||
+      !std::ranges::all_of(listings_, [&](const TraceListing& each) { return add_reports(each); })) {
     oddities_[Oddity::kCut] =
         fmt::format("{}: the last row is cut short, so its frame, at {} s, is left out", table_.place(), frame.time_s);
+    return nullptr;
+  }
+  // A game that flushes each row is cut between two.
+  const auto has_just_gone = [&](const Percept& each) { return pass_.roster[each.target].row_tick == frame.tick - 1; };
+  const auto lists_one_gone = [&](const auto& reports) { return std::ranges::any_of(reports, has_just_gone); };
+  if (last_is_smaller && std::ranges::any_of(current_.reports, lists_one_gone)) {
+    oddities_[Oddity::kCut] =
+        fmt::format("{}: the last frame, at {} s, lacks an agent that it lists, so it seems cut short and is left out",
+                    table_.name(), frame.time_s);
     return nullptr;
   }
   pass_.rows_before = rows;

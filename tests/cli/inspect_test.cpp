@@ -72,6 +72,11 @@ TEST_F(OwnLevel, InspectListsTheGroupsAndDraws) {
               testing::AllOf(HasSubstr(">door<"), HasSubstr("s ground<"), testing::Not(HasSubstr(">glass<"))));
 }
 
+TEST_F(OwnLevel, InspectNamesTheFormatsForAFileInAnother) {
+  folder_.write("keep.blend", "BLENDER");
+  expect_refusal("inspect keep.blend", "export it as .obj");
+}
+
 TEST_F(OwnLevel, InspectSuggestsTheKeyThatUndoesAWrongUnitOrAxis) {
   const auto suggested = [&](const std::string& flags) { return inspected(yard_ + "--no-bake " + flags)["suggested"]; };
   EXPECT_EQ(suggested("--scale 100"), json({{"scale", 1}}));
@@ -144,6 +149,11 @@ TEST_F(OwnLevel, InputPastALimitIsRefusedWithItsCause) {
 
   expect_refusal("run --agents 1000001", "1000000");
   expect_refusal("run --agents 30000 --targets all " + yard_, "in reach on one tick");
+  expect_refusal("simulate --agents 20000 --targets 20000 " + yard_, "in reach on one tick");
+  std::string trace = "time,id,role,x,y,z,fx,fy,fz,sees\n";
+  for (int id = 0; id < 12'000; ++id) trace += fmt::format("0,{},both,{},0,0,1,0,0,\n", id, id * 0.0008);
+  folder_.write("dense.csv", trace);
+  expect_refusal("judge --trace dense.csv " + yard_, "in reach on one tick");
   expect_refusal("run --agents 100000 --ticks 100000", "with 110000 agents it may be 36363 at most");
   expect_refusal("run --agents 1 --ticks 10000000 --repetitions 1000", "it may be 30000 at most");
 

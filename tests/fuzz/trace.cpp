@@ -1,5 +1,6 @@
 // Needs: bench/input/{files,line_reader,names,table_cells,table_reader,text,trace_names,trace_rows}.cpp
 // Needs: bench/input/{field,play_spec,scenario*,setting,spelling,toml}.cpp bench/world/trace_reader.cpp -ltomlplusplus
+// Needs: core/mind/*.cpp
 
 #include <cmath>
 #include <cstdint>
@@ -20,7 +21,7 @@ void check_trace_frame(const TraceFrame& read, const Scenario& scenario) {
       fuzz::require(agent.id < frame.id_limit && agent.kind < scenario.kinds.size(), "an agent has an id and a kind");
       fuzz::require(is_finite(agent.feet) && is_finite(agent.eye), "positions are finite");
       fuzz::require(agent.height_m > 0 && std::isfinite(agent.height_m), "an agent has a height");
-      fuzz::require(std::abs(length(agent.gaze) - 1) < 1e-5F, "a gaze has length 1");
+      fuzz::require(agent.gaze == Vec3{} || std::abs(length(agent.gaze) - 1) < 1e-5F, "a gaze has length 0 or 1");
     }
   }
   for (const Sound& sound : frame.sounds)

@@ -117,6 +117,14 @@ TEST_F(TraceFile, EveryCutInTheLastFrameGetsAWarningAndKeepsTheFramesBefore) {
   }
 }
 
+TEST_F(TraceFile, ALastFrameThatIsCutBetweenRowsIsLeftOut) {
+  const std::string whole = std::string(kHeader) + "1,g,observer,0,0,0,1,0,0,\n1,p,target,5,0,0,1,0,0,\n";
+  EXPECT_EQ(survey(whole + "2,g,observer,0,0,0,1,0,0,p\n").ticks, 1U);
+  EXPECT_THAT(warnings(), HasSubstr("the last frame, at 2 s, lacks an agent that it lists"));
+  EXPECT_EQ(survey(whole + "2,g,observer,0,0,0,1,0,0,\n").ticks, 2U);
+  EXPECT_EQ(warnings(), "");
+}
+
 TEST_F(TraceFile, NamesTheLineAndTheFixForEachFault) {
   const std::string good = "1,g,observer,0,0,0,1,0,0,\n";
   const std::string target = "1,p,target,0,0,0,1,0,0,\n";
