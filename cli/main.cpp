@@ -6,13 +6,15 @@
 #include "bench/catalog/plugin/server.hpp"
 #include "bench/system/system.hpp"
 #include "cli/command.hpp"
+#include "cli/generate.hpp"
 
 namespace sensebench {
 
 std::vector<Command> all_commands() {
   return {
-      run_command(),      budget_command(),  gate_command(),   validate_command(), probe_command(), judge_command(),
-      simulate_command(), explain_command(), report_command(), inspect_command(),  init_command(),  list_command(),
+      run_command(),   budget_command(),   gate_command(),     validate_command(), probe_command(),
+      judge_command(), simulate_command(), explain_command(),  report_command(),   inspect_command(),
+      init_command(),  list_command(),     generate_command(),
   };
 }
 

@@ -21,6 +21,8 @@ function(sensebench_options target)
     -Wno-missing-field-initializers
     # g++ 12 sees overlapping copies in ordinary std::string concatenation (GCC bug 105651).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    # clang 19 reports a deprecated call inside the std::stable_sort of libstdc++ 12.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-error=deprecated-declarations>
     $<$<BOOL:${SENSEBENCH_WERROR}>:-Werror>)
   if(SENSEBENCH_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)

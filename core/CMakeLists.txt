@@ -13,3 +13,7 @@ target_compile_definitions(sensebench_core PRIVATE SENSEBENCH_EMBREE_MAJOR=${emb
 # Highway includes such a file in itself, once for each instruction set.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS "*_simd.cpp")
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(sensebench_plugin INTERFACE)
+add_library(sensebench::plugin ALIAS sensebench_plugin)
+target_include_directories(sensebench_plugin INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/model>")

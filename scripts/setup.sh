@@ -36,7 +36,8 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-cores() { getconf _NPROCESSORS_ONLN; }
+# As for CMake itself, CMAKE_BUILD_PARALLEL_LEVEL sets the number of jobs.
+cores() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"; }
 
 # configure FOLDER [CMAKE OPTION...]. A new folder gets a unity build, which takes a third of the time.
 configure() {

@@ -15,11 +15,24 @@ foreach(source ../fixtures/plugin/example.c bench/catalog/test_plugin.c)
   get_filename_component(plugin ${source} NAME_WE)
   add_library(${plugin} MODULE ${source})
   set_target_properties(${plugin} PROPERTIES C_STANDARD 99 C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
-  target_include_directories(${plugin} PRIVATE "${PROJECT_SOURCE_DIR}/core/model")
   target_compile_options(${plugin} PRIVATE -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${SENSEBENCH_WERROR}>:-Werror>)
-  target_link_libraries(${plugin} PRIVATE m)
+  target_link_libraries(${plugin} PRIVATE sensebench::plugin m)
   add_dependencies(sensebench_tests ${plugin})
 endforeach()
 
 include(GoogleTest)
 gtest_discover_tests(sensebench_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+# These build other projects, which the sanitizers would only slow down.
+if(SENSEBENCH_INSTALL AND NOT SENSEBENCH_SANITIZE)
+  set(install_cases plugin library fetch)
+  if(EXISTS /etc/debian_version)
+    list(APPEND install_cases packages)
+  endif()
+  foreach(case IN LISTS install_cases)
+    add_test(NAME Install.${case} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check" ${case} "${PROJECT_BINARY_DIR}")
+    # Installing writes in the build folder. The cost starts these first, beside the short tests.
+    set_tests_properties(Install.${case} PROPERTIES RESOURCE_LOCK installation COST 100
+                         ENVIRONMENT "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+  endforeach()
+endif()

@@ -29,6 +29,9 @@ void check_something_was_judged(const std::string& case_name, std::span<const He
       idle_senses.erase(row.key.sense);
     }
   }
+  // A strategy that broke down has its own message, which says more.
+  const auto broke_down = [](const Row& row) { return row.timings.empty(); };
+  if (!any_judge && !findings.errors.empty() && std::ranges::any_of(heats.front().rows, broke_down)) return;
   if (!any) {
     findings.errors.push_back(
         fmt::format("nothing was judged in {}: {}", case_name,

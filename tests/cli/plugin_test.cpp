@@ -138,6 +138,12 @@ TEST_F(Plugins, ThatBreakDownAreNamedAndTheOthersGoOn) {
   expect_survival(line, messages);
 }
 
+TEST_F(Plugins, ThatBreakDownAloneGetOneMessage) {
+  const test::Outcome outcome = sh("sensebench run yard.toml --sight ./test.so:act=give-up");
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_THAT(outcome.err, testing::MatchesRegex("error: [^\n]*gave up: no licence\n"));
+}
+
 TEST_F(Plugins, ThatHangAreStopped) {
   expect_survival("sensebench run yard.toml --plugin-timeout 0.3 --sight ./test.so:act=hang",
                   {"the plug-in ./test.so hung", "no answer in 0.3 s"});

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+
+// What is written from the table of commands, so that it never falls behind them.
+
+namespace sensebench {
+
+Command generate_command();
+
+std::string man_page(const std::vector<Command>& commands);
+
+std::string bash_completion(const std::vector<Command>& commands);
+std::string zsh_completion(const std::vector<Command>& commands);
+std::string fish_completion(const std::vector<Command>& commands);
+
+}  // namespace sensebench
