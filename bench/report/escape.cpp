@@ -11,7 +11,7 @@
 namespace sensebench {
 namespace {
 
-constexpr std::string_view kReplacementCharacter = "\uFFFD";
+constexpr std::string_view kReplacementInUtf8 = "\uFFFD";
 
 struct Utf8Character {
   std::string_view bytes;
@@ -50,7 +50,7 @@ std::string respelled(std::string_view text, const Spell& spell) {
 }  // namespace
 
 std::string valid_utf8(std::string_view text) {
-  return respelled(text, [](const Utf8Character& c) { return c.code ? c.bytes : kReplacementCharacter; });
+  return respelled(text, [](const Utf8Character& c) { return c.code ? c.bytes : kReplacementInUtf8; });
 }
 
 std::string escape_xml(std::string_view text) {
@@ -62,7 +62,7 @@ std::string escape_xml(std::string_view text) {
     if (const std::size_t special = kSpecial.find(c.bytes.front()); special != std::string_view::npos)
       return kEntities[special];
     const std::uint32_t code = c.code.value_or(0);
-    return code < 0x20 || code == 0xFFFE || code == 0xFFFF ? kReplacementCharacter : c.bytes;
+    return code < 0x20 || code == 0xFFFE || code == 0xFFFF ? kReplacementInUtf8 : c.bytes;
   });
 }
 

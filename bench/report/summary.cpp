@@ -10,7 +10,7 @@ namespace sensebench {
 namespace {
 
 /// A row on one number of threads; with no timing, a row that was judged and not timed.
-struct Standing {
+struct Placing {
   const Row* row;
   const Timing* timing;
   double ms;
@@ -22,24 +22,24 @@ struct Standing {
 };
 
 /// Fastest first.
-std::vector<Standing> standings_of(const Heat& heat, const std::string& sense) {
-  std::vector<Standing> standings;
+std::vector<Placing> standings_of(const Heat& heat, const std::string& sense) {
+  std::vector<Placing> standings;
   for (const Row& row : heat.rows) {
     if (row.key.sense != sense) continue;
     if (row.timings.empty() && row.score) standings.push_back({&row, nullptr, 0});
     for (const Timing& timing : row.timings) standings.push_back({&row, &timing, summarise(timing.repetitions).mean});
   }
-  std::ranges::stable_sort(standings, {}, &Standing::ms);
+  std::ranges::stable_sort(standings, {}, &Placing::ms);
   return standings;
 }
 
 /// The fastest exact strategy or, with none, the one with the fewest defects. Null if none was timed and judged.
-const Standing* best_of(const std::vector<Standing>& standings) {
-  const Standing* best = nullptr;
-  const auto rank = [](const Standing& s) {
+const Placing* best_of(const std::vector<Placing>& standings) {
+  const Placing* best = nullptr;
+  const auto rank = [](const Placing& s) {
     return std::tuple(!s.sets_the_pace(), !s.proved_exact(), s.defects(), s.ms);
   };
-  for (const Standing& standing : standings) {
+  for (const Placing& standing : standings) {
     if (standing.timing == nullptr || !standing.row->score) continue;
     if (best == nullptr || rank(standing) < rank(*best)) best = &standing;
   }
@@ -52,19 +52,19 @@ Span count_cell(std::uint64_t count, std::uint64_t whole, bool forbidden) {
   return {fmt::format("{} ({})", with_commas(count), percent(share)), forbidden ? Tone::kBad : Tone::kWarning};
 }
 
-std::string speed_against(const Standing& standing, const Standing* best) {
+std::string speed_against(const Placing& standing, const Placing* best) {
   if (best == nullptr || standing.timing == nullptr) return "";
   if (&standing == best) return "1x";
   const double ratio = std::max(standing.ms, best->ms) / std::max(std::min(standing.ms, best->ms), 1e-9);
   return fmt::format("{:.{}f}x {}", ratio, ratio < 10 ? 1 : 0, standing.ms > best->ms ? "slower" : "faster");
 }
 
-void print_standings(const std::vector<Standing>& standings, const std::string& sense, Console& console) {
-  const Standing* best = best_of(standings);
+void print_standings(const std::vector<Placing>& standings, const std::string& sense, Console& console) {
+  const Placing* best = best_of(standings);
   const auto any = [&](const auto& test) { return std::ranges::any_of(standings, test); };
-  const bool timed = any([](const Standing& s) { return s.timing != nullptr; });
-  const bool threaded = any([](const Standing& s) { return s.timing != nullptr && s.timing->threads > 1; });
-  const bool stale = any([](const Standing& s) { return s.row->score && (*s.row->score)[Verdict::kStale] > 0; });
+  const bool timed = any([](const Placing& s) { return s.timing != nullptr; });
+  const bool threaded = any([](const Placing& s) { return s.timing != nullptr && s.timing->threads > 1; });
+  const bool stale = any([](const Placing& s) { return s.row->score && (*s.row->score)[Verdict::kStale] > 0; });
 
   std::vector<std::vector<Span>> rows{{{sense},
                                        {},
@@ -75,7 +75,7 @@ void print_standings(const std::vector<Standing>& standings, const std::string& 
                                        {"made up"},
                                        {"wrong grade"},
                                        {stale ? "stale" : ""}}};
-  for (const Standing& standing : standings) {
+  for (const Placing& standing : standings) {
     const Row& row = *standing.row;
     std::vector<Span>& cells = rows.emplace_back();
     cells.push_back({entrant_name(row.key), &standing == best ? Tone::kGood : Tone::kPlain});
@@ -134,8 +134,8 @@ std::string heading_of(const std::string& case_name, const Heat& heat) {
 }
 
 std::string advice_for(const Heat& heat, const std::string& sense) {
-  const std::vector<Standing> standings = standings_of(heat, sense);
-  const Standing* best = best_of(standings);
+  const std::vector<Placing> standings = standings_of(heat, sense);
+  const Placing* best = best_of(standings);
   if (best == nullptr || best->row->score->judged() == 0) return "";
   const std::string name = entrant_name(best->row->key);
   if (best->proved_exact()) {
@@ -150,7 +150,7 @@ void print_comparison(const Results& results, Console& console) {
     for (const Heat& heat : result.heats) {
       console.line(heading_of(result.name, heat), Tone::kStrong);
       for (const std::string sense : {"sight", "hearing", "decision"}) {
-        const std::vector<Standing> standings = standings_of(heat, sense);
+        const std::vector<Placing> standings = standings_of(heat, sense);
         if (standings.empty()) continue;
         console.line();
         print_standings(standings, sense, console);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/world/stage.hpp"
 #include "core/base/error.hpp"
@@ -19,9 +20,9 @@ constexpr std::size_t kRowsToBeSure = 50;
 /// Above a stair's step or a navmesh's error, and below the middle of a body.
 constexpr float kFootingM = 0.6F;
 
-class Footing {
+class TraceFooting {
  public:
-  explicit Footing(const World& world) : world_(world), anchors_(world.navmesh(), world.walker_rays()) {}
+  explicit TraceFooting(const World& world) : world_(world), anchors_(world.navmesh(), world.walker_rays()) {}
 
   double share_on_floor(std::span<const Vec3> stands) const {
     const auto count = std::ranges::count_if(stands, [&](Vec3 feet) { return on_floor(feet); });
@@ -101,7 +102,7 @@ std::string flags_to_fit(const Transform& fit, const Transform& given, const Tra
   return fmt::format("{}", fmt::join(flags, " "));
 }
 
-std::string how_to_fit(const Footing& footing, const Scenario& scenario, std::span<const Vec3> stands) {
+std::string how_to_fit(const TraceFooting& footing, const Scenario& scenario, std::span<const Vec3> stands) {
   if (const std::optional<float> hover_m = footing.hover_m(stands)) {
     return fmt::format("they are {:.2f} m above it, so record the feet, and not the middle of the body", *hover_m);
   }
@@ -136,7 +137,7 @@ std::string how_to_fit(const Footing& footing, const Scenario& scenario, std::sp
 
 void check_trace_fits(const World& world, const Scenario& scenario, std::span<const Vec3> stands, Monitor& monitor) {
   if (!scenario.trace->on_floor || stands.empty() || !has_any_floor(world)) return;
-  const Footing footing(world);
+  const TraceFooting footing(world);
   const double share = footing.share_on_floor(stands);
   if (share >= 0.5) return;
   const std::string message = fmt::format(
