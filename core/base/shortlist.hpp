@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cassert>
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "core/base/memory.hpp"
@@ -57,6 +61,14 @@ class Shortlist {
 template <typename... Tests>
 constexpr bool all_hold(Tests... tests) {
   return (static_cast<unsigned>(tests) & ...) != 0;
+}
+
+/// `wanted ? std::min(least, other) : least` with no branch, for numbers from +0 up, which sort as their bits do.
+template <typename Real>
+constexpr Real least_if(Real least, Real other, bool wanted) {
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+  return std::bit_cast<Real>(
+      std::min<Bits>(std::bit_cast<Bits>(least), std::bit_cast<Bits>(other) | (Bits{wanted} - 1)));
 }
 
 }  // namespace sensebench

@@ -53,8 +53,8 @@ class alignas(128) HearingDesk {
     };
     const float alert_m = earful.range_m * earful.rule.alert_share;
     const std::array walks{longest_walk(earful.range_m), longest_walk(alert_m)};
-    const std::size_t near = earful.straight_m <= alert_m ? 1 : 0;
-    hearers_.offer({&listener, walks, static_cast<std::uint8_t>(1 + near), earful.rule.direct}, true);
+    const std::uint32_t near = earful.straight_m <= alert_m ? 1 : 0;
+    hearers_.offer({&listener, walks[0], walks[1], earful.rule.direct ? 1 + near : 0}, true);
     goals_.offer({.at = wave::plan_of(listener.anchor.point),
                   .polygon = earful.source.anchor.valid() ? listener.anchor.polygon : kNoPolygon,
                   .source = static_cast<std::uint32_t>(sources_.size() - 1),
@@ -72,7 +72,8 @@ class alignas(128) HearingDesk {
     percepts_.expect(hearers_.size());
     for (std::size_t i = 0; i < hearers_.size(); ++i) {
       const Hearer& hearer = hearers_[i];
-      percepts_.offer({hearer.listener->id, speakers_[goals_[i].source]->id, Grade{hearer.grade}}, hearer.grade > 0);
+      percepts_.offer({hearer.listener->id, speakers_[goals_[i].source]->id, static_cast<Grade>(hearer.grade)},
+                      hearer.grade > 0);
     }
     const std::span<const Percept> heard = percepts_.take();
     chunk.out.insert(chunk.out.end(), heard.begin(), heard.end());
@@ -90,10 +91,10 @@ class alignas(128) HearingDesk {
 
   struct Hearer {
     const Agent* listener = nullptr;
-    std::array<float, 2> longest_walk_m{};  ///< From anchor to anchor, to be heard and to alert; below 0 for none.
-    std::uint8_t best = 0;                  ///< The Grade of the straight line.
-    bool direct = false;
-    std::uint8_t grade = 0;
+    float heard_walk_m = 0;  ///< The longest from anchor to anchor by which it hears; below 0 for none.
+    float alert_walk_m = 0;
+    std::uint32_t grade_by_ray = 0;  ///< The Grade that a clear ray would give.
+    std::uint32_t grade = 0;
   };
 
   // No way is shorter than the straight line, so where the walk gives the straight line's grade no ray could change it.
@@ -102,9 +103,8 @@ class alignas(128) HearingDesk {
     for (std::uint32_t i = 0; i < hearers_.size(); ++i) {
       Hearer& hearer = hearers_[i];
       const float walk_m = goals_[i].walk_m;
-      hearer.grade =
-          static_cast<std::uint8_t>(int{walk_m <= hearer.longest_walk_m[0]} + int{walk_m <= hearer.longest_walk_m[1]});
-      doubtful_.offer(i, all_hold(hearer.direct, hearer.grade < hearer.best));
+      hearer.grade = std::uint32_t{walk_m <= hearer.heard_walk_m} + std::uint32_t{walk_m <= hearer.alert_walk_m};
+      doubtful_.offer(i, hearer.grade < hearer.grade_by_ray);
     }
   }
 
@@ -115,7 +115,7 @@ class alignas(128) HearingDesk {
         batch_.rays()[i] = {.from = hearers_[rest[i]].listener->eye, .to = speakers_[goals_[rest[i]].source]->eye};
       }
       for (const std::uint32_t i : batch_.cast(count, {acoustics_.tree, acoustics_.rays, doors, {&hints_, 1}}).clear) {
-        hearers_[rest[i]].grade = hearers_[rest[i]].best;
+        hearers_[rest[i]].grade = hearers_[rest[i]].grade_by_ray;
       }
       rest = rest.subspan(count);
     }

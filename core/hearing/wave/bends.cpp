@@ -39,18 +39,18 @@ class alignas(128) BakedBends::Baker {
 
   /// Fills `views`, which start with that of the bend `first`, and the lists that they point into.
   void bake(BendId first, std::span<BendView> views, Lists& lists) {
-    links_.clear();
-    patches_.clear();
+    lists_.links.clear();
+    lists_.patches.clear();
     starts_.clear();
     for (BendId i = 0; i < views.size(); ++i) {
-      starts_.emplace_back(links_.size(), patches_.size());
+      starts_.emplace_back(lists_.links.size(), lists_.patches.size());
       views[i] = sweep_from(first + i);
-      const std::size_t links = list_links(first + i, views[i]);
-      views[i].most_entries = static_cast<std::uint32_t>(std::max(links, list_patches(views[i])));
+      list_links(first + i, views[i]);
+      list_patches(views[i]);
     }
-    lists = {links_, patches_};
+    lists = lists_;
     for (std::size_t i = 0; i < views.size(); ++i) {
-      views[i].links = &lists.links[starts_[i].first];
+      views[i].later_links = &lists.links[starts_[i].first];
       views[i].patches = &lists.patches[starts_[i].second];
     }
   }
@@ -65,8 +65,8 @@ class alignas(128) BakedBends::Baker {
     return {slim(root.place.at), narrow(std::min(root.reach_m, sweep_.nearest_door_m()) * (1 - kHair))};
   }
 
-  std::size_t list_links(BendId bend, const BendView& view) {
-    const auto first = std::ssize(links_);
+  void list_links(BendId bend, BendView& view) {
+    links_.clear();
     for (const CornerInView seen : sweep_.corners()) {
       const Corner& corner = paving_.corners()[seen.corner];
       const Vec2d heading = wide(corner.at) - wide(view.at);
@@ -74,25 +74,31 @@ class alignas(128) BakedBends::Baker {
       if (seen.corner != bend / 2 && link.length_m < view.reach_m) links_.push_back(link);
     }
     const auto key = [](const Link& link) { return std::pair(link.length_m, link.arrival); };
-    std::ranges::sort(links_.begin() + first, links_.end(), {}, key);
-    links_.erase(std::ranges::unique(links_.begin() + first, links_.end(), {}, key).begin(), links_.end());
-    links_.push_back({kEndOfList});
-    return links_.size() - starts_.back().first;
+    std::ranges::sort(links_, {}, key);
+    links_.erase(std::ranges::unique(links_, {}, key).begin(), links_.end());
+    links_.resize(std::max(links_.size(), view.first_links.size()) + 1, {kEndOfList});
+
+    const auto later = links_.begin() + std::ssize(view.first_links);
+    std::copy(links_.begin(), later, view.first_links.begin());
+    view.later_count = static_cast<std::uint32_t>(links_.end() - later);
+    lists_.links.insert(lists_.links.end(), later, links_.end());
   }
 
-  std::size_t list_patches(const BendView& view) {
-    const auto first = std::ssize(patches_);
+  void list_patches(const BendView& view) {
+    patches_.clear();
     for (const Beam& beam : sweep_.beams()) {
       const Tile& tile = paving_.tiles()[tile_of(beam.entry)];
       if (!starts_patch(tile, beam)) continue;
       const Patch patch = patch_of(tile, beam, wide(view.at));
-      const auto repeats = [&](const Patch& other) { return other.polygon == patch.polygon; };
-      if (beam.wedge.is_whole() && std::any_of(patches_.begin() + first, patches_.end(), repeats)) continue;
+      if (beam.wedge.is_whole() && std::ranges::count(patches_, patch.polygon, &Patch::polygon) > 0) continue;
       if (patch.nearest_m < view.reach_m) patches_.push_back(patch);
     }
-    std::ranges::sort(patches_.begin() + first, patches_.end(), {}, &Patch::nearest_m);
-    patches_.push_back({kEndOfList});
-    return patches_.size() - starts_.back().second;
+    std::ranges::sort(patches_, {}, &Patch::nearest_m);
+    constexpr std::size_t kInALine = PatchLine().size();
+    patches_.resize((patches_.size() / kInALine + 1) * kInALine, {kEndOfList});
+    for (std::size_t first = 0; first < patches_.size(); first += kInALine) {
+      std::copy_n(&patches_[first], kInALine, lists_.patches.emplace_back().begin());
+    }
   }
 
   const Paving& paving_;
@@ -100,6 +106,7 @@ class alignas(128) BakedBends::Baker {
   std::size_t most_beams_;
   std::vector<Link> links_;
   std::vector<Patch> patches_;
+  Lists lists_;
   std::vector<std::pair<std::size_t, std::size_t>> starts_;  ///< Of each view's links and patches.
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -45,14 +46,18 @@ struct Link {
   Arrival arrival = 0;
 };
 
+/// A cache line of a list of patches.
+struct alignas(64) PatchLine : std::array<Patch, 4> {};
+
 /// What a sweep from a bend finds. Both lists are sorted by distance, and end with one that is infinite.
-struct alignas(32) BendView {
+struct alignas(64) BendView {
   Vec2 at;
   /// The lists are whole for any reach below this. It ends at the first door, and early where the floor is intricate.
   float reach_m = 0;
-  std::uint32_t most_entries = 0;  ///< Of either list.
-  const Link* links = nullptr;
-  const Patch* patches = nullptr;
+  std::uint32_t later_count = 0;
+  std::array<Link, 4> first_links{};  ///< All that most waves need.
+  const Link* later_links = nullptr;
+  const PatchLine* patches = nullptr;
 };
 
 /// The view from every bend, baked: it is the same whoever made the sound.
@@ -70,7 +75,7 @@ class BakedBends {
   /// The lists of a run of bends, end to end.
   struct Lists {
     std::vector<Link> links;
-    std::vector<Patch> patches;
+    std::vector<PatchLine> patches;
   };
   class Baker;
 

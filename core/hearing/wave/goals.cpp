@@ -1,7 +1,6 @@
 #include "core/hearing/wave/goals.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -56,9 +55,8 @@ void GoalIndex::settle() {
       const double distance_m = length(offset);
       const bool lit = all_hold(goal.source == lamp.source, goal.polygon == visit.patch->polygon,
                                 visit.patch->lights(offset, distance_m, slack_at(goal.at)));
-      const std::array walks{kNoWalk, narrow(lamp.walk_m + distance_m)};
       const bool waited = waits(goal);
-      goal.walk_m = std::min(goal.walk_m, walks[std::size_t{lit}]);
+      goal.walk_m = least_if(goal.walk_m, narrow(lamp.walk_m + distance_m), lit);
       waiting_[goal.source] -= std::uint32_t{waited != waits(goal)};
       visits_.offer({visit.lamp, visit.patch, next_[visit.goal]}, next_[visit.goal] != kEnd);
     }

@@ -26,6 +26,7 @@ struct Goal {
 struct Lamp {
   Vec2d at;
   double walk_m = 0;
+  float reach_m = 0;
   std::uint32_t source = 0;
 };
 
@@ -43,12 +44,14 @@ class GoalIndex {
   /// False only if no goal waits there.
   bool may_wait_in(std::uint32_t source, PolygonId polygon) const { return first_[bucket(source, polygon)] != kEnd; }
 
-  /// Comes before that many calls of shine().
+  /// Comes before that many patches are given to shine().
   void expect(std::size_t patches) { visits_.expect(patches); }
-  /// Notes that a lamp lights a patch. Both must stay in place until settle().
-  void shine(const Lamp& lamp, const Patch& patch) {
-    const std::uint32_t goal = first_[bucket(lamp.source, patch.polygon)];
-    visits_.offer({&lamp, &patch, goal}, goal != kEnd);
+  /// Notes those of the patches that the lamp reaches and a goal may wait in. They must stay in place until settle().
+  void shine(const Lamp& lamp, std::span<const Patch> patches) {
+    for (const Patch& patch : patches) {
+      const std::uint32_t goal = first_[bucket(lamp.source, patch.polygon)];
+      visits_.offer({&lamp, &patch, goal}, all_hold(goal != kEnd, patch.nearest_m <= lamp.reach_m));
+    }
   }
   /// Gives the goals in those patches their walks.
   void settle();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 namespace sensebench::wave {
 namespace {
@@ -10,6 +11,11 @@ namespace {
 /// Whether the line through a and b comes within the reach of the origin, as it must for the edge between them to.
 bool line_in_reach(Vec2d a, Vec2d b, double reach_m) {
   return turn(a, b) * turn(a, b) <= reach_m * reach_m * dot(b - a, b - a);
+}
+
+template <typename T>
+void prefetch_if_any(const std::vector<T>& all, std::size_t index) {
+  __builtin_prefetch(all.data() + std::min(index, all.size()));
 }
 
 }  // namespace
@@ -30,7 +36,6 @@ bool Sweep::run(std::span<const Root> roots, OpenDoors doors, std::size_t most_b
     beams_.expect(2 * (beams_.size() - done));
     corners_.expect(beams_.size() - done);
     const std::span<const Beam> front = beams().subspan(std::exchange(done, beams_.size()));
-    for (const Beam& beam : front) __builtin_prefetch(&paving_.tiles()[tile_of(beam.entry)]);
     for (const Beam& beam : front) cross_tile(beam);
   }
   return true;
@@ -85,6 +90,9 @@ inline void Sweep::cross_tile(const Beam& beam) {
   const Vec2d apex = wide(tile.vertices[at_apex]) - root.place.at;
 
   const CornerId corner = tile.corners[at_apex];
+  prefetch_if_any(paving_.corners(), corner);
+  prefetch_if_any(paving_.tiles(), tile_of(tile.across[at_right]));
+  prefetch_if_any(paving_.tiles(), tile_of(tile.across[at_apex]));
   corners_.offer({corner, beam.root}, all_hold(corner != kNoCorner, beam.wedge.holds(apex)));
 
   const bool goes_right = turn(beam.wedge.right, apex) > 0;

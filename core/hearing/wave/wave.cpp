@@ -54,7 +54,7 @@ void Waves::start(std::span<const Source> sources, OpenDoors doors) {
     if (!goals_.any_waiting(source)) continue;
     limit_m_[source] = widen(sources[source].limit_m);
     roots[count] = {paving_.place_of(sources[source].anchor), limit_m_[source]};
-    lamps[count] = {roots[count].place.at, 0, source};
+    lamps[count] = {roots[count].place.at, 0, sources[source].limit_m, source};
     ++count;
   }
   sweep_.run(std::span(roots).first(count), doors);
@@ -65,14 +65,10 @@ void Waves::sort_new_fronts() {
   const std::span<const Front> fresh = fronts_.all().subspan(std::exchange(sorted_, fronts_.size()));
   bending_.expect(fresh.size());
   for (const Front& front : fresh) bending_.offer(front, all_hold(can_bend(front.arrival), is_useful(front)));
-  for (const Front& front : bending_.all()) __builtin_prefetch(&baked_[bend_of(front.arrival)]);
 
   for (const Front& front : bending_.take()) {
     const BendView& view = baked_[bend_of(front.arrival)];
     if (reach_m(front) < widen(view.reach_m)) {
-      __builtin_prefetch(view.links);
-      __builtin_prefetch(view.patches);
-      __builtin_prefetch(view.patches + 4);
       baked_fronts_.add(front);
     } else {
       to_sweep_.push_back(front);
@@ -87,36 +83,58 @@ void Waves::sweep_nearest_front(OpenDoors doors) {
   to_sweep_.pop_back();
   if (!is_useful(front)) return;
   const Root root = root_of(paving_, bend_of(front.arrival), reach_m(front));
-  const Lamp lamp{root.place.at, front.walk_m, front.source};
+  const Lamp lamp{root.place.at, front.walk_m, narrow(root.reach_m), front.source};
   sweep_.run({&root, 1}, doors);
   use_sweep({&lamp, 1});
 }
 
 void Waves::follow_links() {
-  for (const Front& front : baked_fronts_.all().subspan(std::exchange(followed_, baked_fronts_.size()))) {
+  const auto follow = [&](const Front& front, const Link& link) {
+    linked_.offer({front.walk_m + widen(link.length_m), link.arrival, front.source},
+                  widen(link.length_m) <= reach_m(front));
+  };
+  const std::span<const Front> fresh = baked_fronts_.all().subspan(std::exchange(followed_, baked_fronts_.size()));
+  linked_.expect(fresh.size() * BendView().first_links.size());
+  bending_.expect(fresh.size());
+  for (const Front front : fresh) {
     const BendView& view = baked_[bend_of(front.arrival)];
-    const float reach = narrow(reach_m(front));
-    fronts_.expect(view.most_entries);
-    const Link* link = view.links;
-    for (; link->length_m <= reach; ++link) arrive({front.walk_m + widen(link->length_m), link->arrival, front.source});
-    steps_ += static_cast<std::uint64_t>(link - view.links);
+    __builtin_prefetch(view.patches);
+    for (const Link& link : view.first_links) follow(front, link);
+    bending_.offer(front, widen(view.first_links.back().length_m) <= reach_m(front));
   }
+  for (const Front& front : bending_.all()) __builtin_prefetch(baked_[bend_of(front.arrival)].later_links);
+  for (const Front& front : linked_.all()) __builtin_prefetch(&best_walk_m(front));
+  for (const Front front : bending_.take()) {
+    const BendView& view = baked_[bend_of(front.arrival)];
+    linked_.expect(view.later_count);
+    for (const Link* link = view.later_links; widen(link->length_m) <= reach_m(front); ++link) follow(front, *link);
+  }
+  steps_ += linked_.size();
+  fronts_.expect(linked_.size());
+  for (const Front& front : linked_.take()) arrive(front);
 }
 
+// Each round takes every lamp through one more line of its patches.
 void Waves::light_baked_views() {
-  bending_.expect(baked_fronts_.size());
-  for (const Front& front : baked_fronts_.take()) bending_.offer(front, is_useful(front));
   lamps_.clear();
-  lamps_.expect(bending_.size());
-  for (const Front& front : bending_.take()) {
+  lamps_.expect(baked_fronts_.size());
+  lightings_.expect(baked_fronts_.size());
+  for (const Front& front : baked_fronts_.take()) {
     const BendView& view = baked_[bend_of(front.arrival)];
-    const float reach = narrow(reach_m(front));
-    lamps_.offer({wide(view.at), front.walk_m, front.source}, true);
-    const Lamp& lamp = lamps_.all().back();
-    goals_.expect(view.most_entries);
-    const Patch* patch = view.patches;
-    for (; patch->nearest_m <= reach; ++patch) goals_.shine(lamp, *patch);
-    steps_ += static_cast<std::uint64_t>(patch - view.patches);
+    const bool useful = is_useful(front);
+    lightings_.offer({&lamps_[lamps_.size()], view.patches}, useful);
+    lamps_.offer({wide(view.at), front.walk_m, narrow(reach_m(front)), front.source}, useful);
+  }
+  while (!lightings_.empty()) {
+    const std::size_t patches = lightings_.size() * PatchLine().size();
+    steps_ += patches;
+    goals_.expect(patches);
+    for (const auto [lamp, line] : lightings_.take()) {
+      const bool reaches_on = line->back().nearest_m <= lamp->reach_m;
+      __builtin_prefetch(line + std::size_t{reaches_on});
+      goals_.shine(*lamp, *line);
+      lightings_.offer({lamp, line + 1}, reaches_on);
+    }
   }
   goals_.settle();
 }
@@ -124,11 +142,6 @@ void Waves::light_baked_views() {
 /// Lights the goals and reaches the corners that the last sweep found. `lamps` has one for each of its roots.
 void Waves::use_sweep(std::span<const Lamp> lamps) {
   steps_ += sweep_.beams().size() + sweep_.corners().size();
-  for (const CornerInView seen : sweep_.corners()) {
-    __builtin_prefetch(&paving_.corners()[seen.corner]);
-    __builtin_prefetch(&best_walk_m_[lamps[seen.root].source * corners_ + seen.corner]);
-  }
-
   lit_beams_.expect(sweep_.beams().size());
   for (const Beam& beam : sweep_.beams()) {
     const Tile& tile = paving_.tiles()[tile_of(beam.entry)];
@@ -140,7 +153,10 @@ void Waves::use_sweep(std::span<const Lamp> lamps) {
   goals_.expect(lit_beams_.size());
   for (const Beam* beam : lit_beams_.take()) {
     patches_.offer(patch_of(paving_.tiles()[tile_of(beam->entry)], *beam, lamps[beam->root].at), true);
-    goals_.shine(lamps[beam->root], patches_.all().back());
+    goals_.shine(lamps[beam->root], patches_.all().last(1));
+  }
+  for (const CornerInView seen : sweep_.corners()) {
+    __builtin_prefetch(&best_walk_m_[lamps[seen.root].source * corners_ + seen.corner]);
   }
   goals_.settle();
 
@@ -158,15 +174,15 @@ void Waves::use_sweep(std::span<const Lamp> lamps) {
 inline void Waves::arrive(const Front& front) {
   double& best_m = best_walk_m(front);
   const bool better = all_hold(front.walk_m < best_m, reach_m(front) >= 0);
-  const std::array walks{best_m, front.walk_m};
-  best_m = walks[std::size_t{better}];
+  best_m = least_if(best_m, front.walk_m, better);
+  __builtin_prefetch(&baked_[bend_of(front.arrival)]);
   fronts_.offer(front, better);
 }
 
 std::size_t Waves::memory_bytes() const {
   return sweep_.memory_bytes() + goals_.memory_bytes() + heap_bytes(best_walk_m_, to_sweep_) + fronts_.memory_bytes() +
          bending_.memory_bytes() + baked_fronts_.memory_bytes() + lamps_.memory_bytes() + lit_beams_.memory_bytes() +
-         patches_.memory_bytes();
+         patches_.memory_bytes() + linked_.memory_bytes() + lightings_.memory_bytes();
 }
 
 }  // namespace sensebench::wave

@@ -47,6 +47,11 @@ class Waves {
     std::uint32_t source = 0;
   };
 
+  struct Lighting {
+    const Lamp* lamp = nullptr;
+    const PatchLine* line = nullptr;
+  };
+
   void start(std::span<const Source> sources, OpenDoors doors);
   void sort_new_fronts();
   void sweep_nearest_front(OpenDoors doors);
@@ -82,6 +87,8 @@ class Waves {
   Shortlist<const Beam*> lit_beams_{2048};
   Shortlist<Patch> patches_{1024};
   Shortlist<Lamp> lamps_{1024};
+  Shortlist<Front> linked_{1024};
+  Shortlist<Lighting> lightings_{1024};
 };
 
 }  // namespace sensebench::wave
