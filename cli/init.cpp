@@ -42,8 +42,10 @@ Exit run_init(const Arguments& arguments, Console& console) {
   // A level that is mostly bare ground is clipped first, as a bake of all of it may be refused.
   std::optional<Box3>& clip = scenario.level.options.clip;
   Monitor silent;
-  if (!clip && (clip = inspect_level(scenario, false, silent).doubts.clip))
-    console.warn("the level is mostly bare ground, so the scenario has a clip box round its built-up part");
+  if (!clip) {
+    clip = inspect_level(scenario, false, silent).doubts.clip;
+    if (clip) console.warn("the level is mostly bare ground, so the scenario has a clip box round its built-up part");
+  }
   const Inspection inspection = inspect_level(scenario, true, console);
   if (!inspection.bake_refusal.empty()) throw Error(inspection.bake_refusal);
 

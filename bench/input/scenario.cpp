@@ -95,7 +95,7 @@ Waiver read_waiver(const Field& field) {
 }
 
 void check_length_of_run(const Field& ticks, const Scenario& scenario) {
-  const double passes = static_cast<double>(scenario.repetitions * scenario.threads.size());
+  const auto passes = static_cast<double>(scenario.repetitions * scenario.threads.size());
   if (passes * scenario.ticks > kMaxTimedTicks) {
     ticks.reject(fmt::format("with {} passes, for repetitions and threads, it may be {:.0f} at most", passes,
                              std::floor(kMaxTimedTicks / passes)));

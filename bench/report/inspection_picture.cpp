@@ -25,7 +25,8 @@ class PixelEdges {
     const Spot b = spot(to);
     if (a == b) return;
     const auto entry = counts_.try_emplace(std::minmax(a, b), 0).first;
-    if ((entry->second += a < b ? 1 : -1) == 0) counts_.erase(entry);
+    entry->second += a < b ? 1 : -1;
+    if (entry->second == 0) counts_.erase(entry);
   }
   void add_stroke(Vec3 from, Vec3 to) { counts_[std::minmax({spot(from), spot(to)})] = 1; }
 
@@ -109,7 +110,7 @@ std::string inspection_svg(const Inspection& inspection, const Scenario& scenari
   }
   for (const Placement& place : placed) box.add(place.route.front());
   if (box.empty()) box.add({});
-  Canvas canvas(grown(box, std::max(box.size().x, box.size().z) / (inspection.doubts.clip ? 5 : 40), 0));
+  Canvas canvas(grown(box, std::max(box.size().x, box.size().z) / (inspection.doubts.clip ? 5.0F : 40.0F), 0));
 
   draw_floors(world.level(), canvas);
   if (inspection.navmesh) draw_navmesh(world.navmesh(), inspection.navmesh->crowd_ground, canvas);
