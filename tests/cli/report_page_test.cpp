@@ -71,7 +71,7 @@ TEST_F(ReportPage, WorksOfflineInChromium) {
   EXPECT_THAT(browser.requests(), Contains(HasSubstr("missing.png")));
 
   open_soundly(browser, "run");
-  EXPECT_THAT(texts(browser, "h1"), ElementsAre(HasSubstr("Pick batched for sight")));
+  EXPECT_THAT(texts(browser, "h1"), ElementsAre("Pick batched for sight."));
   EXPECT_THAT(texts(browser, "h3"),
               testing::IsSupersetOf({"Cost against errors", "Cost against crowd size", "Tick times",
                                      "Detection by distance and exposure", "Where and why"}));

@@ -40,12 +40,14 @@ Conclusion which_to_pick(const Tables& tables) {
         const std::vector<Contender> contenders = contenders_of(heat.of_sense(sense));
         const Contender* pick = pick_among(contenders);
         if (pick == nullptr) continue;
-        picks += fmt::format("{}{} for {}", picks.empty() ? "" : " and ", pick->name, sense);
+        // A strategy that ran alone has beaten nothing, however wrong it may be.
+        if (contenders.size() > 1) picks += fmt::format("{}{} for {}", picks.empty() ? "" : " and ", pick->name, sense);
         merits += fmt::format("{}{} is {}", merits.empty() ? "" : ", and ", pick->name, merits_of(*pick));
       }
-      if (picks.empty()) continue;
-      return {fmt::format("Pick {}.", picks),
-              fmt::format("With {} in {}, {}.", counted(heat.key().agents, "agent"), heat.key().case_name, merits)};
+      if (merits.empty()) continue;
+      const std::string where = fmt::format("{} in {}", counted(heat.key().agents, "agent"), heat.key().case_name);
+      if (picks.empty()) return {merits + ".", fmt::format("That is with {}.", where)};
+      return {fmt::format("Pick {}.", picks), fmt::format("With {}, {}.", where, merits)};
     }
   }
   return {};

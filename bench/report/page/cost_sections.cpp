@@ -28,7 +28,8 @@ Html contender_row(const Contender& contender, bool timed, bool stale, Layout& l
   row += html(contender.best_trade_off ? R"( <small class="good">unbeaten</small></th>)" : "</th>");
   if (timed) row += html("<td>{}</td>", contender.timing != nullptr ? three_digits(contender.ms()) : "");
   if (!contender.score || !contender.judged())
-    return html(R"(<tr>{}<td class="faint" colspan="{}">not judged</td></tr>)", row, stale ? 4 : 3);
+    return html(R"(<tr>{}<td class="faint" colspan="{}">{}</td></tr>)", row, stale ? 4 : 3,
+                contender.score ? "no pair was perceived" : "not judged");
   const Score& score = *contender.score;
   const bool exact = contender.claims_exact;
   row += share_cell(score[Verdict::kMissed], score.expected, exact);

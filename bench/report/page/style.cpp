@@ -39,7 +39,8 @@ nav a, .tabs > label, [popover] header button { margin-bottom: 8px; padding: 4px
 .tabs > input { position: absolute; opacity: 0 }
 .tabs > input:checked + label { border-color: var(--ink); background: var(--ink); color: var(--page) }
 .tabs > input:focus-visible + label { outline: 2px solid var(--blue); outline-offset: 1px }
-.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 420px), 1fr)); gap: 16px }
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 420px), 1fr)); gap: 16px;
+  align-items: start }
 .tabs > .cards { display: none; order: 1; width: 100%; margin-top: 4px }
 .tabs > input:checked + label + .cards { display: grid }
 .tabs, .wide { grid-column: 1 / -1; min-width: 0 }
