@@ -100,7 +100,7 @@ GateCheck rule_on(const Contrast& contrast, double tolerance, double risk) {
   const bool tolerant = !contrast.certain() || spec.kind == FigureKind::kWork || spec.kind == FigureKind::kPercepts;
   // The last term keeps a rise of just the tolerance from failing on its rounding.
   const double slack = (tolerant ? tolerance * check.before : 0) +
-                       (spec.kind == FigureKind::kSeconds ? kSameSeconds : 1e-9 * check.before);
+                       (spec.kind == FigureKind::kDuration ? kSameSeconds : 1e-9 * check.before);
   if (rises.low > slack) check.ruling = Ruling::kWorse;
   // Guards who go blind are no improvement.
   if (rises.high < -slack) check.ruling = spec.kind == FigureKind::kPercepts ? Ruling::kWorse : Ruling::kBetter;

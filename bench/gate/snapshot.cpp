@@ -27,7 +27,7 @@ void read_line_into(RowFigures& row, const Sheet& sheet, const Sheet::Line& line
     if (const std::optional<double> value = sheet.number(line, spec.name)) {
       double& figure = row.figures[std::string(spec.name)];
       figure = std::max(figure, *value);
-    } else if (spec.kind != FigureKind::kSeconds) {
+    } else if (spec.kind != FigureKind::kDuration) {
       throw Error(fmt::format("{} has no {} for {}; restore the file, or make the results again", sheet.name, spec.name,
                               row_name(row.key)));
     }
@@ -81,11 +81,11 @@ std::span<const FigureSpec> gated_figures() {
       {"reaction.csv", "early", kOutcome, "episodes", "episodes"},
       {"reaction.csv", "late", kOutcome, "episodes", "episodes"},
       {"reaction.csv", "unnoticed", kOutcome, "episodes", "episodes"},
-      {"reaction.csv", "lag_s_p50", kSeconds, "s"},
-      {"reaction.csv", "lag_s_p99", kSeconds, "s"},
-      {"reaction.csv", "reaction_s_p50", kSeconds, "s"},
-      {"reaction.csv", "reaction_s_p99", kSeconds, "s"},
-      {"reaction.csv", "reaction_s_max", kSeconds, "s"},
+      {"reaction.csv", "lag_s_p50", kDuration, "s"},
+      {"reaction.csv", "lag_s_p99", kDuration, "s"},
+      {"reaction.csv", "reaction_s_p50", kDuration, "s"},
+      {"reaction.csv", "reaction_s_p99", kDuration, "s"},
+      {"reaction.csv", "reaction_s_max", kDuration, "s"},
       {"timing.csv", "pairs_tested", kWork, "a tick"},
       {"timing.csv", "rays", kWork, "a tick"},
       {"timing.csv", "nodes", kWork, "a tick"},

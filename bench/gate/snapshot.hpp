@@ -19,8 +19,8 @@ enum class FigureKind : std::uint8_t {
   kBasis,     ///< Only there to make a rate of another.
   kPercepts,  ///< What the rule perceives, which is the same for every strategy.
   kDefect,
-  kOutcome,  ///< Episodes that break the window.
-  kSeconds,  ///< Empty where no episode was reported.
+  kOutcome,   ///< Episodes that break the window.
+  kDuration,  ///< Empty where no episode was reported.
   kWork,
 };
 

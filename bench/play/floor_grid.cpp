@@ -32,7 +32,10 @@ std::vector<float> find_floors(std::span<const Vec3> points) {
   const bool storeyed = lies_over_itself(points);
   std::vector<float> floors;
   while (!counts.empty() && (floors.empty() || storeyed)) {
-    const auto commonest = *std::ranges::max_element(counts, {}, [](const auto& bin) { return bin.second; });
+    std::pair<float, std::size_t> commonest;
+    for (const auto& bin : counts) {
+      if (bin.second > commonest.second) commonest = bin;
+    }
     if (!floors.empty() && commonest.second * 100 < points.size()) break;
     floors.push_back(commonest.first);
     std::erase_if(counts, [&](const auto& bin) { return std::abs(bin.first - floors.back()) < kStoreyGapM; });
