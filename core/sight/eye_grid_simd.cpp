@@ -1,6 +1,7 @@
 // View::grade() for a vector of observers at a time. Highway compiles this file once for each instruction set.
 // The operations and their order are those of View, with no fused multiply-add, so every target gives the same bits.
 
+#include <array>
 #include <cassert>
 
 #include "core/sight/eye_grid.hpp"
@@ -11,18 +12,32 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "core/base/pack-inl.hpp"
+#include "core/base/lanes-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-template <bool kWedges>
+/// What the test of a zone needs for one target, each a single load.
+struct ScaledZone {
+  float range_squared;
+  float along_weight;
+  float across_weight;
+  std::uint32_t grade;
+};
+
+HWY_INLINE ScaledZone scaled(const ViewZone& zone, float range_scale) {
+  const float range = zone.range_m * range_scale;
+  return {range * range, zone.along_weight, zone.across_weight, static_cast<std::uint32_t>(zone.grade)};
+}
+
+/// With `kFewCones` the zones are read from `ready`.
+template <bool kFewCones>
 std::size_t grade_run(const EyeGrid::Columns& eyes, std::uint32_t first, std::uint32_t last,
-                      std::span<const ViewZone> zones, Vec3 point, float range_scale, std::uint32_t* HWY_RESTRICT out) {
-  const hn::CappedTag<float, 16> d;
-  const hn::RebindToUnsigned<decltype(d)> du;
+                      std::span<const ViewZone> zones, const ScaledZone* ready, Vec3 point, float range_scale,
+                      std::uint32_t* HWY_RESTRICT out) {
+  const FloatTag d;
+  const WordTag du;
   const auto lanes = static_cast<std::uint32_t>(hn::Lanes(d));
   std::size_t found = 0;
   for (std::uint32_t slot = first; slot < last; slot += lanes) {
@@ -46,13 +61,13 @@ std::size_t grade_run(const EyeGrid::Columns& eyes, std::uint32_t first, std::ui
     auto grades = hn::Zero(du);
     for (std::size_t index = zones.size(); index-- > 0;) {
       const ViewZone& zone = zones[index];
-      const float range = zone.range_m * range_scale;
-      const auto limit = hn::Set(d, range * range);
-      const auto along_weight = hn::Set(d, zone.along_weight);
-      const auto across_weight = hn::Set(d, zone.across_weight);
+      const ScaledZone& test = kFewCones ? ready[index] : scaled(zone, range_scale);
+      const auto limit = hn::Set(d, test.range_squared);
+      const auto along_weight = hn::Set(d, test.along_weight);
+      const auto across_weight = hn::Set(d, test.across_weight);
       auto inside = hn::And(hn::Le(distance_squared, limit),
                             hn::Ge(hn::Mul(along_weight, along_squared), hn::Mul(across_weight, across_squared)));
-      if (kWedges && zone.shape == Shape::kWedge) {
+      if (!kFewCones && zone.shape == Shape::kWedge) {
         const auto plan_along = hn::Add(hn::Mul(x, gaze_x), hn::Mul(z, gaze_z));
         const auto rise = hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.feet_y[slot]));
         inside = hn::And(hn::And(hn::Le(hn::Add(hn::Mul(x, x), hn::Mul(z, z)), limit),
@@ -60,11 +75,11 @@ std::size_t grade_run(const EyeGrid::Columns& eyes, std::uint32_t first, std::ui
                                         hn::Mul(across_weight, hn::Mul(cross_y, cross_y)))),
                          hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zone.height_m))));
       }
-      grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Set(du, static_cast<std::uint32_t>(zone.grade)), grades);
+      grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Set(du, test.grade), grades);
     }
 
     const auto keep = hn::AndNot(hn::Eq(grades, hn::Zero(du)), hn::FirstN(du, last - slot));
-    const auto sightings = hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(hn::Iota(du, slot)), grades);
+    const auto sightings = hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(counting_from(slot)), grades);
     found += pack(du, sightings, keep, out + found);
   }
   return found;
@@ -73,9 +88,13 @@ std::size_t grade_run(const EyeGrid::Columns& eyes, std::uint32_t first, std::ui
 std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, const View& view, Vec3 point, float radius_m,
                            float range_scale, std::uint32_t* out, Work& work) {
   std::size_t found = 0;
-  const auto run = view.has_wedge() ? grade_run<true> : grade_run<false>;
+  const std::span<const ViewZone> zones = view.zones();
+  std::array<ScaledZone, 8> ready;
+  const bool few_cones = !view.has_wedge() && zones.size() <= ready.size();
+  for (std::size_t i = 0; few_cones && i < zones.size(); ++i) ready[i] = scaled(zones[i], range_scale);
+  const auto run = few_cones ? grade_run<true> : grade_run<false>;
   grid.for_each_run(point, radius_m, [&](std::uint32_t first, std::uint32_t last) {
-    found += run(eyes, first, last, view.zones(), point, range_scale, out + found);
+    found += run(eyes, first, last, zones, ready.data(), point, range_scale, out + found);
     work.pairs_tested += last - first;
   });
   return found;

@@ -7,69 +7,15 @@
 #define SENSEBENCH_OCCLUDER_TEST_INL
 #endif
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 
 #include <hwy/highway.h>
 
+#include "core/base/lanes-inl.hpp"
 #include "core/space/ray_batch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using FloatTag = hn::CappedTag<float, 16>;
-using WordTag = hn::RebindToUnsigned<FloatTag>;
-using Floats = hn::Vec<FloatTag>;
-using Words = hn::Vec<WordTag>;
-using Truths = hn::Mask<FloatTag>;
-
-#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE
-/// Loads four floats from `address(lane)` for each lane.
-template <typename Address>
-HWY_INLINE void load_columns(const Address& address, Floats& x, Floats& y, Floats& z, Floats& w) {
-  const FloatTag d;
-  std::array<std::array<float, 16>, 4> columns;
-  for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
-    for (std::size_t column = 0; column < 4; ++column)
-      hwy::CopyBytes<4>(address(lane) + column, &columns[column][lane]);
-  }
-  x = hn::LoadU(d, columns[0].data());
-  y = hn::LoadU(d, columns[1].data());
-  z = hn::LoadU(d, columns[2].data());
-  w = hn::LoadU(d, columns[3].data());
-}
-#else
-/// The floats at `address(lane)`, `address(lane + 4)` and so on, four from each.
-template <typename Tag, typename Address>
-HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const Address& address, std::size_t lane) {
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return hn::LoadU(d, address(lane));
-  } else {
-    const hn::Half<Tag> half;
-    return hn::Combine(d, load_blocks(half, address, lane + hn::MaxLanes(half)), load_blocks(half, address, lane));
-  }
-}
-
-/// Loads four floats from `address(lane)` for each lane. Transposing is several times as fast as gathering.
-template <typename Address>
-HWY_INLINE void load_columns(const Address& address, Floats& x, Floats& y, Floats& z, Floats& w) {
-  const FloatTag d;
-  const Floats first = load_blocks(d, address, 0);
-  const Floats second = load_blocks(d, address, 1);
-  const Floats third = load_blocks(d, address, 2);
-  const Floats fourth = load_blocks(d, address, 3);
-  const Floats even_xy = hn::InterleaveLower(d, first, third);
-  const Floats odd_xy = hn::InterleaveLower(d, second, fourth);
-  const Floats even_zw = hn::InterleaveUpper(d, first, third);
-  const Floats odd_zw = hn::InterleaveUpper(d, second, fourth);
-  x = hn::InterleaveLower(d, even_xy, odd_xy);
-  y = hn::InterleaveUpper(d, even_xy, odd_xy);
-  z = hn::InterleaveLower(d, even_zw, odd_zw);
-  w = hn::InterleaveUpper(d, even_zw, odd_zw);
-}
-#endif
 
 HWY_INLINE Floats size_of(Floats x, Floats y, Floats z) { return hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Abs(z)); }
 

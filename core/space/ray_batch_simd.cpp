@@ -12,7 +12,6 @@
 #define HWY_TARGET_INCLUDE "core/space/ray_batch_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include "core/base/pack-inl.hpp"
 #include "core/space/occluder_test-inl.hpp"
 // clang-format on
 
@@ -94,7 +93,7 @@ std::size_t try_hints(Lists& lists, std::size_t count, const Scene& scene) {
                    [&](std::size_t lane) -> const Occluder& { return occluders[hinted[first + lane]]; },
                    [&](Truths hit, Truths /*missed*/, Floats /*fraction*/) HWY_ATTR {
                      const auto still_open = hn::AndNot(hn::RebindMask(du, hit), hn::FirstN(du, count - first));
-                     open += pack(du, hn::Iota(du, static_cast<std::uint32_t>(first)), still_open, &lists.open[open]);
+                     open += pack(du, counting_from(first), still_open, &lists.open[open]);
                    });
   }
   return open;

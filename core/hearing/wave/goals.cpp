@@ -1,8 +1,8 @@
 #include "core/hearing/wave/goals.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <cmath>
 #include <utility>
 
 #include "core/base/memory.hpp"
@@ -12,9 +12,6 @@ namespace {
 
 constexpr std::size_t kBucketsToAGoal = 8;
 constexpr std::size_t kMostBuckets = 8192;
-
-/// How far off its polygon a point may be: two float steps, and 0.1 mm for whatever moved it there.
-double slack_at(Vec2 point) { return widen(1e-4F + 0x1p-22F * std::max(std::abs(point.x), std::abs(point.z))); }
 
 bool waits(const Goal& goal) { return goal.walk_m > goal.enough_m; }
 
@@ -45,20 +42,30 @@ void GoalIndex::file(std::span<Goal> goals, std::size_t sources) {
   }
 }
 
-// Each round takes every visit one step along its bucket's chain.
-void GoalIndex::settle() {
-  while (!visits_.empty()) {
-    for (const Visit visit : visits_.take()) {
-      const Lamp& lamp = *visit.lamp;
+void GoalIndex::settle(std::span<const Lamp> lamps) {
+  if (visits_.empty()) return;
+  // Each round takes every visit one step along its bucket's chain.
+  for (std::size_t done = 0; done < visits_.size();) {
+    visits_.expect(visits_.size() - done + kVisitOverrun);
+    for (const Visit visit : visits_.all().subspan(std::exchange(done, visits_.size()))) {
+      visits_.offer({visit.patch, visit.lamp, next_[visit.goal]}, next_[visit.goal] != kEnd);
+    }
+  }
+  for (std::size_t i = 0; i < kVisitOverrun; ++i) visits_[visits_.size() + i] = visits_[0];
+
+  constexpr std::size_t kAtATime = 256;
+  std::array<std::uint32_t, kAtATime + kVisitOverrun> numbers;
+  std::array<float, kAtATime + kVisitOverrun> distances_m;
+  for (std::span<const Visit> rest = visits_.take(); !rest.empty();) {
+    const std::span<const Visit> some = rest.first(std::min(rest.size(), kAtATime));
+    rest = rest.subspan(some.size());
+    const std::size_t lit = find_lit_visits(some, lamps, goals_, numbers.data(), distances_m.data());
+    for (std::size_t i = 0; i < lit; ++i) {
+      const Visit& visit = some[numbers[i]];
       Goal& goal = goals_[visit.goal];
-      const Vec2d offset = wide(goal.at) - lamp.at;
-      const double distance_m = length(offset);
-      const bool lit = all_hold(goal.source == lamp.source, goal.polygon == visit.patch->polygon,
-                                visit.patch->lights(offset, distance_m, slack_at(goal.at)));
       const bool waited = waits(goal);
-      goal.walk_m = least_if(goal.walk_m, narrow(lamp.walk_m + distance_m), lit);
+      goal.walk_m = least_if(goal.walk_m, narrow(lamps[visit.lamp].walk_m + widen(distances_m[i])), waited);
       waiting_[goal.source] -= std::uint32_t{waited != waits(goal)};
-      visits_.offer({visit.lamp, visit.patch, next_[visit.goal]}, next_[visit.goal] != kEnd);
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -24,11 +25,25 @@ struct Goal {
 
 /// A point that a source's wave has come to, and from which it lights patches.
 struct Lamp {
-  Vec2d at;
-  double walk_m = 0;
+  Vec2 at;
   float reach_m = 0;
   std::uint32_t source = 0;
+  double walk_m = 0;
 };
+
+/// A goal that a lamp's patch may hold.
+struct Visit {
+  const Patch* patch = nullptr;
+  std::uint32_t lamp = 0;
+  std::uint32_t goal = 0;
+};
+
+/// SIMD may read and write this many values past the end of a list.
+inline constexpr std::size_t kVisitOverrun = 16;
+
+/// Lists the visits whose patch does hold their goal, with the distance from the lamp, and returns their number.
+std::size_t find_lit_visits(std::span<const Visit> visits, std::span<const Lamp> lamps, std::span<const Goal> goals,
+                            std::uint32_t* numbers, float* distances_m);
 
 /// The goals that still wait for a walk that is short enough, in a hash table by source and polygon.
 class GoalIndex {
@@ -46,26 +61,23 @@ class GoalIndex {
 
   /// Comes before that many patches are given to shine().
   void expect(std::size_t patches) { visits_.expect(patches); }
-  /// Notes those of the patches that the lamp reaches and a goal may wait in. They must stay in place until settle().
-  void shine(const Lamp& lamp, std::span<const Patch> patches) {
-    for (const Patch& patch : patches) {
-      const std::uint32_t goal = first_[bucket(lamp.source, patch.polygon)];
-      visits_.offer({&lamp, &patch, goal}, all_hold(goal != kEnd, patch.nearest_m <= lamp.reach_m));
+  /// Notes those of the patches that a lamp reaches and a goal may wait in. They must stay in place until settle().
+  template <std::size_t kCount>
+  void shine(std::uint32_t number, const Lamp& lamp, std::span<const Patch, kCount> patches) {
+    std::array<std::uint32_t, kCount> goals;
+    for (std::size_t i = 0; i < kCount; ++i) goals[i] = first_[bucket(lamp.source, patches[i].polygon)];
+    const float reach_m = lamp.reach_m;
+    for (std::size_t i = 0; i < kCount; ++i) {
+      visits_.offer({&patches[i], number, goals[i]}, all_hold(goals[i] != kEnd, patches[i].nearest_m <= reach_m));
     }
   }
   /// Gives the goals in those patches their walks.
-  void settle();
+  void settle(std::span<const Lamp> lamps);
 
   std::size_t memory_bytes() const;
 
  private:
   static constexpr std::uint32_t kEnd = std::numeric_limits<std::uint32_t>::max();
-
-  struct Visit {
-    const Lamp* lamp = nullptr;
-    const Patch* patch = nullptr;
-    std::uint32_t goal = 0;
-  };
 
   /// Fibonacci hashing.
   std::size_t bucket(std::uint32_t source, PolygonId polygon) const {
@@ -78,7 +90,7 @@ class GoalIndex {
   std::vector<std::uint32_t> next_;     ///< By goal.
   int shift_ = 0;
   Shortlist<std::uint32_t> filed_{2048};
-  Shortlist<Visit> visits_{2048};
+  Shortlist<Visit> visits_{4096};
 };
 
 }  // namespace sensebench::wave

@@ -11,16 +11,6 @@ struct Patch {
   float nearest_m = 0;  ///< From the root to the edge that the beam enters by, rounded down.
   PolygonId polygon = 0;
   Arc arc;
-
-  /// For a point that is within `slack_m` of the polygon, given as its offset from the root and the length of that.
-  ///
-  /// The slack lets in points just outside the beam. Such a point is either past the entry, and the convex polygon
-  /// joins it to the beam; or beside an entry that is seen edge on, and the floor on both sides of that does. So the
-  /// walk to it exceeds the straight line by about the slack at most. A point before the entry could be behind a thin
-  /// wall in line with it, and `nearest_m` keeps that out.
-  bool lights(Vec2d offset, double distance_m, double slack_m) const {
-    return all_hold(arc.holds(offset, slack_m), distance_m + slack_m >= widen(nearest_m));
-  }
 };
 
 /// Whether the beam is the first on its line in its polygon.
@@ -32,7 +22,7 @@ inline Patch patch_of(const Tile& tile, const Beam& beam, Vec2d root) {
   const Vec2d left = wide(tile.vertices[vertex_of(beam.entry)]) - root;
   const Vec2d right = wide(tile.vertices[after(vertex_of(beam.entry))]) - root;
   const double nearest_m = beam.wedge.is_whole() ? 0 : length(nearest_to_origin(right, left));
-  return {narrow(nearest_m * (1 - kHair)), tile.polygon, Arc(beam.wedge)};
+  return {narrow(nearest_m * (1 - kHair)), tile.polygon, arc_of(beam.wedge)};
 }
 
 }  // namespace sensebench::wave

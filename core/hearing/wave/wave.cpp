@@ -54,11 +54,11 @@ void Waves::start(std::span<const Source> sources, OpenDoors doors) {
     if (!goals_.any_waiting(source)) continue;
     limit_m_[source] = widen(sources[source].limit_m);
     roots[count] = {paving_.place_of(sources[source].anchor), limit_m_[source]};
-    lamps[count] = {roots[count].place.at, 0, sources[source].limit_m, source};
+    lamps[count] = {slim(roots[count].place.at), sources[source].limit_m, source};
     ++count;
   }
   sweep_.run(std::span(roots).first(count), doors);
-  use_sweep(lamps);
+  use_sweep(roots, lamps);
 }
 
 void Waves::sort_new_fronts() {
@@ -83,9 +83,9 @@ void Waves::sweep_nearest_front(OpenDoors doors) {
   to_sweep_.pop_back();
   if (!is_useful(front)) return;
   const Root root = root_of(paving_, bend_of(front.arrival), reach_m(front));
-  const Lamp lamp{root.place.at, front.walk_m, narrow(root.reach_m), front.source};
+  const Lamp lamp{slim(root.place.at), narrow(root.reach_m), front.source, front.walk_m};
   sweep_.run({&root, 1}, doors);
-  use_sweep({&lamp, 1});
+  use_sweep({&root, 1}, {&lamp, 1});
 }
 
 void Waves::follow_links() {
@@ -122,25 +122,25 @@ void Waves::light_baked_views() {
   for (const Front& front : baked_fronts_.take()) {
     const BendView& view = baked_[bend_of(front.arrival)];
     const bool useful = is_useful(front);
-    lightings_.offer({&lamps_[lamps_.size()], view.patches}, useful);
-    lamps_.offer({wide(view.at), front.walk_m, narrow(reach_m(front)), front.source}, useful);
+    lightings_.offer({view.patches, static_cast<std::uint32_t>(lamps_.size())}, useful);
+    lamps_.offer({view.at, narrow(reach_m(front)), front.source, front.walk_m}, useful);
   }
   while (!lightings_.empty()) {
     const std::size_t patches = lightings_.size() * PatchLine().size();
     steps_ += patches;
     goals_.expect(patches);
-    for (const auto [lamp, line] : lightings_.take()) {
-      const bool reaches_on = line->back().nearest_m <= lamp->reach_m;
+    for (const auto [line, lamp] : lightings_.take()) {
+      const bool reaches_on = line->back().nearest_m <= lamps_[lamp].reach_m;
       __builtin_prefetch(line + std::size_t{reaches_on});
-      goals_.shine(*lamp, *line);
-      lightings_.offer({lamp, line + 1}, reaches_on);
+      goals_.shine(lamp, lamps_[lamp], std::span<const Patch, 4>(*line));
+      lightings_.offer({line + 1, lamp}, reaches_on);
     }
   }
-  goals_.settle();
+  goals_.settle(lamps_.all());
 }
 
 /// Lights the goals and reaches the corners that the last sweep found. `lamps` has one for each of its roots.
-void Waves::use_sweep(std::span<const Lamp> lamps) {
+void Waves::use_sweep(std::span<const Root> roots, std::span<const Lamp> lamps) {
   steps_ += sweep_.beams().size() + sweep_.corners().size();
   lit_beams_.expect(sweep_.beams().size());
   for (const Beam& beam : sweep_.beams()) {
@@ -152,19 +152,19 @@ void Waves::use_sweep(std::span<const Lamp> lamps) {
   patches_.expect(lit_beams_.size());
   goals_.expect(lit_beams_.size());
   for (const Beam* beam : lit_beams_.take()) {
-    patches_.offer(patch_of(paving_.tiles()[tile_of(beam->entry)], *beam, lamps[beam->root].at), true);
-    goals_.shine(lamps[beam->root], patches_.all().last(1));
+    patches_.offer(patch_of(paving_.tiles()[tile_of(beam->entry)], *beam, roots[beam->root].place.at), true);
+    goals_.shine<1>(beam->root, lamps[beam->root], patches_.all().last<1>());
   }
   for (const CornerInView seen : sweep_.corners()) {
     __builtin_prefetch(&best_walk_m_[lamps[seen.root].source * corners_ + seen.corner]);
   }
-  goals_.settle();
+  goals_.settle(lamps);
 
   fronts_.expect(sweep_.corners().size());
   for (const CornerInView seen : sweep_.corners()) {
     const Lamp& lamp = lamps[seen.root];
     const Corner& corner = paving_.corners()[seen.corner];
-    const Vec2d heading = wide(corner.at) - lamp.at;
+    const Vec2d heading = wide(corner.at) - roots[seen.root].place.at;
     arrive({lamp.walk_m + length(heading), arrival_at(corner, seen.corner, heading), lamp.source});
   }
 }

@@ -48,8 +48,8 @@ class Waves {
   };
 
   struct Lighting {
-    const Lamp* lamp = nullptr;
     const PatchLine* line = nullptr;
+    std::uint32_t lamp = 0;
   };
 
   void start(std::span<const Source> sources, OpenDoors doors);
@@ -58,7 +58,7 @@ class Waves {
   void follow_links();
   void light_baked_views();
 
-  void use_sweep(std::span<const Lamp> lamps);
+  void use_sweep(std::span<const Root> roots, std::span<const Lamp> lamps);
   void arrive(const Front& front);
   double& best_walk_m(const Front& front) { return best_walk_m_[front.source * corners_ + corner_of(front.arrival)]; }
   bool is_useful(const Front& front) {

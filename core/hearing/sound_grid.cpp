@@ -1,0 +1,63 @@
+#include "core/hearing/sound_grid.hpp"
+
+#include <cmath>
+
+namespace sensebench {
+namespace {
+
+constexpr float kCellsToARange = 3;
+constexpr std::size_t kMostCellsOfASound = 81;
+constexpr std::size_t kCellsForEachSound = 128;
+
+/// A little over the range, for rounding, and no more than arithmetic in float can bear.
+float padded_range(const Sound& sound) { return std::min(sound.range_m * 1.0001F, 1e15F); }
+
+void lay_out_sound_grid(const Frame& frame, SoundGrid& grid) {
+  Box3 box;
+  float loudest_m = 0;
+  for (const Sound& sound : frame.sounds) {
+    box.add(frame.targets[sound.source].feet);
+    loudest_m = std::max(loudest_m, padded_range(sound));
+  }
+  const Vec3 size = box.size();
+  const auto cells = static_cast<float>(kCellsForEachSound * frame.sounds.size());
+  const float cell_m =
+      std::max({loudest_m / kCellsToARange, std::sqrt(size.x * size.z / cells), 8 * (size.x + size.z) / cells, 1e-3F});
+  // The outermost cells also take everyone beyond the grid, so they are left empty.
+  const float margin_m = loudest_m + cell_m;
+  grid.x = {box.min.x - margin_m, 1 / cell_m, std::floor((size.x + 2 * margin_m) / cell_m)};
+  grid.z = {box.min.z - margin_m, 1 / cell_m, std::floor((size.z + 2 * margin_m) / cell_m)};
+  grid.columns = static_cast<std::uint32_t>(grid.x.last) + 1;
+  grid.first_entry.assign(grid.columns * (static_cast<std::size_t>(grid.z.last) + 1), 0);
+}
+
+}  // namespace
+
+void SoundGrid::make_room(std::size_t sounds) {
+  keep_room(first_entry, 3 * kCellsForEachSound * sounds);
+  keep_room(entries, kMostCellsOfASound * sounds);
+  keep_room(balls, sounds);
+}
+
+void SoundGrid::build(const Frame& frame) {
+  lay_out_sound_grid(frame, *this);
+  balls.clear();
+  entries.assign(1, {});
+  for (std::uint32_t sound = 0; sound < frame.sounds.size(); ++sound) {
+    const Vec3 centre = frame.targets[frame.sounds[sound].source].feet;
+    const float radius = padded_range(frame.sounds[sound]);
+    balls.push_back({centre, radius * radius});
+    const std::uint32_t first_column = x.cell_of(centre.x - radius);
+    const std::uint32_t last_column = x.cell_of(centre.x + radius);
+    const std::uint32_t last_row = z.cell_of(centre.z + radius);
+    for (std::uint32_t row = z.cell_of(centre.z - radius); row <= last_row; ++row) {
+      for (std::uint32_t cell = row * columns + first_column; cell <= row * columns + last_column; ++cell) {
+        entries.push_back({sound, first_entry[cell]});
+        first_entry[cell] = static_cast<std::uint32_t>(entries.size() - 1);
+      }
+    }
+  }
+  entries.emplace_back();
+}
+
+}  // namespace sensebench
