@@ -9,6 +9,10 @@ set_source_files_properties(support/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
   COMPILE_DEFINITIONS "SENSEBENCH_BINARY_DIR=\"${PROJECT_BINARY_DIR}\";SENSEBENCH_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 # The code under test is optimised; the tests' own code is quicker to build than to run.
 target_compile_options(sensebench_tests PRIVATE -O0)
+if(SENSEBENCH_SANITIZE)
+  # Checks of every pointer double the time that the tests' own code takes to build. The code under test keeps them.
+  target_compile_options(sensebench_tests PRIVATE -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
+endif()
 target_precompile_headers(sensebench_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem> <fmt/format.h>)
 
 foreach(source ../fixtures/plugin/example.c bench/catalog/test_plugin.c)
@@ -21,7 +25,8 @@ foreach(source ../fixtures/plugin/example.c bench/catalog/test_plugin.c)
 endforeach()
 
 include(GoogleTest)
-gtest_discover_tests(sensebench_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+gtest_discover_tests(sensebench_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+  PROPERTIES ENVIRONMENT "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp':print_suppressions=0")
 
 # These build other projects, which the sanitizers would only slow down.
 if(SENSEBENCH_INSTALL AND NOT SENSEBENCH_SANITIZE)

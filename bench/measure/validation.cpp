@@ -253,7 +253,7 @@ Findings Validation::findings() const {
   };
   if (const auto trial = std::ranges::find_if(trials, could_be_listed); trial != trials.end()) {
     findings.notes.push_back(fmt::format(
-        "to accept a failure, pass a file named known-failures.toml with a line like \"{}\".\"{}\" = \"the reason\"",
+        R"(to accept a failure, pass a file named known-failures.toml with a line like "{}"."{}" = "the reason")",
         trial->key.strategy, trial->key.case_name));
   }
   if (trials.empty() && broken.empty()) {

@@ -73,7 +73,7 @@ struct IncidentCells {
 
 std::string outcome_in_words(const Episode& episode, Outcome outcome) {
   if (outcome == Outcome::kUnnoticed) return fmt::format("it lasts {:.3f} s, and is never reported", episode.lag_s);
-  const std::string total = fmt::format("the observer reacts after {:.3f} s", episode.reaction_s());
+  std::string total = fmt::format("the observer reacts after {:.3f} s", episode.reaction_s());
   if (episode.delay_s == 0) return total;
   return fmt::format("{}, which is {:.3f} s of lag and {:.3f} s of designed delay", total, episode.lag_s,
                      episode.delay_s);

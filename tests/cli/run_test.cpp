@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/cli.hpp"
@@ -44,7 +45,7 @@ class RunCommand : public testing::Test {
 
 TEST_F(RunCommand, AStrangersFileInTheWayIsRefusedBeforeTheRun) {
   for (const std::string name : {"timing.csv", "run.json"}) {
-    folder_.write("for-" + name + "/" + name, "mine");
+    folder_.write(fmt::format("for-{0}/{0}", name), "mine");
     const test::Outcome run = sh("sensebench run yard.toml --out for-" + name);
     EXPECT_EQ(run.exit_code, 2);
     EXPECT_THAT(run.err, HasSubstr(name + " is in the way"));
