@@ -29,7 +29,7 @@ struct Source {
 /// step is a loop over all their work that fetches what the next step needs.
 class Waves {
  public:
-  static constexpr std::size_t kMostSources = 8;
+  static constexpr std::size_t kMostSources = 4;
 
   Waves(const Paving& paving, const BakedBends& baked);
 
