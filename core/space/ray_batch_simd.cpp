@@ -110,17 +110,24 @@ std::size_t visit_nodes(Lists& lists, std::span<const std::uint32_t> visits, con
   for (const std::uint32_t job : visits) {
     const OccluderTree::Node& node = nodes[job & kIndexMask];
     const std::size_t ray = job >> Lists::kRayShift;
+    // Read before anything is written, or the compiler would read them again for each vector of boxes.
+    std::array<float, 3> scale, shift;
+    std::array<std::size_t, 3> entry;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      scale[axis] = lists.slabs[axis].scale[ray];
+      shift[axis] = lists.slabs[axis].shift[ray];
+      entry[axis] = lists.slabs[axis].entry_side[ray];
+    }
     for (std::size_t place = 0; place < OccluderTree::kWidth; place += hn::Lanes(d)) {
       Floats enter = hn::Zero(d);
       Floats leave = hn::Set(d, 1);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const Lists::Slabs& slabs = lists.slabs[axis];
-        const Floats scale = hn::Set(d, slabs.scale[ray]);
-        const Floats shift = hn::Set(d, slabs.shift[ray]);
-        const float* sides = &node.sides[axis][place];
-        const std::size_t entry = slabs.entry_side[ray];
-        enter = hn::Max(enter, hn::MulAdd(hn::LoadU(d, sides + entry), scale, shift));
-        leave = hn::Min(leave, hn::MulAdd(hn::LoadU(d, sides + (entry ^ OccluderTree::kWidth)), scale, shift));
+        const auto fraction_at = [&](std::size_t side) HWY_ATTR {
+          return hn::MulAdd(hn::LoadU(d, &node.sides[axis][side + place]), hn::Set(d, scale[axis]),
+                            hn::Set(d, shift[axis]));
+        };
+        enter = hn::Max(enter, fraction_at(entry[axis]));
+        leave = hn::Min(leave, fraction_at(entry[axis] ^ OccluderTree::kWidth));
       }
       const Words jobs = hn::Or(hn::LoadU(du, &node.links[place]), hn::Set(du, job & ~kIndexMask));
       out += pack(du, jobs, hn::RebindMask(du, hn::Le(enter, hn::Add(leave, slack))), out);
