@@ -7,7 +7,7 @@
 
 #include "bench/measure/recorded_play.hpp"
 #include "bench/measure/timing.hpp"
-#include "bench/world/crowding.hpp"
+#include "bench/world/pair_limit.hpp"
 #include "bench/world/patrol.hpp"
 #include "bench/world/stage.hpp"
 #include "bench/world/trace.hpp"

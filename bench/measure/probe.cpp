@@ -2,8 +2,8 @@
 
 #include "bench/input/names.hpp"
 #include "bench/reference/reference.hpp"
+#include "bench/world/frame_filling.hpp"
 #include "bench/world/surroundings.hpp"
-#include "bench/world/troupe.hpp"
 
 namespace sensebench {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "bench/world/routes.hpp"
+#include "bench/world/walking.hpp"
 #include "core/space/navmesh_query.hpp"
 
 namespace sensebench::play {

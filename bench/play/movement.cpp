@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "bench/play/terrain.hpp"
-#include "bench/world/routes.hpp"
+#include "bench/world/walking.hpp"
 
 namespace sensebench::play {
 namespace {

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <utility>
 
-#include "bench/world/crowding.hpp"
+#include "bench/world/pair_limit.hpp"
 
 namespace sensebench::play {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "bench/play/terrain.hpp"
-#include "bench/world/troupe.hpp"
+#include "bench/world/frame_filling.hpp"
 
 namespace sensebench::play {
 namespace {

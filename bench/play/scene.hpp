@@ -10,7 +10,7 @@
 
 #include "bench/input/play_spec.hpp"
 #include "bench/play/movement.hpp"
-#include "bench/world/casting.hpp"
+#include "bench/world/crowd_makeup.hpp"
 #include "bench/world/surroundings.hpp"
 #include "core/schedule/schedule.hpp"
 

@@ -1,10 +1,9 @@
 #include "bench/world/crowd.hpp"
 
-#include <algorithm>
-
-#include "bench/world/casting.hpp"
+#include "bench/world/crowd_makeup.hpp"
+#include "bench/world/frame_filling.hpp"
 #include "bench/world/surroundings.hpp"
-#include "bench/world/troupe.hpp"
+#include "bench/world/walking.hpp"
 #include "core/space/navmesh_query.hpp"
 
 namespace sensebench {
@@ -17,7 +16,7 @@ constexpr double kAwayS = 0.1;
 Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observers, AgentId first_id)
     : world_(world),
       scenario_(scenario),
-      turn_a_tick_(sin_cos_deg(std::min(kTurnDegPerS / scenario.tick_hz, 180.0))),
+      turn_a_tick_(turn_a_tick(scenario.tick_hz)),
       observers_(observers),
       first_id_(first_id) {
   const CrowdSpec& spec = scenario.crowd;
@@ -82,7 +81,7 @@ void Crowd::advance(Walker& walker, double time_s) const {
     walker.round_began_s += widen(steps_[walker.round.last_step].end_s);
     walker.step = walker.round.first_step;
   }
-  const RouteStep& step = steps_[walker.step];
+  const RoundStep& step = steps_[walker.step];
   const double share = (time_s - walker.round_began_s - widen(step.start_s)) / widen(step.end_s - step.start_s);
   Agent& agent = walker.agent;
   agent.feet = narrow(lerp(widen(step.from), widen(step.to), share));

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "bench/input/scenario.hpp"
-#include "bench/world/casting.hpp"
-#include "bench/world/routes.hpp"
+#include "bench/world/rounds.hpp"
+#include "core/base/angle.hpp"
 #include "core/model/world.hpp"
 
 namespace sensebench {
@@ -48,7 +48,7 @@ class Crowd {
   const World& world_;
   const Scenario& scenario_;
   SinCos turn_a_tick_;
-  std::vector<RouteStep> steps_;
+  std::vector<RoundStep> steps_;
   std::vector<Walker> start_;
   std::vector<Walker> walkers_;
   std::uint32_t observers_;

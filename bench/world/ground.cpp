@@ -95,4 +95,28 @@ std::vector<PolygonId> reachable_ground(const NavMesh& mesh, const RayScene& wal
   return ground;
 }
 
+GroundSampler::GroundSampler(const NavMesh& mesh, std::span<const PolygonId> ground) : mesh_(mesh) {
+  double area = 0;
+  for (const PolygonId polygon : ground) {
+    const std::span<const NavEdge> edges = mesh.edges_of(polygon);
+    for (std::size_t i = 2; i < edges.size(); ++i) {
+      const std::array corners{mesh.vertices[edges[0].vertex], mesh.vertices[edges[i - 1].vertex],
+                               mesh.vertices[edges[i].vertex]};
+      area += std::max(plan_side(widen(corners[0]), widen(corners[1]), widen(corners[2])), 0.0);
+      pieces_.push_back({polygon, corners});
+      area_so_far_.push_back(area);
+    }
+  }
+}
+
+Anchor GroundSampler::draw(Random& random) const {
+  const auto found =
+      std::upper_bound(area_so_far_.begin(), area_so_far_.end() - 1, random.unit() * area_so_far_.back());
+  const auto& [polygon, corners] = pieces_[static_cast<std::size_t>(found - area_so_far_.begin())];
+  const double out = std::sqrt(random.unit());
+  Vec3 point = narrow(lerp(widen(corners[0]), lerp(widen(corners[1]), widen(corners[2]), random.unit()), out));
+  point.y = height_at(mesh_, polygon, point);
+  return {polygon, point};
+}
+
 }  // namespace sensebench

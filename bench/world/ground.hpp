@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "core/base/random.hpp"
 #include "core/space/navmesh.hpp"
 #include "core/space/rays.hpp"
 
@@ -16,5 +19,21 @@ namespace sensebench {
 /// whose roof has no thickness, which is why such an island is still chosen where it is ten times as large as any
 /// other.
 std::vector<PolygonId> reachable_ground(const NavMesh& mesh, const RayScene& walls, std::optional<PolygonId> start);
+
+/// Draws points evenly, by area, from some polygons of a navmesh.
+class GroundSampler {
+ public:
+  GroundSampler(const NavMesh& mesh, std::span<const PolygonId> ground);
+  Anchor draw(Random& random) const;
+
+ private:
+  struct Piece {
+    PolygonId polygon;
+    std::array<Vec3, 3> corners;
+  };
+  const NavMesh& mesh_;
+  std::vector<Piece> pieces_;
+  std::vector<double> area_so_far_;
+};
 
 }  // namespace sensebench

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "bench/world/casting.hpp"
+#include "bench/world/crowd_makeup.hpp"
 #include "bench/world/stage.hpp"
 #include "bench/world/surfaces.hpp"
 #include "core/base/error.hpp"

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "bench/world/routes.hpp"
+#include "bench/world/frame_filling.hpp"
 #include "bench/world/surroundings.hpp"
-#include "bench/world/troupe.hpp"
+#include "bench/world/walking.hpp"
 
 namespace sensebench {
 namespace {
@@ -66,13 +66,13 @@ void Placed::rewind() {
 
 void Placed::enter_into(Frame& frame) {
   const double time_s = frame.time_s;
-  const SinCos turn_a_tick = sin_cos_deg(std::min(kTurnDegPerS / scenario_.tick_hz, 180.0));
+  const SinCos most_turn = turn_a_tick(scenario_.tick_hz);
   for (Actor& actor : actors_) {
     const Placement& place = *actor.place;
     if (!has_come(place.appear_s, time_s) || has_come(place.vanish_s, time_s)) continue;
     const Pose pose = pose_at(place, time_s);
     if (pose.heading != Vec3{}) {
-      actor.heading = actor.heading == Vec3{} ? pose.heading : turn_toward(actor.heading, pose.heading, turn_a_tick);
+      actor.heading = actor.heading == Vec3{} ? pose.heading : turn_toward(actor.heading, pose.heading, most_turn);
     }
     const Vec3 ahead = place.gaze.value_or(actor.heading == Vec3{} ? Vec3{1, 0, 0} : actor.heading);
     const double swing = sin_cos_deg(360 * (time_s - place.appear_s) / place.sweep_period_s).sin;

@@ -11,7 +11,7 @@
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
-#include "bench/world/crowding.hpp"
+#include "bench/world/pair_limit.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 #include "core/base/random.hpp"

@@ -8,7 +8,7 @@
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
-#include "bench/world/troupe.hpp"
+#include "bench/world/frame_filling.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

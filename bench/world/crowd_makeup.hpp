@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bench/input/scenario.hpp"
-#include "bench/world/routes.hpp"
+#include "bench/world/ground.hpp"
 #include "core/model/world.hpp"
 
 // Who is in a crowd, and where they start.

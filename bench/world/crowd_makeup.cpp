@@ -1,11 +1,10 @@
-#include "bench/world/casting.hpp"
+#include "bench/world/crowd_makeup.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "bench/world/ground.hpp"
 #include "bench/world/level_doubts.hpp"
 #include "core/base/error.hpp"
 #include "core/space/anchors.hpp"

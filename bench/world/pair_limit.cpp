@@ -1,4 +1,4 @@
-#include "bench/world/crowding.hpp"
+#include "bench/world/pair_limit.hpp"
 
 #include <vector>
 
