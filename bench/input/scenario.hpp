@@ -59,6 +59,9 @@ struct LevelSpec {
   std::vector<std::string> glass;
   std::vector<std::string> curtains;
   std::vector<DoorSpec> doors;
+
+  /// If not, one is baked.
+  bool navmesh_given() const { return navmesh || !navmesh_polygons.empty(); }
 };
 
 struct PointLight {
@@ -89,6 +92,11 @@ struct CrowdSpec {
   double pitch_deg = 0;     ///< Observers look up or down by as much as this.
   double teleports_per_s = 0;
   double respawns_per_s = 0;  ///< An agent vanishes, and a moment later its id comes back as another.
+
+  /// How many of the crowd are targets and no more.
+  std::uint32_t targets_beside(std::uint32_t observers) const {
+    return everyone_a_target ? 0 : targets.value_or((observers + 9) / 10);
+  }
 };
 
 /// An agent put in by hand.

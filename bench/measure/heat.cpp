@@ -30,8 +30,7 @@ Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearin
 }
 
 Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor) {
-  const bool navmesh_given = scenario.level.navmesh || !scenario.level.navmesh_polygons.empty();
-  const bool with_navmesh = navmesh_given || (with_hearing && survey.any_sound);
+  const bool with_navmesh = scenario.level.navmesh_given() || (with_hearing && survey.any_sound);
   Arena arena{.world = build_world(scenario, survey.observers, with_navmesh, monitor)};
   check_trace_fits(*arena.world, scenario, survey.stands, monitor);
   arena.frames = std::make_unique<Trace>(*arena.world, scenario, std::move(survey));

@@ -10,10 +10,9 @@ namespace sensebench::play {
 namespace {
 
 std::uint32_t crowd_targets(const Scenario& scenario, std::uint32_t observers) {
-  if (scenario.crowd.targets) return *scenario.crowd.targets;
-  if (scenario.play->game == GameName::kForage)
+  if (scenario.play->game == GameName::kForage && !scenario.crowd.targets)
     return static_cast<std::uint32_t>(std::round(scenario.play->forage.food_share * observers));
-  return scenario.crowd.everyone_a_target ? 0 : (observers + 9) / 10;
+  return scenario.crowd.targets_beside(observers);
 }
 
 /// The level direction of `offset`, if it has one.
@@ -87,7 +86,7 @@ void Scene::show(Actor& actor) {
     agent.feet = agent.anchor.point;
   }
   agent.eye = eye_of(agent, world_);
-  agent.gaze = actor.facing * narrow(actor.pitch.cos) + Vec3{0, narrow(actor.pitch.sin), 0};
+  agent.gaze = pitched(actor.facing, actor.pitch);
   float noise_m = 0;
   if (is_target(actor.role)) {
     const Placement* place = actor.place;
@@ -101,11 +100,7 @@ void Scene::show(Actor& actor) {
 }
 
 void Scene::begin_tick(const std::function<void(Actor&)>& welcome) {
-  frame_.tick = next_tick_++;
-  frame_.time_s = frame_.tick / scenario_.tick_hz;
-  frame_.observers.clear();
-  frame_.targets.clear();
-  frame_.sounds.clear();
+  begin_frame(frame_, next_tick_++, scenario_.tick_hz);
   doors_.set_doors(now_s(), frame_.open_doors);
   movement_.begin_tick(frame_.open_doors);
   for (Actor& actor : actors_) {
@@ -149,9 +144,8 @@ Vec3 Scene::wanted_facing(const Actor& actor) const {
   const Placement* place = actor.place;
   if (place == nullptr) return actor.walker.heading;
   const bool at_its_post = place->gaze && actor.walker.speed_mps == 0;
-  const double swing = sin_cos_deg(360 * (now_s() - actor.enters_s) / place->sweep_period_s).sin;
-  return turned(at_its_post ? direction_or(*place->gaze, actor.facing) : actor.walker.heading,
-                sin_cos_deg(swing * place->sweep_deg / 2));
+  return swept(at_its_post ? direction_or(*place->gaze, actor.facing) : actor.walker.heading, *place,
+               now_s() - actor.enters_s);
 }
 
 void Scene::end_tick() {

@@ -20,7 +20,7 @@ Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observe
       observers_(observers),
       first_id_(first_id) {
   const CrowdSpec& spec = scenario.crowd;
-  const std::uint32_t targets = spec.everyone_a_target ? 0 : spec.targets.value_or((observers + 9) / 10);
+  const std::uint32_t targets = spec.targets_beside(observers);
   if (observers + targets == 0) return;
 
   const StartingPoints starts(world, spec);
@@ -89,7 +89,7 @@ void Crowd::advance(Walker& walker, double time_s) const {
   agent.anchor = {step.polygon, agent.feet};
   agent.eye = eye_of(agent, world_);
   walker.heading = turn_toward(walker.heading, step.heading, turn_a_tick_);
-  agent.gaze = walker.heading * narrow(walker.pitch.cos) + Vec3{0, narrow(walker.pitch.sin), 0};
+  agent.gaze = pitched(walker.heading, walker.pitch);
 }
 
 void Crowd::enter_into(Frame& frame) {

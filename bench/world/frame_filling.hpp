@@ -1,13 +1,33 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 #include "bench/input/scenario.hpp"
+#include "core/base/angle.hpp"
 #include "core/model/frame.hpp"
 
-// What the crowd and the placed agents share in filling a frame.
+// What the sources of frames share in filling one.
 
 namespace sensebench {
+
+/// Moves a frame on to an evenly spaced tick, with nobody in it yet.
+inline void begin_frame(Frame& frame, std::uint32_t tick, double tick_hz) {
+  frame.tick = tick;
+  frame.time_s = tick / tick_hz;
+  frame.observers.clear();
+  frame.targets.clear();
+  frame.sounds.clear();
+}
+
+/// The level, unit `heading`, tilted up by `pitch`.
+inline Vec3 pitched(Vec3 heading, SinCos pitch) { return heading * narrow(pitch.cos) + Vec3{0, narrow(pitch.sin), 0}; }
+
+/// Where the sweep of a placed agent has taken its gaze from `ahead`, `age_s` after it appeared.
+inline Vec3 swept(Vec3 ahead, const Placement& place, double age_s) {
+  const double swing = sin_cos_deg(360 * age_s / place.sweep_period_s).sin;
+  return turned(ahead, sin_cos_deg(swing * place.sweep_deg / 2));
+}
 
 /// Whether a maker of sounds has one due on this tick. `phase` staggers the makers, 0 to 1.
 inline bool sound_due(const Noises& noises, double phase, double time_s, double tick_s) {

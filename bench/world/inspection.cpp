@@ -68,7 +68,7 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
   for (const std::string& warning : found.doubts.warnings) keeper.warn(warning);
   if (const auto warning = found.doubts.up ? std::nullopt : doubt_facing(level)) keeper.warn(*warning);
 
-  const bool given = spec.navmesh || !spec.navmesh_polygons.empty();
+  const bool given = spec.navmesh_given();
   std::optional<NavMesh> navmesh;
   try {
     if (with_navmesh && (given || !found.doubts.too_large_to_bake)) navmesh = load_navmesh(spec, level, keeper);

@@ -1,6 +1,7 @@
 #include "bench/world/patrol.hpp"
 
 #include "bench/world/crowd.hpp"
+#include "bench/world/frame_filling.hpp"
 #include "bench/world/placed.hpp"
 #include "bench/world/surroundings.hpp"
 
@@ -29,11 +30,7 @@ class Patrol final : public FrameSource {
   }
 
   const Frame& next() override {
-    frame_.tick = next_tick_++;
-    frame_.time_s = frame_.tick / scenario_.tick_hz;
-    frame_.observers.clear();
-    frame_.targets.clear();
-    frame_.sounds.clear();
+    begin_frame(frame_, next_tick_++, scenario_.tick_hz);
     doors_.set_doors(frame_.time_s, frame_.open_doors);
     placed_.enter_into(frame_);
     crowd_.enter_into(frame_);

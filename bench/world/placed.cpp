@@ -75,12 +75,11 @@ void Placed::enter_into(Frame& frame) {
       actor.heading = actor.heading == Vec3{} ? pose.heading : turn_toward(actor.heading, pose.heading, most_turn);
     }
     const Vec3 ahead = place.gaze.value_or(actor.heading == Vec3{} ? Vec3{1, 0, 0} : actor.heading);
-    const double swing = sin_cos_deg(360 * (time_s - place.appear_s) / place.sweep_period_s).sin;
 
     Agent agent{.id = actor.id, .generation = actor.generation, .kind = place.kind, .feet = narrow(pose.feet)};
     agent.height_m = place.height_m;
     agent.eye = eye_of(agent, world_);
-    agent.gaze = turned(ahead, sin_cos_deg(swing * place.sweep_deg / 2));
+    agent.gaze = swept(ahead, place, time_s - place.appear_s);
     agent.light = place.light ? *place.light : light_on(agent, scenario_.lighting, world_, frame.open_doors);
     agent.anchor = anchors_.find(agent.feet, frame.open_doors);
     const bool sounds = sound_due(scenario_.noises, 0, time_s, 1 / scenario_.tick_hz);

@@ -132,7 +132,7 @@ LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monit
 }
 
 NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor) {
-  if (!spec.navmesh && spec.navmesh_polygons.empty()) return bake_unless_absurd(spec, level, monitor);
+  if (!spec.navmesh_given()) return bake_unless_absurd(spec, level, monitor);
   LevelBuilder polygons;
   for (const std::vector<Vec3>& polygon : spec.navmesh_polygons) add_polygon(polygons, polygon);
   NavMesh navmesh =
