@@ -11,6 +11,7 @@
 #include "bench/gate/regressions.hpp"
 #include "bench/gate/replay.hpp"
 #include "bench/gate/update.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "cli/gate.hpp"

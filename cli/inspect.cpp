@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bench/input/files.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "bench/report/inspection_report.hpp"
 #include "cli/shared_flags.hpp"

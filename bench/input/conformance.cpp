@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "bench/input/built_in.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
 #include "core/base/error.hpp"
@@ -176,7 +177,7 @@ ConformanceCase read_conformance_case(const Case& source) {
   top.read("overflow_passes", read.overflow_passes);
 
   const LevelSpec& level = read.scenario.level;
-  const bool movable = lower_case(level.source.text) == "none" && !level.navmesh;
+  const bool movable = is_no_level(level.source.text) && !level.navmesh;
   read.also_far = movable;
   top.read("far", read.also_far);
   if (read.also_far && !movable) top.require("far").reject("only solids and a navmesh in the case itself can be moved");

@@ -10,6 +10,7 @@
 #include "bench/input/built_in.hpp"
 #include "bench/input/field.hpp"
 #include "bench/input/level_formats.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
@@ -123,20 +124,14 @@ void filter_cases(std::vector<Case>& cases, const std::string& filter) {
 
 }  // namespace
 
-bool is_generated_level(std::string_view level) {
-  const std::string name = lower_case(level.substr(0, level.find(':')));
-  return name == "town" || name == "rooms" || name == "field" || name == "none";
-}
-
 void for_each_path(Setting& settings, const std::function<void(std::string&)>& visit) {
-  for (const char* key : {"level", "navmesh"}) {
-    Setting* path = settings.find(key);
-    if (path == nullptr || path->type != Setting::Type::kText || path->text.empty()) continue;
-    if (!is_generated_level(path->text)) visit(path->text);
-  }
+  const auto is_named = [](const Setting* key) {
+    return key != nullptr && key->type == Setting::Type::kText && !key->text.empty();
+  };
+  if (Setting* level = settings.find("level"); is_named(level) && !is_generated_level(level->text)) visit(level->text);
+  if (Setting* navmesh = settings.find("navmesh"); is_named(navmesh)) visit(navmesh->text);
   Setting* trace = settings.find("trace");
-  Setting* file = trace != nullptr ? trace->find("file") : nullptr;
-  if (file != nullptr && file->type == Setting::Type::kText && !file->text.empty()) visit(file->text);
+  if (Setting* file = trace != nullptr ? trace->find("file") : nullptr; is_named(file)) visit(file->text);
 }
 
 void set_default(Case& each, const std::string& key, double value) {

@@ -43,7 +43,4 @@ Setting over_defaults(Setting file, const std::filesystem::path& folder);
 /// Calls `visit(path)` for each key of a scenario that names a file.
 void for_each_path(Setting& settings, const std::function<void(std::string&)>& visit);
 
-/// Whether `level` names a generated level, with or without options, rather than a file.
-bool is_generated_level(std::string_view level);
-
 }  // namespace sensebench

@@ -7,9 +7,11 @@
 #include <fmt/ranges.h>
 
 #include "bench/input/built_in.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/suite.hpp"
 #include "bench/report/inspection_report.hpp"
+#include "bench/world/levels.hpp"
 #include "bench/world/surfaces.hpp"
 #include "core/space/navmesh_query.hpp"
 
@@ -84,7 +86,6 @@ std::string level_lines(const Inspection& inspection, const LevelSpec& spec, con
 }
 
 std::string crowd_lines(const Inspection& inspection, const Scenario& scenario, Vec3 spot) {
-  constexpr double kAreaPerObserverM2 = 16;
   std::string agents = fmt::format("[{}]", fmt::join(scenario.agents, ", "));
   std::string remark = "observers; targets are a tenth unless `targets` is set";
   if (inspection.navmesh && inspection.navmesh->crowd_area_m2 > 0 && !is_generated_level(scenario.level.source.text)) {

@@ -67,9 +67,7 @@ void add_field_cover(LevelBuilder& builder, Random& random) {
 Level make_field(float size_m, std::uint64_t seed) {
   require_level_size("field", size_m);
   const FieldHills hills(Random(seed, 0));
-  const auto edge = [&](int index, int count) {
-    return size_m * (static_cast<float>(index) / static_cast<float>(count) - 0.5F);
-  };
+  const auto edge = [&](int index, int parts) { return grid_line_m(size_m, index, parts); };
 
   LevelBuilder builder;
   builder.group("Ground");

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/input/suite.hpp"
+#include "bench/input/level_source.hpp"
 #include "core/space/box_tree.hpp"
 #include "core/space/navmesh_query.hpp"
 #include "core/space/plan_geometry.hpp"
@@ -223,6 +223,20 @@ std::optional<std::string> doubt_navmesh(const World& world, const LevelSpec& sp
   if (share >= 0.2 || !spec.navmesh_polygons.empty()) return std::nullopt;
   return fmt::format("an agent {} m tall fits on only {:.0f}% of the floors of {}; if it is too small, raise --scale",
                      spec.bake.agent_height_m, 100 * share, spec.source.text);
+}
+
+std::string no_floor_message(const LevelSpec& spec, const Level& level) {
+  if (is_no_level(spec.source.text)) {
+    return fmt::format(
+        "{}: a crowd and hearing need a floor, and the level is none; add one to [[solids]], or give a navmesh",
+        spec.source.origin);
+  }
+  const std::string start =
+      fmt::format("{} has no floor that an agent {} m tall can stand on", spec.source.text, spec.bake.agent_height_m);
+  if (const std::optional<double> scale = doubt_level(level, spec).scale; scale > spec.options.transform.scale)
+    return fmt::format("{}; it is {:.2g} m across, so try --scale {:g}", start, across_m(level.bounds()), *scale);
+  return fmt::format("{}; if {} is up in the file, try --up {}, and otherwise add a floor or give a --navmesh", start,
+                     spec.options.transform.z_up ? "Y" : "Z", spec.options.transform.z_up ? "y" : "z");
 }
 
 }  // namespace sensebench

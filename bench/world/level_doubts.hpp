@@ -7,7 +7,8 @@
 #include "bench/input/scenario.hpp"
 #include "core/model/world.hpp"
 
-// Signs that a level was not read as its maker meant it. They are guesses from its proportions, so they change nothing.
+// Signs that a level was not read as its maker meant it. They are guesses from its proportions, so none changes
+// what is read.
 
 namespace sensebench {
 
@@ -32,5 +33,8 @@ std::optional<std::string> doubt_facing(const Level& level);
 
 /// A warning if a given navmesh lies off the level's floors, or a baked one covers little of them.
 std::optional<std::string> doubt_navmesh(const World& world, const LevelSpec& spec);
+
+/// Why a bake of the level may have come out empty, and what to try.
+std::string no_floor_message(const LevelSpec& spec, const Level& level);
 
 }  // namespace sensebench

@@ -139,9 +139,8 @@ Level make_rooms(float size_m, int storeys, std::uint64_t seed) {
   const int columns = std::clamp(static_cast<int>(size_m / 30), 1, 16);
   const int rows = std::clamp(static_cast<int>(size_m / 15), 1, 32);
   const auto corner = [&](int column, int storey, int row) {
-    return Vec3{size_m * (static_cast<float>(column) / static_cast<float>(columns) - 0.5F),
-                kRoomsStoreyM * static_cast<float>(storey),
-                size_m * (static_cast<float>(row) / static_cast<float>(rows) - 0.5F)};
+    return Vec3{grid_line_m(size_m, column, columns), kRoomsStoreyM * static_cast<float>(storey),
+                grid_line_m(size_m, row, rows)};
   };
   const Box3 outline{corner(0, 0, 0), corner(columns, storeys, rows)};
 

@@ -1,48 +1,26 @@
 #include "bench/world/stage.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "bench/input/files.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/navmesh_cache.hpp"
 #include "bench/input/navmesh_reader.hpp"
-#include "bench/input/suite.hpp"
 #include "bench/world/level_builder.hpp"
 #include "bench/world/level_doubts.hpp"
 #include "bench/world/levels.hpp"
 #include "bench/world/surfaces.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
+#include "core/base/parallel.hpp"
 #include "core/space/navmesh_build.hpp"
 
 namespace sensebench {
 namespace {
-
-Level generate_level(const Setting& source, std::uint32_t agents) {
-  constexpr double kAreaPerAgentM2 = 16;
-  constexpr double kSmallestGrownM = 40;
-  constexpr Range kSizes = Range::from(20, 2000);
-  const Spelling spelling = Spelling::parse(source.text, source.origin);
-  const std::string name = lower_case(spelling.name);
-  Fields options = spelling.fields();
-  int storeys = name == "rooms" ? 3 : 1;
-  if (name == "rooms") options.read("storeys", storeys, Range::from(1, 20));
-  const double grown_m = std::round(std::sqrt(kAreaPerAgentM2 * agents / storeys));
-  float size_m = narrow(std::clamp(grown_m, kSmallestGrownM, kSizes.high));
-  options.read("size", size_m, kSizes);
-  std::uint64_t seed = 1;
-  options.read("seed", seed, Range::from(0, 1e15));
-  options.finish();
-
-  if (name == "town") return make_town(size_m, seed);
-  if (name == "rooms") return make_rooms(size_m, storeys, seed);
-  return make_field(size_m, seed);
-}
 
 /// A file that is not there is the fault of the line that names it.
 std::filesystem::path named_file(const Setting& name) {
@@ -56,13 +34,16 @@ std::filesystem::path named_file(const Setting& name) {
 
 LevelFile read_source(const LevelSpec& spec, std::uint32_t agents) {
   const std::string& source = spec.source.text;
-  if (lower_case(source) == "none") return {};
+  if (is_no_level(source)) {
+    Spelling::parse(source, spec.source.origin).fields().finish();  // It takes no options.
+    return {};
+  }
   if (is_generated_level(source)) return apply_options(generate_level(spec.source, agents), spec.options, source);
   const std::filesystem::path path(source);
   if (!path.has_extension() && !std::filesystem::exists(path)) {
     const std::string typed = split(path.filename().string(), ':').front();
     throw Error(fmt::format("{}: '{}' is no file and no generated level; {}", spec.source.origin, typed,
-                            suggest(typed, std::vector<std::string>{"town", "rooms", "field"})));
+                            suggest(typed, generator_names())));
   }
   return read_level(named_file(spec.source), spec.options);
 }
@@ -140,22 +121,6 @@ NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor
   if (navmesh.polygons.empty()) throw Error("navmesh has no polygon to stand on; give each an area in X and Z");
   cut_doors(navmesh, level);
   return navmesh;
-}
-
-std::string no_floor_message(const LevelSpec& spec, const Level& level) {
-  if (lower_case(spec.source.text) == "none") {
-    return fmt::format(
-        "{}: a crowd and hearing need a floor, and the level is none; add one to [[solids]], or give a navmesh",
-        spec.source.origin);
-  }
-  const Vec3 size = level.bounds().size();
-  const double across_m = widen(std::max(size.x, size.z));
-  const std::string start =
-      fmt::format("{} has no floor that an agent {} m tall can stand on", spec.source.text, spec.bake.agent_height_m);
-  if (const std::optional<double> scale = doubt_level(level, spec).scale; scale > spec.options.transform.scale)
-    return fmt::format("{}; it is {:.2g} m across, so try --scale {:g}", start, across_m, *scale);
-  return fmt::format("{}; if {} is up in the file, try --up {}, and otherwise add a floor or give a --navmesh", start,
-                     spec.options.transform.z_up ? "Y" : "Z", spec.options.transform.z_up ? "y" : "z");
 }
 
 std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh,

@@ -7,7 +7,6 @@
 #include "bench/input/level_reader.hpp"
 #include "bench/input/monitor.hpp"
 #include "bench/input/scenario.hpp"
-#include "core/base/parallel.hpp"
 #include "core/model/world.hpp"
 
 // From a scenario to the World that it describes. A generated level grows with the crowd, hence `agents`.
@@ -22,9 +21,6 @@ LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monit
 
 /// The given navmesh, or else a baked one, which may be empty.
 NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor);
-
-/// Why a bake of the level may have come out empty, and what to try.
-std::string no_floor_message(const LevelSpec& spec, const Level& level);
 
 /// With `with_navmesh`, a level with no floor is an Error.
 std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh, Monitor& monitor);

@@ -78,16 +78,15 @@ void add_town_cover(LevelBuilder& builder, float from_x, float to_x, Random& ran
 
 Level make_town(float size_m, std::uint64_t seed) {
   require_level_size("town", size_m);
-  const auto lots = static_cast<std::uint32_t>(size_m / kTownLotM);
+  const auto lots = static_cast<int>(size_m / kTownLotM);
   const float lot_m = size_m / static_cast<float>(lots);
-  const auto edge = [&](std::uint32_t lot) {
-    return size_m * (static_cast<float>(lot) / static_cast<float>(lots) - 0.5F);
-  };
+  const auto edge = [&](int lot) { return grid_line_m(size_m, lot, lots); };
 
   LevelBuilder builder;
-  for (std::uint32_t row = 0; row < lots; ++row) {
-    for (std::uint32_t column = 0; column < lots; ++column) {
-      Random random(seed, std::uint64_t{row} * lots + column);
+  std::uint64_t stream = 0;
+  for (int row = 0; row < lots; ++row) {
+    for (int column = 0; column < lots; ++column) {
+      Random random(seed, stream++);
       const Vec3 min{edge(column), 0, edge(row)};
       const Vec3 max{edge(column + 1), 0, edge(row + 1)};
       builder.place({}).group("Ground").floor(min, max);

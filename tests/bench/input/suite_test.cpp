@@ -56,6 +56,13 @@ TEST_F(SuiteFile, APathHoldsFromTheFileThatWritesIt) {
   EXPECT_EQ(read_scenario(flagged.at(0).settings).level.source.text, "mine.obj");
 }
 
+TEST_F(SuiteFile, OnlyALevelCanBeGenerated) {
+  const auto cases = read("case = [{ name = 'a', level = 'town', navmesh = 'town' }]");
+  const LevelSpec level = read_scenario(cases.at(0).settings).level;
+  EXPECT_EQ(level.source.text, "town");
+  EXPECT_EQ(level.navmesh.value_or(Setting{}).text, (folder_ / "ci/town").string());
+}
+
 TEST_F(SuiteFile, AFilterIsAWholeNameAPartOrAPattern) {
   const auto kept = [&](const char* filter) {
     std::string names;

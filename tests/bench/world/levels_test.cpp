@@ -8,6 +8,7 @@
 #include "bench/world/level_builder.hpp"
 #include "core/base/random.hpp"
 #include "core/space/navmesh_bake.hpp"
+#include "core/space/navmesh_query.hpp"
 #include "core/space/rays.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/level_measures.hpp"
@@ -20,23 +21,13 @@ using testing::HasSubstr;
 /// The bounds of each connected part of a level's navmesh.
 std::vector<Box3> baked_island_bounds(const Level& level) {
   const NavMesh mesh = bake_navmesh(level, {}, Workers());
-  std::vector<Box3> islands;
-  std::vector<bool> reached(mesh.polygons.size());
-  for (PolygonId start = 0; start < mesh.polygons.size(); ++start) {
-    if (reached[start]) continue;
-    Box3& bounds = islands.emplace_back();
-    for (std::vector<PolygonId> pending = {start}; !pending.empty();) {
-      const PolygonId polygon = pending.back();
-      pending.pop_back();
-      if (polygon == kNoPolygon || reached[polygon]) continue;
-      reached[polygon] = true;
-      for (const NavEdge& edge : mesh.edges_of(polygon)) {
-        bounds.add(mesh.vertices[edge.vertex]);
-        pending.push_back(edge.neighbour);
-      }
-    }
+  const Islands islands = find_islands(mesh);
+  std::vector<Box3> bounds(islands.area_m2.size());
+  for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+    for (const NavEdge& edge : mesh.edges_of(polygon))
+      bounds[islands.of_polygon[polygon]].add(mesh.vertices[edge.vertex]);
   }
-  return islands;
+  return bounds;
 }
 
 TEST(LevelBuilder, ClosedShapesFaceOutward) {
@@ -52,7 +43,7 @@ TEST(LevelBuilder, ClosedShapesFaceOutward) {
   EXPECT_DOUBLE_EQ(volume(LevelBuilder().wall({0, 0, 0}, {1, 4, 6}, WallOpening{3, 2, 1, 3})), 24 - 4);
 }
 
-TEST(BuiltInLevels, FillTheirSquareWithSoundTrianglesAndFollowTheSeed) {
+TEST(GeneratedLevels, FillTheirSquareWithSoundTrianglesAndFollowTheSeed) {
   const auto make_three_storeys = [](float size_m, std::uint64_t seed) { return make_rooms(size_m, 3, seed); };
   for (const auto make : {make_town, make_field, +make_three_storeys}) {
     for (const float size_m : {20.0F, 39.5F, 61.0F}) {
@@ -66,10 +57,10 @@ TEST(BuiltInLevels, FillTheirSquareWithSoundTrianglesAndFollowTheSeed) {
     EXPECT_THAT(test::error_of([&] { make(19, 1); }), HasSubstr("from 20 to 2000 m"));
     EXPECT_THAT(test::error_of([&] { make(2001, 1); }), HasSubstr("from 20 to 2000 m"));
   }
-  EXPECT_THAT(test::error_of([] { make_rooms(20, 0, 1); }), HasSubstr("from 1 to 32"));
+  EXPECT_THAT(test::error_of([] { make_rooms(20, 0, 1); }), HasSubstr("from 1 to 20"));
 }
 
-TEST(BuiltInLevels, TownIsTheStatedWorkload) {
+TEST(GeneratedLevels, TownIsTheStatedWorkload) {
   const Level town = make_town(400, 1);
   EXPECT_NEAR(static_cast<double>(town.triangles.size()), 100'000, 5'000);
 
@@ -89,14 +80,14 @@ TEST(BuiltInLevels, TownIsTheStatedWorkload) {
   EXPECT_NEAR(static_cast<double>(blocked) / rays, 0.75, 0.04);
 }
 
-TEST(BuiltInLevels, AllOfTheTownsGroundIsConnected) {
+TEST(GeneratedLevels, AllOfTheTownsGroundIsConnected) {
   for (const float size_m : {20.0F, 80.0F}) {
     const auto on_the_ground = [](const Box3& island) { return island.min.y < 0.5F; };
     EXPECT_EQ(std::ranges::count_if(baked_island_bounds(make_town(size_m, 1)), on_the_ground), 1) << size_m;
   }
 }
 
-TEST(BuiltInLevels, StairsConnectEveryRoomOfEveryStorey) {
+TEST(GeneratedLevels, StairsConnectEveryRoomOfEveryStorey) {
   for (const auto& [size_m, storeys] : {std::pair{20.0F, 1}, {20.0F, 5}, {60.0F, 2}}) {
     const std::vector<Box3> islands = baked_island_bounds(make_rooms(size_m, storeys, 1));
     ASSERT_EQ(islands.size(), 1U) << size_m << " m, " << storeys << " storeys";
@@ -104,7 +95,7 @@ TEST(BuiltInLevels, StairsConnectEveryRoomOfEveryStorey) {
   }
 }
 
-TEST(BuiltInLevels, TheFieldIsOnePiece) { EXPECT_EQ(baked_island_bounds(make_field(60, 1)).size(), 1U); }
+TEST(GeneratedLevels, TheFieldIsOnePiece) { EXPECT_EQ(baked_island_bounds(make_field(60, 1)).size(), 1U); }
 
 }  // namespace
 }  // namespace sensebench

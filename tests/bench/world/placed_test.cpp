@@ -56,58 +56,5 @@ TEST(PlacedAgents, ACountMakesARowAndACrouchLowersTheEyes) {
   EXPECT_EQ(play.source->name_of(2), "g-3");
 }
 
-TEST(Surroundings, DoorsKeepTheirTimetables) {
-  const test::Playback play(placed_only(R"(
-    solids = [{ group = "A", box = [0, 0, 0, 1, 2, 1] }, { group = "B", box = [3, 0, 0, 4, 2, 1] }]
-    doors = [{ groups = "A", open = true, toggle = [2, 1] }, { groups = "B", period = 2 }])"));
-  int b_open = 0;
-  for (const Frame& frame : play.frames) {
-    EXPECT_EQ(is_open(frame.open_doors, 0), frame.tick < 10 || frame.tick >= 20) << frame.tick;
-    b_open += frame.open_doors.at(1);
-  }
-  EXPECT_EQ(b_open, 30);
-}
-
-//  T(-4)   lamp   |door(2)   T(4)        T(30)
-TEST(Surroundings, LightFallsOffAndIsShadowedUntilADoorOpens) {
-  const test::Playback play(placed_only(R"(
-    solids = [{ group = "Door", box = [2, 0, -1, 2.1, 3, 1] }]
-    doors = [{ groups = "Door", toggle = 1 }]
-    light = { ambient = 0.1, points = [{ at = [0, 0.9, 0], range = 10 }] }
-    place = [{ role = "target", at = [-4, 0, 0] }, { role = "target", at = [4, 0, 0] }, { role = "target", at = [30, 0, 0] }])"));
-  EXPECT_FLOAT_EQ(play.frames[0].targets[0].light, 0.7F);
-  EXPECT_FLOAT_EQ(play.frames[0].targets[1].light, 0.1F);
-  EXPECT_FLOAT_EQ(play.frames[10].targets[1].light, 0.7F);
-  EXPECT_FLOAT_EQ(play.frames[10].targets[2].light, 0.1F);
-}
-
-TEST(Surfaces, GlassPassesSightAndACurtainPassesSound) {
-  const test::Playback play(placed_only(R"(
-    solids = [{ group = "Pane", box = [1, 0, -1, 1.1, 3, 1] }, { group = "Cloth", box = [3, 0, -1, 3.1, 3, 1] }]
-    glass = "pa*"
-    curtains = ["Cloth", "Clothe"]
-    kinds.camera.sight.blocked_by = "Pane")"));
-  const auto stops = [](const RayScene& rays, float x) { return rays.blocked({{x - 1, 1, 0}, {x + 1, 1, 0}}, {}); };
-  const World& world = *play.world;
-  EXPECT_FALSE(stops(world.sight_rays(kGuardKind), 1));
-  EXPECT_TRUE(stops(world.sight_rays(kGuardKind), 3));
-  EXPECT_TRUE(stops(world.sound_rays(), 1));
-  EXPECT_FALSE(stops(world.sound_rays(), 3));
-  EXPECT_TRUE(stops(world.sight_rays(2), 1));
-  EXPECT_FALSE(stops(world.sight_rays(2), 3));
-  EXPECT_THAT(play.warnings.messages,
-              testing::ElementsAre("curtains: 'Clothe' fits no group of the level; did you mean 'Cloth'?"));
-}
-
-TEST(Stage, AGeneratedLevelGrowsWithTheCrowdUnlessItsSizeIsFixed) {
-  test::WarningList warnings;
-  const auto width_m = [&](const char* toml, std::uint32_t agents) {
-    return load_level(test::scenario_from(toml).level, agents, warnings).level.bounds().size().x;
-  };
-  EXPECT_NEAR(width_m("", 400), 80, 1);
-  EXPECT_NEAR(width_m("level = 'town:size=50'\nexclude = 'Tree*'", 400), 50, 1);
-  EXPECT_THAT(warnings.messages, testing::ElementsAre(testing::StartsWith("exclude: no pattern fits")));
-}
-
 }  // namespace
 }  // namespace sensebench
