@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "bench/input/files.hpp"
-#include "bench/input/level_formats.hpp"
+#include "bench/input/level_reader.hpp"
 #include "bench/report/inspection_report.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"

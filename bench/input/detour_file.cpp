@@ -137,8 +137,7 @@ class SavedGround {
 
   Vec3d placed(Vec3 saved) const {
     const Vec3d p = transform_.exact_point(widen(saved));
-    if (is_finite(p) && std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) <= kMaxCoordinateM)
-      return widen(narrow(p));
+    if (within_coordinate_limit(p)) return widen(narrow(p));
     throw Error(fmt::format("a vertex is at ({:g}, {:g}, {:g}), more than {:g} km out; check --scale", p.x, p.y, p.z,
                             kMaxCoordinateM / 1000));
   }

@@ -2,9 +2,10 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
-#include <memory>
+#include <optional>
 #include <system_error>
 #include <vector>
 
@@ -12,6 +13,7 @@
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
+#include "bench/system/system.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -34,8 +36,7 @@ void require_file(const std::filesystem::path& path) {
 
 std::string read_file(const std::filesystem::path& path) {
   require_file(path);
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
+  const File file(std::fopen(path.c_str(), "rb"));
   std::string bytes;
   std::array<char, 1U << 16U> block{};
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
@@ -46,6 +47,23 @@ std::string read_file(const std::filesystem::path& path) {
   }
   if (!file || std::ferror(file.get()) != 0) {
     throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+  }
+  return bytes;
+}
+
+std::string read_level_bytes(const std::filesystem::path& path) {
+  require_file(path);
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw Error(fmt::format("{} is not a plain file; save the level to one", path.string()));
+  if (size == 0) throw Error(fmt::format("{} is empty; export the level again", path.string()));
+  if (size > kMaxLevelFileBytes) {
+    throw Error(fmt::format("{} has more than {} bytes, the limit; export the collision mesh alone, with no textures",
+                            path.string(), kMaxLevelFileBytes));
+  }
+  std::string bytes = read_file(path);
+  if (bytes.starts_with("version https://git-lfs")) {
+    throw Error(fmt::format("{} is a Git LFS pointer, not the file itself; run 'git lfs pull'", path.string()));
   }
   return bytes;
 }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -6,15 +5,14 @@
 #include <fmt/format.h>
 
 #include "bench/input/clip.hpp"
+#include "bench/input/group_patterns.hpp"
 #include "bench/input/level_formats.hpp"
 #include "bench/input/limits.hpp"
-#include "bench/input/names.hpp"
+#include "bench/input/triangulate.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
-
-bool has_zero_area(Vec3d a, Vec3d b, Vec3d c) { return cross(b - a, c - a) == Vec3d{}; }
 
 bool is_inside_clip_box(const Box3& box, Vec3d p) {
   const Vec3d min = widen(box.min);
@@ -62,7 +60,7 @@ class LevelCompactor {
   static constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();
 
   Vec3 in_floats(Vec3d p, std::uint32_t group) const {
-    if (is_finite(p) && std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) <= kMaxCoordinateM) return narrow(p);
+    if (within_coordinate_limit(p)) return narrow(p);
     throw Error(
         fmt::format("{}: '{}' has a vertex at ({:g}, {:g}, {:g}), more than {:g} km out; check --scale, move "
                     "the level to the origin, or exclude that group",
@@ -98,10 +96,7 @@ LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_vi
   for (Vec3d& vertex : raw.vertices) vertex = transform.exact_point(vertex);
   std::vector<bool> excluded;
   excluded.reserve(raw.groups.size());
-  for (const Group& group : raw.groups) {
-    excluded.push_back(matches_any(options.exclude, group.name) ||
-                       (!group.material.empty() && matches_any(options.exclude, group.material)));
-  }
+  for (const Group& group : raw.groups) excluded.push_back(fits(group, options.exclude));
 
   LevelFile file{.lines_and_points = raw.lines_and_points};
   LevelCompactor compactor(raw, name);

@@ -15,27 +15,44 @@
 namespace sensebench {
 namespace {
 
+struct LevelFormat {
+  std::string_view extension;
+  RawLevel (*parse)(std::string bytes, const std::filesystem::path& path);
+};
+
+constexpr auto kLevelFormats = std::to_array<LevelFormat>({
+    {".obj", [](auto bytes, const auto& path) { return parse_obj(decode_text(std::move(bytes)), path.string()); }},
+    {".gltf", [](auto bytes, const auto& path) { return parse_gltf(bytes, path); }},
+    {".glb", [](auto bytes, const auto& path) { return parse_gltf(bytes, path); }},
+    {".fbx", [](auto bytes, const auto& path) { return parse_with_assimp(bytes, path); }},
+    {".ply", [](auto bytes, const auto& path) { return parse_ply(bytes, path.string()); }},
+    {".stl", [](auto bytes, const auto& path) { return parse_with_assimp(bytes, path); }},
+});
+
+const LevelFormat* level_format_of(const std::filesystem::path& path) {
+  const auto found = std::ranges::find(kLevelFormats, lower_case(path.extension().string()), &LevelFormat::extension);
+  return found == kLevelFormats.end() ? nullptr : &*found;
+}
+
 RawLevel parse_level_file(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".obj") {
-    const std::string text = decode_text(read_level_bytes(path));
-    return parse_obj(text, path.string());
-  }
-  if (extension == ".gltf" || extension == ".glb") return parse_gltf(read_level_bytes(path), path);
-  if (extension == ".fbx" || extension == ".stl") return parse_with_assimp(read_level_bytes(path), path);
-  if (extension == ".ply") return parse_ply(read_level_bytes(path), path.string());
+  if (const LevelFormat* format = level_format_of(path)) return format->parse(read_level_bytes(path), path);
   require_file(path);
-  throw Error(
-      fmt::format("{} is in no level format that can be read; export it as .obj, .gltf, .glb, .fbx, .ply or .stl, or "
-                  "if Detour saved it, give it to --navmesh",
-                  path.string()));
+  throw Error(fmt::format(
+      "{} is in no level format that can be read; export it as {}, or if Detour saved it, give it to --navmesh",
+      path.string(), level_extensions_in_words()));
 }
 
 }  // namespace
 
-bool has_level_extension(const std::filesystem::path& path) {
-  constexpr std::array<std::string_view, 6> kExtensions{".obj", ".gltf", ".glb", ".fbx", ".ply", ".stl"};
-  return std::ranges::count(kExtensions, lower_case(path.extension().string())) > 0;
+bool has_level_extension(const std::filesystem::path& path) { return level_format_of(path) != nullptr; }
+
+std::string level_extensions_in_words() {
+  std::string words;
+  for (const LevelFormat& format : kLevelFormats) {
+    if (!words.empty()) words += &format == &kLevelFormats.back() ? " or " : ", ";
+    words += format.extension;
+  }
+  return words;
 }
 
 LevelFile read_level(const std::filesystem::path& path, const LevelOptions& options) {

@@ -28,6 +28,12 @@ struct LevelFile {
   std::size_t lines_and_points = 0;
 };
 
+/// Whether the path ends as that of a level does.
+bool has_level_extension(const std::filesystem::path& path);
+
+/// ".obj, .gltf, ... or .stl", for messages.
+std::string level_extensions_in_words();
+
 /// Reads OBJ, glTF, GLB, FBX, PLY or STL, as the extension says. A level with no triangles is an Error.
 LevelFile read_level(const std::filesystem::path& path, const LevelOptions& options = {});
 

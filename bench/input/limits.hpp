@@ -1,6 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
+
+#include "core/base/vec3.hpp"
 
 namespace sensebench {
 
@@ -19,6 +23,10 @@ inline constexpr std::size_t kMaxNavMeshPolygons = 2'000'000;  ///< Of a given n
 
 inline constexpr double kMaxFileCoordinate = 1e15;  ///< In the file's units, whatever they are.
 inline constexpr double kMaxCoordinateM = 1e6;      ///< Out there, floats are 6 cm apart.
+
+inline bool within_coordinate_limit(Vec3d p) {
+  return is_finite(p) && std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) <= kMaxCoordinateM;
+}
 
 inline constexpr std::size_t kMaxAgents = 1'000'000;  ///< Observers, and as many targets.
 inline constexpr std::size_t kMaxTicks = 10'000'000;

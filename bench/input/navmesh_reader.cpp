@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "bench/input/detour_file.hpp"
-#include "bench/input/level_formats.hpp"
+#include "bench/input/files.hpp"
 #include "bench/input/limits.hpp"
 #include "core/base/error.hpp"
 #include "core/space/navmesh_build.hpp"
@@ -30,10 +30,8 @@ NavMesh read_navmesh(const std::filesystem::path& path, const LevelOptions& leve
   if (has_level_extension(path)) return read_exported_navmesh(path, level);
   const std::string bytes = read_level_bytes(path);
   if (!is_detour_file(bytes)) {
-    throw Error(
-        fmt::format("{} is neither a Detour tile set (MSET) nor a mesh; export the navmesh as .obj, .gltf, "
-                    ".glb, .fbx, .ply or .stl",
-                    path.string()));
+    throw Error(fmt::format("{} is neither a Detour tile set (MSET) nor a mesh; export the navmesh as {}",
+                            path.string(), level_extensions_in_words()));
   }
   NavMesh navmesh = parse_detour_file(bytes, path.string(), level.transform, level.clip);
   if (navmesh.polygons.empty()) {

@@ -9,7 +9,7 @@
 
 #include "bench/input/built_in.hpp"
 #include "bench/input/field.hpp"
-#include "bench/input/level_formats.hpp"
+#include "bench/input/level_reader.hpp"
 #include "bench/input/level_source.hpp"
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"

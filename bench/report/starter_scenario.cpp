@@ -7,12 +7,12 @@
 #include <fmt/ranges.h>
 
 #include "bench/input/built_in.hpp"
+#include "bench/input/group_patterns.hpp"
 #include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/suite.hpp"
 #include "bench/report/inspection_report.hpp"
 #include "bench/world/levels.hpp"
-#include "bench/world/surfaces.hpp"
 #include "core/space/navmesh_query.hpp"
 
 namespace sensebench {

@@ -10,6 +10,7 @@
 #include "bench/input/names.hpp"
 #include "bench/input/navmesh_cache.hpp"
 #include "bench/input/navmesh_reader.hpp"
+#include "bench/input/triangulate.hpp"
 #include "bench/world/level_builder.hpp"
 #include "bench/world/level_doubts.hpp"
 #include "bench/world/levels.hpp"
@@ -67,7 +68,7 @@ void add_solids(Level& level, const std::vector<Solid>& solids) {
   Level added = std::move(builder).build();
   for (Triangle& triangle : added.triangles) {
     const auto [a, b, c] = added.corners(triangle);
-    if (cross(widen(b) - widen(a), widen(c) - widen(a)) == Vec3d{}) continue;
+    if (has_zero_area(widen(a), widen(b), widen(c))) continue;
     for (std::uint32_t& corner : triangle.corners) corner += static_cast<std::uint32_t>(level.vertices.size());
     triangle.group += static_cast<std::uint32_t>(level.groups.size());
     level.triangles.push_back(triangle);

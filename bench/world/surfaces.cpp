@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/group_patterns.hpp"
 #include "bench/input/names.hpp"
 
 namespace sensebench {
@@ -25,10 +26,6 @@ void warn_of_idle_patterns(const Level& level, std::string_view key, std::span<c
 }
 
 }  // namespace
-
-bool fits(const Group& group, std::span<const std::string> patterns) {
-  return matches_any(patterns, group.name) || (!group.material.empty() && matches_any(patterns, group.material));
-}
 
 void mark_surfaces(Level& level, const LevelSpec& spec, Monitor& monitor) {
   warn_of_idle_patterns(level, "glass", spec.glass, monitor);

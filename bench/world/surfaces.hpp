@@ -5,12 +5,9 @@
 #include "bench/input/monitor.hpp"
 #include "bench/input/scenario.hpp"
 
-// Where a scenario's patterns meet a level's groups. A pattern fits a group by its name or its material; one that fits
-// no group gets a warning.
+// Where a scenario's patterns meet a level's groups. One that fits no group gets a warning.
 
 namespace sensebench {
-
-bool fits(const Group& group, std::span<const std::string> patterns);
 
 /// Marks the glass, the curtains and the doors.
 void mark_surfaces(Level& level, const LevelSpec& spec, Monitor& monitor);

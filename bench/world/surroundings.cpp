@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/world/surfaces.hpp"
+#include "bench/input/group_patterns.hpp"
 #include "core/base/random.hpp"
 
 namespace sensebench {

@@ -1,5 +1,5 @@
 // Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp
-// Needs: bench/input/level_bytes.cpp bench/input/gltf/*.cpp -ltinygltf -ldraco
+// Needs: bench/input/gltf/*.cpp -ltinygltf -ldraco
 
 #include "tests/fuzz/checks.hpp"
 

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/input/level_formats.hpp"
+#include "bench/input/files.hpp"
 #include "bench/input/limits.hpp"
 #include "bench/input/text.hpp"
 #include "core/base/error.hpp"
