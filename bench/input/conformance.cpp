@@ -76,16 +76,11 @@ void check_listed_cases(const Casebook& book) {
   }
 }
 
-/// One number, or the two ends of an interval.
-std::pair<double, double> number_or_interval(const Field& field, Range range) {
-  return field.is(Setting::Type::kList) ? field.interval(range) : std::pair(field.number(range), field.number(range));
-}
-
 void read_expected_ticks(const Field& field, Fields& table, const Scenario& scenario, Expectation& expectation) {
   double first = 0;
   double last = scenario.ticks - 1;
   if (const auto ticks = table["ticks"]) {
-    std::tie(first, last) = number_or_interval(*ticks, Range::from(0, last));
+    std::tie(first, last) = ticks->number_or_interval(Range::from(0, last));
     if (first != std::floor(first) || last != std::floor(last)) ticks->reject("ticks are whole; for seconds use from");
   }
   const auto first_tick_from = [&](const Field& time) {
@@ -119,7 +114,7 @@ void read_expectations(const Field& field, ConformanceCase& into) {
     if (grade) added.grade = static_cast<Grade>(grade->choice({"none", "suspicious", "alert"}));
   };
   if (sight) add(Sense::kSight, sight);
-  if (distance) expectation.distance_m = number_or_interval(*distance, Range::from(0, kMetres.high));
+  if (distance) expectation.distance_m = distance->number_or_interval(Range::from(0, kMetres.high));
   if (hearing || distance) add(Sense::kHearing, hearing);
 }
 

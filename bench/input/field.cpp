@@ -11,10 +11,6 @@
 
 namespace sensebench {
 
-std::string Range::in_words() const {
-  return low_allowed ? fmt::format("from {} to {}", low, high) : fmt::format("above {} and at most {}", low, high);
-}
-
 void Field::reject(std::string_view advice) const {
   constexpr std::size_t kLongestShown = 60;
   std::string value = setting_->to_toml();
@@ -52,9 +48,9 @@ Vec3 Field::vec3() const {
 }
 
 std::size_t Field::choice(const std::vector<std::string>& names) const {
-  const auto found = std::ranges::find(names, lower_case(setting_->text), lower_case);
-  if (!is(Setting::Type::kText) || found == names.end()) reject(suggest(setting_->text, names));
-  return static_cast<std::size_t>(found - names.begin());
+  const std::optional<std::size_t> index = index_of_name(setting_->text, names);
+  if (!is(Setting::Type::kText) || !index) reject(suggest(setting_->text, names));
+  return *index;
 }
 
 std::vector<Field> Field::list() const {
@@ -80,6 +76,10 @@ std::pair<double, double> Field::interval(Range range) const {
   return values;
 }
 
+std::pair<double, double> Field::number_or_interval(Range range) const {
+  return is(Setting::Type::kList) ? interval(range) : std::pair(number(range), number(range));
+}
+
 Fields::Fields(Field table) : table_(std::move(table)) {
   if (!table_.is(Setting::Type::kTable)) table_.reject("it must be a table of keys");
 }
@@ -99,7 +99,7 @@ Field Fields::require(std::string_view key) {
   if (auto field = (*this)[key]) return *field;
   const std::vector<std::string> wanted{std::string(key)};
   for (const Setting& item : table_.setting().items) {
-    if (std::ranges::count(known_, lower_case(item.key)) == 0 && nearest_name(item.key, wanted)) {
+    if (!index_of_name(item.key, known_) && nearest_name(item.key, wanted)) {
       throw Error(fmt::format("{}: unknown key {}; did you mean '{}'?", item.origin, path_of(item.key), key));
     }
   }
@@ -135,7 +135,7 @@ void Fields::read(std::string_view key, Vec3& out) {
 
 void Fields::finish() const {
   for (const Setting& item : table_.setting().items) {
-    if (std::ranges::count(known_, lower_case(item.key)) == 0) {
+    if (!index_of_name(item.key, known_)) {
       throw Error(fmt::format("{}: unknown key {}; {}", item.origin, path_of(item.key), suggest(item.key, known_)));
     }
   }

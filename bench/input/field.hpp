@@ -2,36 +2,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "bench/input/range.hpp"
 #include "bench/input/setting.hpp"
 #include "core/base/vec3.hpp"
 
 namespace sensebench {
-
-/// The numbers that a key takes.
-struct Range {
-  double low = 0;
-  double high = 0;
-  bool low_allowed = true;
-
-  static constexpr Range from(double low, double high) { return {low, high, true}; }
-  static constexpr Range above(double low, double high) { return {low, high, false}; }
-
-  bool holds(double value) const { return (low_allowed ? value >= low : value > low) && value <= high; }
-  /// "above 0 and at most 360".
-  std::string in_words() const;
-};
-
-inline constexpr Range kShare = Range::from(0, 1);
-inline constexpr Range kMetres = Range::above(0, 1e5);
-inline constexpr Range kCoordinate = Range::from(-1e6, 1e6);
-inline constexpr Range kSeconds = Range::from(0, 1e6);
 
 /// A setting read as the type that its key wants. Whatever does not fit throws an Error with its place and its path.
 class Field {
@@ -54,6 +36,8 @@ class Field {
   std::vector<std::string> texts() const;
   /// Two numbers of which the first is not the greater.
   std::pair<double, double> interval(Range range) const;
+  /// One number stands for both ends.
+  std::pair<double, double> number_or_interval(Range range) const;
 
   /// Throws "guards.toml:14: PATH is VALUE; ADVICE".
   [[noreturn]] void reject(std::string_view advice) const;

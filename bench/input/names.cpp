@@ -55,6 +55,13 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::optional<std::size_t> index_of_name(std::string_view typed, std::span<const std::string> names) {
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (std::ranges::equal(names[index], typed, {}, lower_letter, lower_letter)) return index;
+  }
+  return std::nullopt;
+}
+
 bool matches(std::string_view pattern, std::string_view name) {
   // On a mismatch the latest star takes one more character; earlier stars never need to.
   std::size_t star = std::string_view::npos;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,9 @@ std::string_view trimmed(std::string_view text);
 
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
+
+/// Where `typed` is among `names`, in any letter case.
+std::optional<std::size_t> index_of_name(std::string_view typed, std::span<const std::string> names);
 
 /// Whether all of `name` fits `pattern`, in which * is any text and ? any one character. Letter case is ignored.
 bool matches(std::string_view pattern, std::string_view name);

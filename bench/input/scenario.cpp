@@ -49,9 +49,7 @@ ReactionBudget read_reaction(const Field& field) {
   AwarenessRule& awareness = budget.awareness;
   if (const auto window = table["window"]) std::tie(budget.earliest_s, budget.latest_s) = window->interval(kSeconds);
   if (const auto delay = table["delay"]) {
-    std::tie(awareness.least_delay_s, awareness.most_delay_s) =
-        delay->is(Setting::Type::kNumber) ? std::pair(delay->number(kSeconds), delay->number(kSeconds))
-                                          : delay->interval(kSeconds);
+    std::tie(awareness.least_delay_s, awareness.most_delay_s) = delay->number_or_interval(kSeconds);
   }
   table.read("suspicious_for", awareness.suspicious_s, kSeconds);
   table.read("alert_after", awareness.escalate_s, kSeconds);
@@ -109,6 +107,12 @@ void check_length_of_run(const Field& ticks, const Scenario& scenario) {
 }
 
 }  // namespace
+
+std::vector<std::string> Scenario::kind_names() const {
+  std::vector<std::string> names;
+  for (const KindSpec& spec : kinds) names.push_back(spec.kind.name);
+  return names;
+}
 
 Scenario read_scenario(const Setting& settings) {
   Fields top(Field(settings, ""));

@@ -20,6 +20,7 @@
 namespace sensebench {
 
 enum class Role : std::uint8_t { kObserver, kTarget, kBoth };
+inline std::vector<std::string> role_names() { return {"observer", "target", "both"}; }
 constexpr bool observes(Role role) { return role != Role::kTarget; }
 constexpr bool is_target(Role role) { return role != Role::kObserver; }
 
@@ -76,6 +77,7 @@ struct Lighting {
 };
 
 enum class Gait : std::uint8_t { kSneak, kWalk, kRun };
+inline std::vector<std::string> gait_names() { return {"sneak", "walk", "run"}; }
 
 /// The sounds that targets make.
 struct Noises {
@@ -188,6 +190,9 @@ struct Scenario {
   ReactionBudget reaction;
   std::optional<double> frame_ms;
   std::shared_ptr<const PlaySpec> play;  ///< Null unless the agents act on what they sense.
+
+  /// By KindId.
+  std::vector<std::string> kind_names() const;
 };
 
 /// Checks every key, and throws an Error for the first that is wrong.

@@ -74,11 +74,7 @@ std::vector<Placement> read_placements(const Field& field, const Scenario& scena
 
   const auto role = table["role"];
   if (role && read_role(*role) == Role::kTarget) place.kind = kPlayerKind;
-  if (const auto kind = table["kind"]) {
-    std::vector<std::string> names;
-    for (const KindSpec& spec : scenario.kinds) names.push_back(spec.kind.name);
-    place.kind = static_cast<KindId>(kind->choice(names));
-  }
+  if (const auto kind = table["kind"]) place.kind = static_cast<KindId>(kind->choice(scenario.kind_names()));
   place.role = role ? read_role(*role) : scenario.kinds[place.kind].role;
 
   read_movement(table, place);
@@ -86,7 +82,7 @@ std::vector<Placement> read_placements(const Field& field, const Scenario& scena
   table.read("light", place.light, kShare);
   if (place.route.size() > 1) place.noise_m = scenario.noises.ranges_m[static_cast<std::size_t>(Gait::kWalk)];
   if (const auto noise = table["noise"]) {
-    place.noise_m = noise->is(Setting::Type::kText) ? scenario.noises.ranges_m[noise->choice({"sneak", "walk", "run"})]
+    place.noise_m = noise->is(Setting::Type::kText) ? scenario.noises.ranges_m[noise->choice(gait_names())]
                                                     : narrow(noise->number(Range::from(0, 1e5)));
   }
   std::uint32_t count = 1;

@@ -96,8 +96,7 @@ void read_hearing(const Field& field, const Layers& layers, HearingRule& hearing
     if (const auto by_gait = table["ranges"]) {
       Fields ranges(*by_gait);
       std::size_t gait = 0;
-      for (const char* name : {"sneak", "walk", "run"})
-        ranges.read(name, noises->ranges_m[gait++], Range::from(0, 1e5));
+      for (const std::string& name : gait_names()) ranges.read(name, noises->ranges_m[gait++], Range::from(0, 1e5));
       ranges.finish();
     }
   }
@@ -111,13 +110,13 @@ std::string layer_name(const Setting* table, const std::string& kind) {
 
 }  // namespace
 
-Role read_role(const Field& field) { return static_cast<Role>(field.choice({"observer", "target", "both"})); }
+Role read_role(const Field& field) { return static_cast<Role>(field.choice(role_names())); }
 
 void read_rule_keys(Fields& top, Scenario& scenario) {
   const auto kinds = top["kinds"];
   std::vector<std::string> names{"guard", "player"};
   for (const Field& kind : kinds ? Fields(*kinds).all() : std::vector<Field>{}) {
-    if (std::ranges::count(names, lower_case(kind.setting().key)) == 0) names.push_back(kind.setting().key);
+    if (!index_of_name(kind.setting().key, names)) names.push_back(kind.setting().key);
   }
   if (names.size() > kMostKinds) kinds->reject(fmt::format("there may be {} kinds at most", kMostKinds));
   const auto table_of = [&](const std::string& name) { return kinds ? kinds->setting().find(name) : nullptr; };
@@ -141,7 +140,7 @@ void read_rule_keys(Fields& top, Scenario& scenario) {
     if (table_of(name) == nullptr) continue;
 
     Fields table(Field(*table_of(name), "kinds." + name));
-    table["layer"];
+    table["layer"];  // Read above; asking makes it a known key.
     if (const auto role = table["role"]) spec.role = read_role(*role);
     if (const auto share = table["share"]) {
       spec.share = share->number(kShare);

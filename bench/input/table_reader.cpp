@@ -118,11 +118,11 @@ TableReader::Column TableReader::column(std::string_view name) const {
 bool TableReader::next() {
   while (read_row()) {
     if (!holds_data()) continue;
-    const auto filled = std::find_if(cells_.rbegin(), cells_.rend(), [](std::string_view c) { return !c.empty(); });
-    if (cells_.rend() - filled > std::ssize(columns_)) {
+    const auto last = std::find_if(cells_.rbegin(), cells_.rend(), [](std::string_view c) { return !c.empty(); });
+    if (cells_.rend() - last > std::ssize(columns_)) {
       throw Error(
           fmt::format("{}: the row has {} cells, and the header {}; put quotes round a cell that holds a '{}'{}",
-                      place(), cells_.rend() - filled, columns_.size(), separator_,
+                      place(), cells_.rend() - last, columns_.size(), separator_,
                       separator_ == ',' ? ", and write decimals with a point" : ""));
     }
     return true;
@@ -210,9 +210,16 @@ double TableReader::number(Column column) {
   return number->value;
 }
 
-std::optional<double> TableReader::optional_number(std::optional<Column> column) {
-  if (!column || text(*column).empty()) return std::nullopt;
-  return number(*column);
+double TableReader::number(Column column, Range range) {
+  const double value = number(column);
+  if (!range.holds(value)) reject(column, "it must be " + range.in_words());
+  return value;
+}
+
+std::size_t TableReader::choice(Column column, std::span<const std::string> names, std::string_view lead) const {
+  const std::optional<std::size_t> index = index_of_name(trimmed(text(column)), names);
+  if (!index) reject(column, std::string(lead) + suggest(text(column), names));
+  return *index;
 }
 
 void TableReader::reject(Column column, std::string_view fix) const {

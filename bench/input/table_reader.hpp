@@ -1,13 +1,16 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "bench/input/line_reader.hpp"
+#include "bench/input/range.hpp"
 
 namespace sensebench {
 
@@ -19,6 +22,7 @@ namespace sensebench {
 class TableReader {
  public:
   using Column = std::size_t;
+  using Axes = std::array<Column, 3>;
 
   /// The header is the first line that names all of `required`, which are in lower case. There must be at least one.
   TableReader(const std::filesystem::path& path, std::vector<std::string> required);
@@ -32,6 +36,10 @@ class TableReader {
   std::optional<Column> find(std::string_view name) const;
   /// Also throws if none has.
   Column column(std::string_view name) const;
+  /// The columns x, y and z, each with `prefix` before it.
+  Axes axes(const std::string& prefix) const {
+    return {column(prefix + "x"), column(prefix + "y"), column(prefix + "z")};
+  }
 
   /// Moves to the next row, and returns false at the end.
   bool next();
@@ -49,10 +57,14 @@ class TableReader {
 
   /// Holds until next(). A cell past the end of a short row is empty.
   std::string_view text(Column column) const { return column < cells_.size() ? cells_[column] : std::string_view(); }
+  /// Whether there is such a column, and its cell is not empty.
+  bool filled(std::optional<Column> column) const { return column && !text(*column).empty(); }
+  bool any_filled(const Axes& axes) const { return filled(axes[0]) || filled(axes[1]) || filled(axes[2]); }
   /// Finite. The first number with a decimal mark settles which mark the file uses.
   double number(Column column);
-  /// None if there is no such column, or the cell is empty.
-  std::optional<double> optional_number(std::optional<Column> column);
+  double number(Column column, Range range);
+  /// The index of the name that the cell is, in any letter case. `lead` starts the advice if it is none of them.
+  std::size_t choice(Column column, std::span<const std::string> names, std::string_view lead = "") const;
 
   /// Throws "pairs.csv:12: light is '7'; " followed by `fix`.
   [[noreturn]] void reject(Column column, std::string_view fix) const;

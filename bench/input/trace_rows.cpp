@@ -1,6 +1,5 @@
 #include "bench/input/trace_rows.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -18,9 +17,8 @@ constexpr Range kTraceNumber = Range::from(-kMaxFileCoordinate, kMaxFileCoordina
 std::vector<std::string> required_trace_columns() { return {"time", "id", "role", "x", "y", "z", "fx", "fy", "fz"}; }
 
 TraceRows::TraceRows(TableReader& table, const Scenario& scenario)
-    : table_(table), transform_(scenario.trace->transform) {
-  for (const KindSpec& spec : scenario.kinds) kinds_.push_back(lower_case(spec.kind.name));
-  if (table.find("ex") || table.find("ey") || table.find("ez")) eye_ = axes("e");
+    : table_(table), transform_(scenario.trace->transform), kinds_(scenario.kind_names()) {
+  if (table.find("ex") || table.find("ey") || table.find("ez")) eye_ = table.axes("e");
   for (std::size_t list = 0; list < lists_.size(); ++list) lists_[list] = table.find(kTraceListNames[list]);
 }
 
@@ -35,7 +33,7 @@ TraceRow TraceRows::read(double earliest_s) {
   }
   row.role = static_cast<Role>(choice(role_, roles_));
   row.agent = agent_in(row.role);
-  if (filled(noise_)) row.noise_m = length_m(*noise_, Range::from(0, kMetres.high));
+  if (table_.filled(noise_)) row.noise_m = length_m(*noise_, Range::from(0, kMetres.high));
   for (std::size_t list = 0; list < lists_.size(); ++list) {
     if (lists_[list]) row.lists[list] = table_.text(*lists_[list]);
   }
@@ -44,23 +42,18 @@ TraceRow TraceRows::read(double earliest_s) {
 
 Agent TraceRows::agent_in(Role role) {
   Agent agent{.kind = observes(role) ? kGuardKind : kPlayerKind, .feet = point(feet_)};
-  if (filled(kind_)) agent.kind = static_cast<KindId>(choice(*kind_, kinds_, "add it to the scenario's [kinds], or "));
-  if (observes(role) || any_filled(gaze_)) agent.gaze = direction(gaze_);
-  if (filled(height_)) agent.height_m = length_m(*height_, Range::from(0.001, 1000));
-  agent.light = filled(light_) ? narrow(number(*light_, kShare)) : kUnknownLight;
-  agent.eye = eye_ && any_filled(*eye_) ? point(*eye_) : kUnknownEye;
+  if (table_.filled(kind_))
+    agent.kind = static_cast<KindId>(choice(*kind_, kinds_, "add it to the scenario's [kinds], or "));
+  if (observes(role) || table_.any_filled(gaze_)) agent.gaze = direction(gaze_);
+  if (table_.filled(height_)) agent.height_m = length_m(*height_, Range::from(0.001, 1000));
+  agent.light = table_.filled(light_) ? narrow(number(*light_, kShare)) : kUnknownLight;
+  agent.eye = eye_ && table_.any_filled(*eye_) ? point(*eye_) : kUnknownEye;
   return agent;
-}
-
-TraceRows::Axes TraceRows::axes(const std::string& prefix) const {
-  return {table_.column(prefix + "x"), table_.column(prefix + "y"), table_.column(prefix + "z")};
 }
 
 double TraceRows::number(Column column, Range range) {
   reading_ = column;
-  const double value = table_.number(column);
-  if (!range.holds(value)) table_.reject(column, "it must be " + range.in_words());
-  return value;
+  return table_.number(column, range);
 }
 
 float TraceRows::length_m(Column column, Range range) {
@@ -88,11 +81,9 @@ Vec3 TraceRows::direction(const Axes& axes) {
   return transform_.direction(std::abs(length_squared(given) - 1) < 1e-6 ? given : normalized(given));
 }
 
-std::size_t TraceRows::choice(Column column, const std::vector<std::string>& names, std::string_view or_else) {
+std::size_t TraceRows::choice(Column column, const std::vector<std::string>& names, std::string_view lead) {
   reading_ = column;
-  const auto found = std::ranges::find(names, lower_case(trimmed(table_.text(column))));
-  if (found == names.end()) table_.reject(column, std::string(or_else) + suggest(table_.text(column), names));
-  return static_cast<std::size_t>(found - names.begin());
+  return table_.choice(column, names, lead);
 }
 
 std::vector<std::string> misspelt_trace_columns(const TableReader& table) {

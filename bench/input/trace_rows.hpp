@@ -48,29 +48,27 @@ class TraceRows {
 
  private:
   using Column = TableReader::Column;
-  using Axes = std::array<Column, 3>;
+  using Axes = TableReader::Axes;
 
-  Axes axes(const std::string& prefix) const;
-  bool filled(std::optional<Column> column) const { return column && !table_.text(*column).empty(); }
-  bool any_filled(const Axes& axes) const { return filled(axes[0]) || filled(axes[1]) || filled(axes[2]); }
+  // Each of these notes the column that it is reading.
   double number(Column column, Range range);
   float length_m(Column column, Range range);
   Vec3 point(const Axes& axes);
   Vec3 direction(const Axes& axes);
-  std::size_t choice(Column column, const std::vector<std::string>& names, std::string_view or_else = "");
+  std::size_t choice(Column column, const std::vector<std::string>& names, std::string_view lead = "");
   Agent agent_in(Role role);
 
   TableReader& table_;
   const Transform& transform_;
-  std::vector<std::string> roles_{"observer", "target", "both"};
+  std::vector<std::string> roles_ = role_names();
   std::vector<std::string> kinds_;
   Column reading_ = 0;
 
   Column time_ = table_.column("time");
   Column id_ = table_.column("id");
   Column role_ = table_.column("role");
-  Axes feet_ = axes("");
-  Axes gaze_ = axes("f");
+  Axes feet_ = table_.axes("");
+  Axes gaze_ = table_.axes("f");
   std::optional<Axes> eye_;
   std::optional<Column> kind_ = table_.find("kind");
   std::optional<Column> height_ = table_.find("height");

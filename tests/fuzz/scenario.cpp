@@ -1,4 +1,4 @@
-// Needs: bench/input/{field,names,play_spec,scenario*,setting,spelling,toml}.cpp -ltomlplusplus
+// Needs: bench/input/{field,names,play_spec,range,scenario*,setting,spelling,toml}.cpp -ltomlplusplus
 // Needs: core/mind/*.cpp
 
 #include "bench/input/scenario.hpp"

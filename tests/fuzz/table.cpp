@@ -1,4 +1,4 @@
-// Needs: bench/input/{files,line_reader,names,table_cells,table_reader,text}.cpp
+// Needs: bench/input/{files,line_reader,names,range,table_cells,table_reader,text}.cpp
 
 #include <cmath>
 #include <string>
@@ -14,7 +14,7 @@ void fuzz::table(std::string_view bytes) {
     std::string cells;
     while (reader.next()) {
       require(std::isfinite(reader.number(reader.column("x"))), "a number is finite");
-      reader.optional_number(reader.find("y"));
+      if (reader.filled(reader.find("y"))) reader.number(reader.column("y"));
       for (TableReader::Column column = 0; column < reader.columns().size(); ++column)
         cells.append(reader.text(column)).append(reader.cut_short() ? "?" : ",");
     }
