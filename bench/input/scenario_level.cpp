@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "bench/input/limits.hpp"
 #include "bench/input/scenario_parts.hpp"
 
@@ -31,22 +33,32 @@ std::vector<Vec3> read_polygon(const Field& field) {
   return corners;
 }
 
-/// One polygon, or a table for a row of copies.
-void read_navmesh_item(const Field& field, std::vector<std::vector<Vec3>>& into) {
-  if (!field.is(Setting::Type::kTable)) {
-    into.push_back(read_polygon(field));
-    return;
+/// Each item is one polygon, or a table for a row of copies.
+std::vector<std::vector<Vec3>> read_navmesh_polygons(const Field& field) {
+  std::vector<std::vector<Vec3>> polygons;
+  std::size_t triangles = 0;
+  for (const Field& item : field.list()) {
+    std::vector<Vec3> corners;
+    std::uint32_t count = 1;
+    Vec3 step;
+    if (item.is(Setting::Type::kTable)) {
+      Fields table(item);
+      corners = read_polygon(table.require("polygon"));
+      table.read("count", count, Range::from(1, 1e4));
+      table.read("step", step);
+      table.finish();
+    } else {
+      corners = read_polygon(item);
+    }
+    triangles += count * (corners.size() - 2);
+    if (triangles > kMaxNavMeshPolygons)
+      item.reject(fmt::format("a navmesh may come to {} triangles at most; lower count", kMaxNavMeshPolygons));
+    polygons.push_back(corners);
+    for (std::uint32_t i = 1; i < count; ++i) {
+      for (Vec3& corner : polygons.emplace_back(corners)) corner = narrow(widen(corner) + widen(step) * i);
+    }
   }
-  Fields table(field);
-  const std::vector<Vec3> corners = read_polygon(table.require("polygon"));
-  std::uint32_t count = 1;
-  Vec3 step;
-  table.read("count", count, Range::from(1, 1e4));
-  table.read("step", step);
-  table.finish();
-  for (std::uint32_t i = 0; i < count; ++i) {
-    for (Vec3& corner : into.emplace_back(corners)) corner = narrow(widen(corner) + widen(step) * i);
-  }
+  return polygons;
 }
 
 Solid read_solid(const Field& field) {
@@ -109,7 +121,7 @@ LevelSpec read_level_keys(Fields& top) {
   if (const auto source = top["level"]) level.source = checked_name(*source);
   if (const auto navmesh = top["navmesh"]) {
     if (navmesh->is(Setting::Type::kList)) {
-      for (const Field& item : navmesh->list()) read_navmesh_item(item, level.navmesh_polygons);
+      level.navmesh_polygons = read_navmesh_polygons(*navmesh);
     } else {
       level.navmesh = checked_name(*navmesh);
     }

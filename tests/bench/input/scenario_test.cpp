@@ -46,6 +46,17 @@ TEST(ScenarioKeys, OneTextMayJoinPatternsWithCommas) {
   EXPECT_THAT(test::scenario_from("glass = ['Pane, left']").level.glass, testing::ElementsAre("Pane, left"));
 }
 
+// A polygon of 203 corners is 201 triangles, so 10,000 of them pass two million.
+TEST(ScenarioKeys, CopiesOfANavMeshPolygonAreCountedBeforeTheyAreMade) {
+  std::string corners;
+  for (int x = 0; x < 203; ++x) corners += "[" + std::to_string(x) + ", 0, " + std::to_string(x * x) + "],";
+  const auto read = [&](const std::string& count) {
+    return test::scenario_from("navmesh = [{ polygon = [" + corners + "], step = [0, 3, 0], count = " + count + " }]");
+  };
+  EXPECT_EQ(read("3").level.navmesh_polygons.at(2).at(5), (Vec3{5, 6, 25}));
+  EXPECT_THAT(test::error_of([&] { read("10000"); }), testing::HasSubstr("2000000 triangles at most"));
+}
+
 TEST(ScenarioKeys, AMistakeIsNamedWithItsLineAndItsFix) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"agnets = 5", "unknown key agnets; did you mean 'agents'?"},
