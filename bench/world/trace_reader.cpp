@@ -1,7 +1,9 @@
 #include "bench/world/trace_reader.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
+#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
@@ -18,6 +20,15 @@ namespace {
 constexpr double kOneInstantS = 1e-6;
 
 }  // namespace
+
+TableReader open_trace_table(const Scenario& scenario) {
+  const std::string& path = scenario.trace->file.text;
+  std::error_code ignored;
+  if (std::filesystem::is_other(path, ignored)) {
+    throw Error(fmt::format("{} is a pipe or a device, and a trace is read twice; save it as a file first", path));
+  }
+  return {path, required_trace_columns()};
+}
 
 TraceReader::TraceReader(TableReader table, const Scenario& scenario)
     : table_(std::move(table)), rows_(table_, scenario), scenario_(scenario) {}

@@ -30,6 +30,9 @@ struct TraceFrame {
   std::vector<TraceListing> open_doors;
 };
 
+/// The file of the scenario's trace, with required_trace_columns().
+TableReader open_trace_table(const Scenario& scenario);
+
 /// Gathers a trace's rows into frames, one at a time. It keeps a reference to the scenario, which must have a trace.
 class TraceReader {
  public:
