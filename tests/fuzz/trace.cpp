@@ -1,6 +1,6 @@
 // Needs: bench/input/{files,line_reader,names,table_cells,table_reader,text,trace_names,trace_rows}.cpp
 // Needs: bench/input/{field,play_spec,range,scenario*,setting,spelling,toml}.cpp bench/world/trace_reader.cpp
-// -ltomlplusplus Needs: core/mind/*.cpp
+// Needs: core/mind/*.cpp -ltomlplusplus
 
 #include <cmath>
 #include <cstdint>
