@@ -19,6 +19,7 @@
 #include "core/base/hash.hpp"
 #include "core/base/parallel.hpp"
 #include "core/space/navmesh_build.hpp"
+#include "core/space/navmesh_doors.hpp"
 
 namespace sensebench {
 namespace {

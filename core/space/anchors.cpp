@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "core/space/navmesh_query.hpp"
-#include "core/space/navmesh_stitch.hpp"
 #include "core/space/plan_geometry.hpp"
 
 namespace sensebench {

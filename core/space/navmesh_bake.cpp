@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/base/error.hpp"
-#include "core/space/navmesh_build.hpp"
+#include "core/space/navmesh_doors.hpp"
 #include "core/space/navmesh_stitch.hpp"
 #include "core/space/navmesh_tile.hpp"
 #include "core/space/plan_geometry.hpp"

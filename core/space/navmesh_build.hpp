@@ -10,8 +10,4 @@ namespace sensebench {
 /// the step with upright triangles. Those and slivers give no polygon.
 NavMesh navmesh_from_mesh(const Level& mesh);
 
-/// Cuts the navmesh along the middle of each of the level's doors, on that door's storey, and marks the portals of
-/// the cut with the door. Polygons may be added.
-void cut_doors(NavMesh& mesh, const Level& level);
-
 }  // namespace sensebench

@@ -1,3 +1,5 @@
+#include "core/space/navmesh_doors.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -6,10 +8,8 @@
 #include <vector>
 
 #include "core/space/box_tree.hpp"
-#include "core/space/navmesh_build.hpp"
 #include "core/space/navmesh_editor.hpp"
 #include "core/space/navmesh_query.hpp"
-#include "core/space/navmesh_stitch.hpp"
 #include "core/space/plan_geometry.hpp"
 
 namespace sensebench {

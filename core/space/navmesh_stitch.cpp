@@ -187,8 +187,6 @@ bool cut_at_dent(NavMeshEditor& editor, PolygonId polygon) {
 
 }  // namespace
 
-double seam_width_at(Vec3 point) { return std::max(1e-3, 2 * rounding_at(point)); }
-
 NavMesh stitch_polygons(NavMesh loose, std::span<const float> max_step_m) {
   join_twin_edges(loose);
   NavMesh closed = close_seams(loose, max_step_m);

@@ -2,13 +2,9 @@
 
 #include <span>
 
-#include "core/base/vec3.hpp"
 #include "core/space/navmesh.hpp"
 
 namespace sensebench {
-
-/// Points that are this close in plan, near `point`, count as one: a millimetre, or more where floats are coarser.
-double seam_width_at(Vec3 point);
 
 /// Gives portals to convex polygons that have none yet. Two edges are joined if they have the same two vertices, and
 /// otherwise along the stretch on which they run against each other in plan, if the step between the two surfaces

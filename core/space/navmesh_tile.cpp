@@ -173,7 +173,7 @@ class TileSurfaces {
         const std::span<const unsigned char> corners(&mesh.tris[4 * (part[2] + i)], 3);
         add_fan(std::array{points[corners[0]], points[corners[1]], points[corners[2]]}, triangles);
       }
-      if (fill(triangles, outline)) return triangles;
+      if (cover_once(triangles, outline)) return triangles;
       triangles.clear();
     }
     add_fan(outline, triangles);
@@ -181,7 +181,7 @@ class TileSurfaces {
   }
 
  private:
-  static bool fill(std::span<const std::array<Vec3, 3>> triangles, std::span<const Vec3d> outline) {
+  static bool cover_once(std::span<const std::array<Vec3, 3>> triangles, std::span<const Vec3d> outline) {
     double excess = -signed_plan_area(outline);
     for (const auto& [a, b, c] : triangles) excess += plan_side(widen(a), widen(b), widen(c)) / 2;
     double perimeter = plan_distance(outline.back(), outline.front());

@@ -18,6 +18,8 @@ double rounding_at(Vec3 point) {
   return widen(2 * std::numeric_limits<float>::epsilon() * std::max({1.0F, std::abs(point.x), std::abs(point.z)}));
 }
 
+double seam_width_at(Vec3 point) { return std::max(1e-3, 2 * rounding_at(point)); }
+
 double signed_plan_area(std::span<const Vec3d> outline) {
   double twice = 0;
   for (std::size_t i = 2; i < outline.size(); ++i) twice += plan_side(outline[0], outline[i - 1], outline[i]);

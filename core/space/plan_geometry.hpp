@@ -13,6 +13,9 @@ Box3 bounds_of(std::span<const Vec3> points);
 /// How far, in plan, rounding to float may have moved `point` off a line that it is meant to lie on.
 double rounding_at(Vec3 point);
 
+/// Points that are this close in plan, near `point`, count as one: a millimetre, or more where floats are coarser.
+double seam_width_at(Vec3 point);
+
 /// Above 0 for an outline that runs anticlockwise seen from above.
 double signed_plan_area(std::span<const Vec3d> outline);
 

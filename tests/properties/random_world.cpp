@@ -7,6 +7,7 @@
 #include "bench/world/level_builder.hpp"
 #include "core/space/navmesh_bake.hpp"
 #include "core/space/navmesh_build.hpp"
+#include "core/space/navmesh_doors.hpp"
 
 namespace sensebench::test {
 namespace {
