@@ -6,6 +6,7 @@
 
 #include "bench/input/names.hpp"
 #include "bench/measure/capacity.hpp"
+#include "bench/measure/cases.hpp"
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/tuning.hpp"
 #include "bench/report/budget_report.hpp"

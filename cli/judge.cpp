@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "bench/measure/budget.hpp"
+#include "bench/measure/cases.hpp"
 #include "bench/measure/checks.hpp"
-#include "bench/measure/comparison.hpp"
 #include "bench/measure/trace_heat.hpp"
 #include "bench/report/budget_report.hpp"
 #include "bench/report/escape.hpp"

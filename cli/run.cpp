@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bench/input/names.hpp"
+#include "bench/measure/cases.hpp"
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/decisions.hpp"
 #include "bench/report/gallery.hpp"

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/measure/comparison.hpp"
+#include "bench/measure/cases.hpp"
 #include "bench/report/play_report.hpp"
 #include "bench/report/trace_writer.hpp"
 #include "cli/shared_flags.hpp"

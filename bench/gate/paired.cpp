@@ -7,7 +7,8 @@
 #include <fmt/format.h>
 
 #include "bench/gate/worker.hpp"
-#include "bench/measure/comparison.hpp"
+#include "bench/measure/cases.hpp"
+#include "bench/measure/heat.hpp"
 #include "bench/system/core_pin.hpp"
 #include "core/base/error.hpp"
 

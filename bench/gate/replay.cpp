@@ -8,6 +8,7 @@
 
 #include "bench/catalog/plugin/recipe.hpp"
 #include "bench/measure/budget.hpp"
+#include "bench/measure/cases.hpp"
 #include "bench/measure/checks.hpp"
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/trace_heat.hpp"

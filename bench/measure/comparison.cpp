@@ -7,7 +7,6 @@
 
 #include "bench/measure/budget.hpp"
 #include "bench/measure/checks.hpp"
-#include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
@@ -46,31 +45,6 @@ void check_something_was_judged(const std::string& case_name, std::span<const He
 }
 
 }  // namespace
-
-Results run_cases(std::span<const Case> cases, const CaseJob& job) {
-  Results results;
-  for (const Case& each : cases) {
-    CaseResult& result = results.cases.emplace_back(CaseResult{.name = each.name, .settings = each.settings});
-    try {
-      if (!each.error.empty()) throw Error(each.error);
-      const Scenario scenario = read_scenario(each.settings);
-      check_limit_names(scenario);
-      job(scenario, result, results.findings);
-    } catch (const Error& error) {
-      const bool all_fail_alike = std::ranges::any_of(
-          results.findings.errors, [&](const std::string& earlier) { return earlier.ends_with(error.what()); });
-      if (cases.size() == 1) throw;
-      result.heats.clear();
-      if (!all_fail_alike) results.findings.errors.push_back(fmt::format("case {}: {}", each.name, error.what()));
-    }
-  }
-  if (std::ranges::none_of(results.cases, &CaseResult::ran)) {
-    std::string all;
-    for (const std::string& error : results.findings.errors) all += (all.empty() ? "" : "\n") + error;
-    throw Error(all);
-  }
-  return results;
-}
 
 std::vector<Heat> compare_strategies(const std::string& case_name, Scenario scenario, const ComparisonOptions& options,
                                      Findings& findings, Monitor& monitor) {

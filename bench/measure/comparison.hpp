@@ -1,21 +1,15 @@
 #pragma once
 
 #include <functional>
-#include <span>
+#include <string>
+#include <vector>
 
 #include "bench/input/monitor.hpp"
 #include "bench/input/scenario.hpp"
-#include "bench/input/suite.hpp"
 #include "bench/measure/heat.hpp"
 #include "bench/measure/results.hpp"
 
 namespace sensebench {
-
-/// What a command does with one case. The result comes with its name and settings.
-using CaseJob = std::function<void(const Scenario&, CaseResult&, Findings&)>;
-
-/// Does `job` for each case. An Error in one case is noted, and the others go on; if no case is left, it is thrown.
-Results run_cases(std::span<const Case> cases, const CaseJob& job);
 
 struct ComparisonOptions {
   Selection selection;  ///< From the flags.
