@@ -1,7 +1,9 @@
 #include "bench/measure/comparison.hpp"
 
 #include <algorithm>
-#include <set>
+#include <cstdint>
+#include <map>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -13,32 +15,28 @@ namespace {
 
 /// A comparison in which nobody perceives anything proves nothing, and must not pass for a clean one.
 void check_something_was_judged(const std::string& case_name, std::span<const Heat> heats, Findings& findings) {
-  std::set<std::string> idle_senses;
-  bool any = false;
+  std::map<std::string, std::uint64_t> judged_by_sense;
+  std::uint64_t judged = 0;
   for (const Heat& heat : heats) {
     for (const Row& row : heat.rows) {
-      if (row.score) idle_senses.insert(row.key.sense);
+      if (!row.score) continue;
+      judged_by_sense[row.key.sense] += row.score->judged();
+      judged += row.score->judged();
     }
   }
-  const bool any_judge = !idle_senses.empty();
-  for (const Heat& heat : heats) {
-    for (const Row& row : heat.rows) {
-      if (!row.score || row.score->judged() == 0) continue;
-      any = true;
-      idle_senses.erase(row.key.sense);
-    }
-  }
+  const bool any_score = !judged_by_sense.empty();
   // A strategy that broke down has its own message, which says more.
   const auto broke_down = [](const Row& row) { return row.timings.empty(); };
-  if (!any_judge && !findings.errors.empty() && std::ranges::any_of(heats.front().rows, broke_down)) return;
-  if (!any) {
+  if (!any_score && !findings.errors.empty() && std::ranges::any_of(heats.front().rows, broke_down)) return;
+  if (judged == 0) {
     findings.errors.push_back(
         fmt::format("nothing was judged in {}: {}", case_name,
-                    any_judge ? "nobody perceived anyone; add agents, targets or ticks, or check the zones and --scale"
+                    any_score ? "nobody perceived anyone; add agents, targets or ticks, or check the zones and --scale"
                               : "no strategy gave percepts; name one that is not a yardstick"));
     return;
   }
-  for (const std::string& sense : idle_senses) {
+  for (const auto& [sense, pairs] : judged_by_sense) {
+    if (pairs > 0) continue;
     findings.notes.push_back(
         fmt::format("{} was not judged in {}, as nobody perceived anyone by it", sense, case_name));
   }

@@ -9,26 +9,13 @@
 
 #include "bench/catalog/entrants.hpp"
 #include "bench/input/monitor.hpp"
+#include "bench/measure/arena.hpp"
 #include "bench/measure/results.hpp"
 #include "bench/measure/tape.hpp"
-#include "bench/world/frame_source.hpp"
 
-// The steps of one heat: set the arena, time the entrants, judge their tapes.
+// The steps of one heat, once its arena is set: time the entrants, then judge their tapes.
 
 namespace sensebench {
-
-/// A world, and the frames that play in it.
-struct Arena {
-  std::unique_ptr<World> world;
-  std::unique_ptr<FrameSource> frames;
-};
-
-/// The scenario with a crowd of `crowd` observers, or with its trace. It keeps a reference to the scenario.
-Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor);
-
-struct TraceSurvey;
-/// What make_arena() gives for a scenario with a trace, for a caller that has surveyed it. Its frames are a Trace.
-Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor);
 
 bool any_hears(std::span<const Entrant> entrants);
 
