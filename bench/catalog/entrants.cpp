@@ -1,6 +1,7 @@
 #include "bench/catalog/entrants.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "bench/input/names.hpp"
 #include "core/base/error.hpp"
@@ -12,12 +13,51 @@ const std::vector<Spelling>& list_for(const Selection& selection, Sense sense) {
   return sense == Sense::kSight ? selection.sight : selection.hearing;
 }
 
+bool spells_none(const Spelling& spelling) { return lower_case(spelling.text) == "none"; }
+
 bool names_strategies(const Selection& selection) {
-  const auto names = [](const Spelling& spelling) { return lower_case(spelling.text) != "none"; };
-  return std::ranges::any_of(selection.sight, names) || std::ranges::any_of(selection.hearing, names);
+  return !std::ranges::all_of(selection.sight, spells_none) || !std::ranges::all_of(selection.hearing, spells_none);
 }
 
-std::vector<Spelling> listed(Sense sense, Listing widest) {
+/// `given` without repeats, and with `all` in place of that word.
+std::vector<Spelling> spelled_out(const std::vector<Spelling>& given, const std::vector<Spelling>& all) {
+  std::vector<Spelling> chosen;
+  for (const Spelling& each : given) {
+    for (const Spelling& one : lower_case(each.text) == "all" ? all : std::vector{each}) {
+      if (std::ranges::count(chosen, one.text, &Spelling::text) == 0) chosen.push_back(one);
+    }
+  }
+  return chosen;
+}
+
+std::vector<Spelling> strategies_for(Sense sense, const Scenario& scenario, const Selection& flags, Listing fallback) {
+  for (const Selection* selection : {&flags, &scenario.selection}) {
+    if (list_for(*selection, sense).empty() && !names_strategies(*selection)) continue;
+    std::vector<Spelling> chosen = spelled_out(list_for(*selection, sense), listed_strategies(sense, Listing::kAll));
+    std::erase_if(chosen, spells_none);
+    return chosen;
+  }
+  return some_kind_has(sense, scenario) ? listed_strategies(sense, fallback) : std::vector<Spelling>{};
+}
+
+std::vector<std::pair<std::string, ScheduleMaker>> schedules_for(const Scenario& scenario, const Selection& flags) {
+  std::vector<Spelling> all;
+  for (const ScheduleEntry& entry : schedule_registry()) all.push_back(Spelling::parse(entry.name, "built in"));
+  std::vector<std::pair<std::string, ScheduleMaker>> schedules;
+  for (const Spelling& one : spelled_out(flags.schedules.empty() ? scenario.selection.schedules : flags.schedules, all))
+    schedules.emplace_back(one.text, schedule_for(one, scenario.reaction));
+  return schedules;
+}
+
+}  // namespace
+
+bool some_kind_has(Sense sense, const Scenario& scenario) {
+  return std::ranges::any_of(scenario.kinds, [&](const KindSpec& spec) {
+    return (sense == Sense::kSight ? spec.kind.sight.senses : spec.kind.hearing.senses) != 0;
+  });
+}
+
+std::vector<Spelling> listed_strategies(Sense sense, Listing widest) {
   std::vector<Spelling> spellings;
   for (const StrategyEntry& entry : strategy_registry()) {
     if (entry.sense == sense && entry.listing <= widest) spellings.push_back(Spelling::parse(entry.name, "built in"));
@@ -25,41 +65,8 @@ std::vector<Spelling> listed(Sense sense, Listing widest) {
   return spellings;
 }
 
-std::vector<Spelling> strategies_for(Sense sense, const Scenario& scenario, const Selection& flags, Listing fallback) {
-  for (const Selection* selection : {&flags, &scenario.selection}) {
-    if (list_for(*selection, sense).empty() && !names_strategies(*selection)) continue;
-    std::vector<Spelling> chosen;
-    for (const Spelling& given : list_for(*selection, sense)) {
-      if (lower_case(given.text) == "none") continue;
-      for (const Spelling& one : lower_case(given.text) == "all" ? listed(sense, Listing::kAll) : std::vector{given}) {
-        if (std::ranges::count(chosen, one.text, &Spelling::text) == 0) chosen.push_back(one);
-      }
-    }
-    return chosen;
-  }
-  const bool anyone_has_it = std::ranges::any_of(scenario.kinds, [&](const KindSpec& spec) {
-    return (sense == Sense::kSight ? spec.kind.sight.senses : spec.kind.hearing.senses) != 0;
-  });
-  return anyone_has_it ? listed(sense, fallback) : std::vector<Spelling>{};
-}
-
-}  // namespace
-
 std::vector<Entrant> choose_entrants(const Scenario& scenario, const Selection& flags, Listing fallback) {
-  std::vector<std::pair<std::string, ScheduleMaker>> schedules;
-  for (const Spelling& given : flags.schedules.empty() ? scenario.selection.schedules : flags.schedules) {
-    std::vector<Spelling> spellings{given};
-    if (lower_case(given.text) == "all") {
-      spellings.clear();
-      for (const ScheduleEntry& entry : schedule_registry())
-        spellings.push_back(Spelling::parse(entry.name, "built in"));
-    }
-    for (const Spelling& one : spellings) {
-      if (std::ranges::any_of(schedules, [&](const auto& known) { return known.first == one.text; })) continue;
-      schedules.emplace_back(one.text, schedule_for(one, scenario.reaction));
-    }
-  }
-
+  const auto schedules = schedules_for(scenario, flags);
   std::vector<Entrant> entrants;
   for (const Sense sense : {Sense::kSight, Sense::kHearing}) {
     for (const Spelling& strategy : strategies_for(sense, scenario, flags, fallback)) {

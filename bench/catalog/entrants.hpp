@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,6 +18,11 @@ struct Entrant {
   Recipe recipe;
   ScheduleMaker make_schedule = [](Pace /*pace*/) { return make_every_tick(); };
 };
+
+bool some_kind_has(Sense sense, const Scenario& scenario);
+
+/// The built-in strategies of a sense whose listing is `widest` or comes before it.
+std::vector<Spelling> listed_strategies(Sense sense, Listing widest);
 
 /// The entrants of a run, sight first, each sight strategy under each schedule. Flags win over the scenario, and that
 /// over the strategies of `fallback`. Naming strategies for one sense alone runs that sense alone. Throws an Error if

@@ -10,13 +10,6 @@
 namespace sensebench {
 namespace {
 
-Spelling best_strategy_for(Sense sense) {
-  const std::span<const StrategyEntry> all = strategy_registry();
-  const auto best = std::ranges::find_if(
-      all, [&](const StrategyEntry& entry) { return entry.sense == sense && entry.listing == Listing::kBest; });
-  return Spelling::parse(best != all.end() ? best->name : "reference", "built in");
-}
-
 /// Each way to have this sense, or the one way to do without it.
 std::vector<std::optional<Entrant>> ways_to(Sense sense, const std::vector<Entrant>& entrants) {
   std::vector<std::optional<Entrant>> ways;
@@ -54,8 +47,8 @@ std::vector<Side> choose_sides(const Scenario& scenario, const Selection& flags,
   const bool sight_named = !chosen.sight.empty();
   const bool hearing_named = !chosen.hearing.empty();
   const play::Senses by_rule = play::reference_senses(scenario);
-  if (!sight_named && by_rule.sight) chosen.sight = {best_strategy_for(Sense::kSight)};
-  if (!hearing_named && by_rule.hearing) chosen.hearing = {best_strategy_for(Sense::kHearing)};
+  if (!sight_named && by_rule.sight) chosen.sight = listed_strategies(Sense::kSight, Listing::kBest);
+  if (!hearing_named && by_rule.hearing) chosen.hearing = listed_strategies(Sense::kHearing, Listing::kBest);
   const std::vector<Entrant> entrants = choose_entrants(scenario, chosen);
 
   std::vector<Side> sides;

@@ -29,7 +29,7 @@ std::vector<Entrant> entrants_of_trace(const TraceSurvey& survey, const std::str
   std::vector<Entrant> entrants;
   for (const Sense sense : {Sense::kSight, Sense::kHearing}) {
     if (survey.has[list_of_sense(sense)] || (sense == Sense::kSight && !survey.has[kHears]))
-      entrants.push_back({.sense = sense, .strategy = "trace", .schedule = "every-tick"});
+      entrants.push_back({.sense = sense, .strategy = "trace"});
   }
   return entrants;
 }

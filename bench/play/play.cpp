@@ -10,15 +10,12 @@
 namespace sensebench::play {
 
 Senses reference_senses(const Scenario& scenario) {
-  const auto reference = [](Sense sense) {
-    return Entrant{sense, "reference", "every-tick", recipe_for(sense, Spelling::parse("reference", "built in"))};
+  const auto reference = [&](Sense sense) -> std::optional<Entrant> {
+    if (!some_kind_has(sense, scenario)) return std::nullopt;
+    const Spelling name = Spelling::parse("reference", "built in");
+    return Entrant{.sense = sense, .strategy = name.text, .recipe = recipe_for(sense, name)};
   };
-  Senses senses;
-  for (const KindSpec& spec : scenario.kinds) {
-    if (spec.kind.sight.senses != 0) senses.sight = reference(Sense::kSight);
-    if (spec.kind.hearing.senses != 0) senses.hearing = reference(Sense::kHearing);
-  }
-  return senses;
+  return {reference(Sense::kSight), reference(Sense::kHearing)};
 }
 
 Play::Play(const World& world, const Scenario& scenario, std::uint32_t crowd, Senses senses, const Workers& workers)
