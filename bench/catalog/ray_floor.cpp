@@ -1,7 +1,8 @@
-#include <chrono>
+#include <span>
 #include <vector>
 
 #include "bench/catalog/peers.hpp"
+#include "bench/system/stopwatch.hpp"
 #include "core/model/chunked_job.hpp"
 #include "core/sight/eye_grid.hpp"
 #include "core/sight/mark_order.hpp"
@@ -16,7 +17,7 @@ class RayFloor final : public Strategy {
   RayFloor(const World& world, const Workers& workers) : outlooks_(world), job_(workers) {}
 
   void begin_tick(const Frame& frame) override {
-    untimed([&] {
+    overhead_ms_ += milliseconds_of([&] {
       outlooks_.update(frame);
       mark_order_.update(outlooks_);
     });
@@ -25,7 +26,7 @@ class RayFloor final : public Strategy {
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     Work work;
     for (const KindId kind : outlooks_.kinds_present()) {
-      untimed([&] { list_rays(frame, due, kind); });
+      overhead_ms_ += milliseconds_of([&] { list_rays(frame, due, kind); });
       work += job_.run(starts_.size() - 1, 16, out, [&](const Chunk& chunk) {
         for (std::size_t stream = chunk.first; stream < chunk.last; ++stream) {
           const std::size_t first = starts_[stream];
@@ -43,13 +44,6 @@ class RayFloor final : public Strategy {
   double overhead_ms() const override { return overhead_ms_; }
 
  private:
-  template <typename Action>
-  void untimed(const Action& action) {
-    const auto start = std::chrono::steady_clock::now();
-    action();
-    overhead_ms_ += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  }
-
   void list_rays(const Frame& frame, Due due, KindId kind) {
     const Outlook& outlook = outlooks_[kind];
     eyes_.build(frame, due, kind, outlook);

@@ -1,7 +1,6 @@
 #include "bench/measure/simulation.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <ctime>
 #include <utility>
 
@@ -9,6 +8,7 @@
 
 #include "bench/measure/heat.hpp"
 #include "bench/measure/sides.hpp"
+#include "bench/system/stopwatch.hpp"
 #include "bench/world/stage.hpp"
 #include "core/base/error.hpp"
 
@@ -19,10 +19,9 @@ PlayRecord play_through(play::Play& game, const std::function<void()>& after_tic
   PlayRecord record;
   for (std::uint32_t tick = 0; tick < game.ticks(); ++tick) {
     const std::clock_t cpu_start = std::clock();
-    const auto start = std::chrono::steady_clock::now();
-    record.observers_present += static_cast<double>(game.next().observers.size());
-    record.play_s += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    record.play_s += milliseconds_of([&] { game.next(); }) / 1000;
     record.cpu_s += static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+    record.observers_present += static_cast<double>(game.scene().frame().observers.size());
     after_tick();
   }
   record.observers_present /= game.ticks();
@@ -79,8 +78,7 @@ void check_movement(const Side& side, const MovementSpec& spec, Findings& findin
   if (all.late_paths > 0) {
     findings.failures.push_back(
         fmt::format("{} breaks the path budget: {} of {} paths took over {} ticks, and the slowest {}. To mend it: the "
-                    "busiest tick "
-                    "asked for {} nodes, so raise play.planning_nodes from {} toward that",
+                    "busiest tick asked for {} nodes, so raise play.planning_nodes from {} toward that",
                     row_name(side.key), all.late_paths, all.paths, spec.path_ticks, all.longest_wait_ticks,
                     all.most_nodes_asked, spec.planning_nodes));
   }
@@ -144,6 +142,7 @@ Estimate estimate_of(const Side& side, std::size_t outcome) {
     if (const std::optional<double> value = each.outcomes[outcome].value) values.push_back(*value);
   }
   Estimate estimate = estimate_from(values);
+  // No count or time is below 0.
   if (estimate.interval) estimate.interval->low = std::max(estimate.interval->low, 0.0);
   return estimate;
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <utility>
 
+#include "bench/system/stopwatch.hpp"
 #include "bench/world/pair_limit.hpp"
 
 namespace sensebench::play {
@@ -37,11 +37,11 @@ const Frame& Play::next() {
   scene_->begin_tick([&](Actor& newcomer) { game_->enter(newcomer); });
   if (scene_->frame().tick == 0) require_pairs_fit(world_, scene_->frame());
 
-  const auto start = std::chrono::steady_clock::now();
   for (Sensor* sensor : {&sight_, &hearing_}) {
-    if (sensor->strategy) sensor->schedule->tick(scene_->frame(), *sensor->strategy, sensor->looks);
+    if (!sensor->strategy) continue;
+    const auto sense = [&] { sensor->schedule->tick(scene_->frame(), *sensor->strategy, sensor->looks); };
+    sensing_s_ += milliseconds_of(sense) / 1000;
   }
-  sensing_s_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
   scene_->inform(sight_.looks, hearing_.looks.percepts);
   game_->act(sight_.looks, hearing_.looks.percepts);
