@@ -137,13 +137,12 @@ class BulletSight final : public Strategy {
       const auto blocked = [&](Vec3 point) {
         return level_by_kind_[observer.kind]->blocked(observer.eye, point, frame.open_doors);
       };
-      marks_[observer.kind].overlap(observer.eye, outlook.view().radius_m(observer) + outlook.spread_m(),
-                                    [&](std::size_t mark) {
-                                      ++work.pairs_tested;
-                                      const Grade grade = outlook.look_with(observer, mark, blocked, work);
-                                      if (grade != Grade::kNone)
-                                        out.push_back({observer.id, outlook.marks()[mark].id, grade});
-                                    });
+      const auto look_at = [&](std::size_t mark) {
+        ++work.pairs_tested;
+        const Grade grade = outlook.look_with(observer, mark, blocked, work);
+        if (grade != Grade::kNone) out.push_back({observer.id, outlook.marks()[mark].id, grade});
+      };
+      marks_[observer.kind].overlap(observer.eye, outlook.view().radius_m(observer) + outlook.spread_m(), look_at);
     }
     return work;
   }

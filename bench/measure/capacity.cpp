@@ -33,9 +33,9 @@ double seconds_now() {
 }
 
 /// Runs a team, which is one entrant or one of each sense, at any crowd size.
-class Trials {
+class TeamRunner {
  public:
-  Trials(Scenario scenario, bool with_hearing, Monitor& monitor)
+  TeamRunner(Scenario scenario, bool with_hearing, Monitor& monitor)
       : scenario_(std::move(scenario)), window_ticks_(scenario_.ticks), with_hearing_(with_hearing), monitor_(monitor) {
     scenario_.repetitions = 1;
     scenario_.threads.resize(1);
@@ -88,8 +88,8 @@ class Trials {
 
 class CapacitySearch {
  public:
-  CapacitySearch(Trials& trials, std::span<const Entrant> team, double seconds)
-      : trials_(trials), team_(team), frame_ms_(*trials.scenario().frame_ms), ends_s_(seconds_now() + seconds) {}
+  CapacitySearch(TeamRunner& runner, std::span<const Entrant> team, double seconds)
+      : runner_(runner), team_(team), frame_ms_(*runner.scenario().frame_ms), ends_s_(seconds_now() + seconds) {}
 
   Capacity find() {
     scout();
@@ -118,10 +118,10 @@ class CapacitySearch {
 
   /// Moves one of the bounds. Returns the p99, or none if it was the window that broke.
   std::optional<double> try_crowd(std::uint32_t crowd) {
-    FrameCost cost = trials_.cost(team_, crowd, kScoutingTicks);
+    FrameCost cost = runner_.cost(team_, crowd, kScoutingTicks);
     // A hiccup of the machine must not cap the search.
     if (cost.p99 > frame_ms_ && cost.mean < frame_ms_) {
-      cost.p99 = std::min(cost.p99, trials_.cost(team_, crowd, kScoutingTicks).p99);
+      cost.p99 = std::min(cost.p99, runner_.cost(team_, crowd, kScoutingTicks).p99);
     }
     if (cost.p99 > frame_ms_) {
       fails_ = crowd;
@@ -130,7 +130,7 @@ class CapacitySearch {
     }
     // The reference is slow, and most schedules hold the window at any size, so it is asked at each fourfold step.
     if (limited_by_ == "window" || crowd >= 4 * window_held_at_) {
-      if (!trials_.holds_the_window(team_, crowd)) {
+      if (!runner_.holds_the_window(team_, crowd)) {
         fails_ = crowd;
         limited_by_ = "window";
         return std::nullopt;
@@ -143,9 +143,9 @@ class CapacitySearch {
 
   Capacity confirm() {
     for (std::uint32_t crowd = fits_; crowd >= kSmallestCrowd;) {
-      const FrameCost cost = trials_.cost(team_, crowd, kTicksForAP99 + 1);
+      const FrameCost cost = runner_.cost(team_, crowd, kTicksForAP99 + 1);
       const bool in_time = cost.p99 <= frame_ms_;
-      if (in_time && (crowd == window_held_at_ || trials_.holds_the_window(team_, crowd))) {
+      if (in_time && (crowd == window_held_at_ || runner_.holds_the_window(team_, crowd))) {
         return {.key = {.agents = crowd}, .frame_ms = frame_ms_, .limited_by = limited_by_, .cost = cost};
       }
       limited_by_ = in_time ? "window" : "frame_ms";
@@ -155,7 +155,7 @@ class CapacitySearch {
     return {.frame_ms = frame_ms_, .limited_by = limited_by_};
   }
 
-  Trials& trials_;
+  TeamRunner& runner_;
   std::span<const Entrant> team_;
   double frame_ms_;
   double ends_s_;
@@ -172,7 +172,7 @@ std::vector<Capacity> find_capacities(const std::string& case_name, Scenario sce
                                       Monitor& monitor) {
   const double ends_s = seconds_now() + seconds;
   const std::string level = level_name(scenario.level);
-  Trials trials(std::move(scenario), any_hears(entrants), monitor);
+  TeamRunner runner(std::move(scenario), any_hears(entrants), monitor);
   std::vector<Capacity> capacities;
   const auto search = [&](std::span<const Entrant> team, std::size_t searches_left) -> std::uint32_t {
     const bool both = team.size() == 2;
@@ -181,7 +181,7 @@ std::vector<Capacity> find_capacities(const std::string& case_name, Scenario sce
     try {
       // Most searches are quick, so each may take more than an even share of what is left.
       const double share_s = (ends_s - seconds_now()) * std::min(1.0, 2.0 / static_cast<double>(searches_left + 1));
-      Capacity& found = capacities.emplace_back(CapacitySearch(trials, team, share_s).find());
+      Capacity& found = capacities.emplace_back(CapacitySearch(runner, team, share_s).find());
       key.agents = found.key.agents;
       found.key = key;
     } catch (const StrategyFailure& failure) {

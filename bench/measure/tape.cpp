@@ -46,18 +46,18 @@ void Tape::write(const Frame& frame) {
   write_to_tape(file_.get(), frame.open_doors);
 }
 
-void Tape::read(Frame& frame) {
-  read_from_tape(file_.get(), frame.observers);
-  read_from_tape(file_.get(), frame.targets);
-  read_from_tape(file_.get(), frame.sounds);
-  read_from_tape(file_.get(), frame.open_doors);
-}
-
 void Tape::rewind() { check_tape(std::fflush(file_.get()) == 0 && std::fseek(file_.get(), 0, SEEK_SET) == 0); }
 
 void Tape::read(Looks& looks) {
   read_from_tape(file_.get(), looks.observers);
   read_from_tape(file_.get(), looks.percepts);
+}
+
+void Tape::read(Frame& frame) {
+  read_from_tape(file_.get(), frame.observers);
+  read_from_tape(file_.get(), frame.targets);
+  read_from_tape(file_.get(), frame.sounds);
+  read_from_tape(file_.get(), frame.open_doors);
 }
 
 }  // namespace sensebench

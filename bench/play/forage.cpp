@@ -107,9 +107,9 @@ class Forage final : public Game {
 
   /// Goes for what it remembers, and takes it if it is still there. It finds out only on the spot that it is not.
   bool go_and_take(Actor& actor, Creature& creature, const Recollection& wanted, Gait gait,
-                   std::optional<float> pace_mps) {
+                   std::optional<float> top_speed_mps) {
     const Life life{wanted.id, wanted.generation};
-    scene_.send(actor, wanted.where, gait, pace_mps);
+    scene_.send(actor, wanted.where, gait, top_speed_mps);
     Actor* there = scene_.find(life);
     const bool taken = there != nullptr && within_reach(scene_, actor, *there);
     if (taken) {

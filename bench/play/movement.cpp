@@ -62,9 +62,9 @@ void Movement::begin_tick(OpenDoors doors) {
   asked_nodes_ = 0;
 }
 
-void Movement::send(Walker& walker, Vec3 goal, float pace_mps) {
+void Movement::send(Walker& walker, Vec3 goal, float top_speed_mps) {
   if (!walker.at.valid()) return;
-  walker.pace_mps = pace_mps;
+  walker.top_speed_mps = top_speed_mps;
   // A walker that is still waiting for its path does not give up its place in the queue for a small change.
   const float slack_m = std::max(walker.ready_tick ? 2 : kArrivedM, distance(walker.at.point, goal) / 10);
   if (walker.goal && distance(*walker.goal, goal) <= slack_m) return;
@@ -128,7 +128,7 @@ void Movement::step(Walker& walker) {
     turn(walker.heading, normalized(ahead));
     room_m = length(ahead);
     // It slows for a turn and stops for one past a right angle, so it cannot circle a corner for ever.
-    wanted_mps = walker.pace_mps * std::max(dot(walker.heading, normalized(ahead)), 0.0F);
+    wanted_mps = walker.top_speed_mps * std::max(dot(walker.heading, normalized(ahead)), 0.0F);
   }
   const float change_mps = kAccelerationMps2 * narrow(tick_s_);
   walker.speed_mps = std::clamp(wanted_mps, walker.speed_mps - change_mps, walker.speed_mps + change_mps);

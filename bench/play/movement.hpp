@@ -17,7 +17,7 @@ struct Walker {
   Anchor at;              ///< Without one, it never moves.
   Vec3 heading{1, 0, 0};  ///< Level, and of length 1.
   float speed_mps = 0;
-  float pace_mps = 0;  ///< The speed that it wants.
+  float top_speed_mps = 0;  ///< What it speeds up to on a straight way.
   std::optional<Vec3> goal;
   std::vector<Vec3> way;      ///< The corners ahead, the next one last.
   std::vector<Vec3> new_way;  ///< Takes over on `ready_tick`; until then it keeps to the old way.
@@ -57,7 +57,7 @@ class Movement {
   /// `doors` must hold until the next call.
   void begin_tick(OpenDoors doors);
   /// May be called on every tick: it plans again only when the goal has moved enough to matter.
-  void send(Walker& walker, Vec3 goal, float pace_mps);
+  void send(Walker& walker, Vec3 goal, float top_speed_mps);
   void step(Walker& walker);
   /// Turns a level direction of length 1 toward another, as far as a tick allows.
   void turn(Vec3& direction, Vec3 wanted);

@@ -157,11 +157,11 @@ void Scene::end_tick() {
   }
 }
 
-void Scene::send(Actor& actor, Vec3 goal, Gait gait, std::optional<float> pace_mps) {
+void Scene::send(Actor& actor, Vec3 goal, Gait gait, std::optional<float> top_speed_mps) {
   actor.gait = gait;
-  const bool own_pace = actor.place != nullptr && gait == Gait::kWalk;
-  const float usual_mps = own_pace ? actor.place->speed_mps : kGaitSpeedsMps[static_cast<std::size_t>(gait)];
-  movement_.send(actor.walker, goal, pace_mps.value_or(usual_mps));
+  const bool own_speed = actor.place != nullptr && gait == Gait::kWalk;
+  const float usual_mps = own_speed ? actor.place->speed_mps : kGaitSpeedsMps[static_cast<std::size_t>(gait)];
+  movement_.send(actor.walker, goal, top_speed_mps.value_or(usual_mps));
 }
 
 void Scene::remove(Actor& actor) const {

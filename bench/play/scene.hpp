@@ -77,7 +77,7 @@ class Scene {
   /// Carries out what the game decided.
   void end_tick();
 
-  void send(Actor& actor, Vec3 goal, Gait gait, std::optional<float> pace_mps = std::nullopt);
+  void send(Actor& actor, Vec3 goal, Gait gait, std::optional<float> top_speed_mps = std::nullopt);
   /// It is back after the play's time to respawn: somewhere else or, if it was placed, at its place.
   void remove(Actor& actor) const;
   /// Null if that life is over.

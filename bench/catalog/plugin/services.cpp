@@ -20,17 +20,17 @@ struct Services::Calls {
   }
 
   /// Embree's answer for a point beyond this, or for one that is no number, is undefined.
-  static bool is_sound(Desk& desk, SbVec3 point) {
+  static bool is_usable(Desk& desk, SbVec3 point) {
     constexpr float kFarthest = 1e17F;
     if (std::abs(point.x) < kFarthest && std::abs(point.y) < kFarthest && std::abs(point.z) < kFarthest) return true;
     complain(desk, fmt::format("made a query at ({}, {}, {}), which is no place", point.x, point.y, point.z));
     return false;
   }
 
-  static bool is_sound(Desk& desk, SbAnchor anchor) {
+  static bool is_usable(Desk& desk, SbAnchor anchor) {
     if (anchor.polygon == SB_NO_INDEX) return false;
     const std::size_t polygons = desk.services.world_.navmesh().polygons.size();
-    if (anchor.polygon < polygons) return is_sound(desk, anchor.point);
+    if (anchor.polygon < polygons) return is_usable(desk, anchor.point);
     complain(desk, fmt::format("asked for a walk on polygon {}, and the navmesh has {}", anchor.polygon, polygons));
     return false;
   }
@@ -45,7 +45,7 @@ struct Services::Calls {
 
   static Segment ray_of(Desk& desk, SbVec3 from, SbVec3 to) {
     ++desk.work.rays;
-    return is_sound(desk, from) && is_sound(desk, to) ? Segment{from_c(from), from_c(to)} : Segment{};
+    return is_usable(desk, from) && is_usable(desk, to) ? Segment{from_c(from), from_c(to)} : Segment{};
   }
 
   static Anchor anchor_of(SbAnchor anchor) { return {anchor.polygon, from_c(anchor.point)}; }
@@ -91,7 +91,7 @@ struct Services::Calls {
 
   static SbWalk detour_walk(SbHost* host, SbAnchor from, SbAnchor to) {
     Desk& desk = desk_of(host);
-    if (!is_sound(desk, from) || !is_sound(desk, to)) return {SB_WALK_PARTIAL, 0};
+    if (!is_usable(desk, from) || !is_usable(desk, to)) return {SB_WALK_PARTIAL, 0};
     const DetourWalk walk = desk.detour.walk(anchor_of(from), anchor_of(to));
     desk.work.nodes += walk.nodes;
     if (walk.status == DetourWalk::Status::kWhole) return {SB_WALK_WHOLE, walk.length_m};
@@ -102,7 +102,8 @@ struct Services::Calls {
 
   static float shortest_walk(SbHost* host, SbAnchor from, SbAnchor to, float limit_m) {
     Desk& desk = desk_of(host);
-    if (!is_sound(desk, from) || !is_sound(desk, to) || !(limit_m >= 0)) return std::numeric_limits<float>::infinity();
+    if (!is_usable(desk, from) || !is_usable(desk, to) || !(limit_m >= 0))
+      return std::numeric_limits<float>::infinity();
     const Anchor goal = anchor_of(to);
     const OpenDoors doors = desk.services.frame_.open_doors();
     return narrow(desk.walks.lengths(anchor_of(from), {&goal, 1}, widen(limit_m), doors).front());
