@@ -130,8 +130,8 @@ TEST(Judge, AHeldAnswerIsStaleOnlyIfItWasRightWhenGiven) {
               ElementsAre("glimpse partly_covered", "glimpse partly_covered"));
 }
 
-//  +-------+
-//  | O | T |  +---+    The way round bends at (1.6, 1.2) and (2.4, 1.2): 4.8 m to (4, 0).
+//    .---.           The way round bends at (1.6, 1.2) and (2.4, 1.2): 4.8 m to (4, 0).
+//  O' ### 'T  [  ]   The floor from x = 6 to 8 is an island.
 TEST(Judge, FindsTheCausesOfHearing) {
   const auto on_sound_of = [](const std::string& player) {
     return on_each_grade(Sense::kHearing, player, R"(

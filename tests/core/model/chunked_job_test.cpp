@@ -5,7 +5,7 @@
 namespace sensebench {
 namespace {
 
-TEST(ChunkedWork, AppendsInTheOrderOfTheItemsOnAnyNumberOfThreads) {
+TEST(ChunkedJob, AppendsInTheOrderOfTheItemsOnAnyNumberOfThreads) {
   for (const std::size_t threads : {1U, 2U, 5U}) {
     const Workers workers(threads);
     ChunkedJob job(workers);

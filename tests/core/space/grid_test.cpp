@@ -17,20 +17,20 @@ std::vector<std::uint32_t> grid_candidates(const std::vector<Vec3>& points, Vec3
   return found;
 }
 
-TEST(PlanGrid, GivesTheCellsThatACircleTouchesRowByRow) {
+TEST(Grid, GivesTheCellsThatACircleTouchesRowByRow) {
   const std::vector<Vec3> points{{3, 0, 3},       {1.5F, 9, 1.5F}, {0, 0, 0},
                                  {1.2F, 0, 1.1F}, {1.5F, 0, 0.5F}, {2.5F, 0, 2.5F}};
   EXPECT_THAT(grid_candidates(points, {1.5F, 0, 1.5F}, 0.6F), testing::ElementsAre(4, 1, 3));
   EXPECT_THAT(grid_candidates(points, {-9, 0, 1}, 5), testing::IsEmpty());
 }
 
-TEST(PlanGrid, CopesWithNoPointsOnePlaceAndAVastGap) {
+TEST(Grid, CopesWithNoPointsOnePlaceAndAVastGap) {
   EXPECT_THAT(grid_candidates({}, {}, 5), testing::IsEmpty());
   EXPECT_THAT(grid_candidates({{7, 0, 7}, {7, 3, 7}}, {4, 0, 3}, 5), testing::ElementsAre(0, 1));
   EXPECT_THAT(grid_candidates({{-1e6F, 0, -1e6F}, {1e6F, 0, 1e6F}}, {1e6F, 0, 1e6F}, 1), testing::ElementsAre(1));
 }
 
-TEST(PlanGrid, GivesEachPointInRangeOnceEvenOnTheRimAndFarFromTheOrigin) {
+TEST(Grid, GivesEachPointInRangeOnceEvenOnTheRimAndFarFromTheOrigin) {
   Random random(1);
   const auto lattice_point = [&] {
     return Vec3{5000 + static_cast<float>(random.below(20)), 0, static_cast<float>(random.below(20)) - 5000};
