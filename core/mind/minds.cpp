@@ -1,6 +1,7 @@
 #include "core/mind/minds.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -9,8 +10,10 @@
 namespace sensebench {
 
 Minds::Minds(const Rule& rule, const AwarenessRule& timers, float loudest_m) : timers_(timers), loudest_m_(loudest_m) {
-  for (const Kind& kind : rule.kinds)
-    sight_range_m_.push_back(std::ranges::max(kind.sight.zones, {}, &Zone::range_m).range_m);
+  for (const Kind& kind : rule.kinds) {
+    float& longest_m = sight_range_m_.emplace_back(0.0F);
+    for (const Zone& zone : kind.sight.zones) longest_m = std::max(longest_m, zone.range_m);
+  }
 }
 
 const Agent* Minds::Finder::find(const std::vector<Agent>& agents, AgentId id_limit, AgentId id) {

@@ -44,5 +44,16 @@ TEST(Minds, TheNearestOfTheHighestGradeCountsAndAReusedIdStartsBlank) {
   EXPECT_EQ(minds.of(frame.observers[0]).state(0, minds.timers()), Alertness::kPatrolling);
 }
 
+// A sound from 10 m of the loudest 20 m, and no other: the delay is 0.2 + 0.1 * (0.5 + 0) / 2 = 0.225 s.
+TEST(Minds, AKindWithNoZonesStillHears) {
+  Rule rule;
+  rule.kinds[0].sight.zones = std::vector<Zone>();
+  Minds minds(rule, AwarenessRule{}, 20);
+  const Frame frame{.id_limit = 2, .observers = {{.id = 0}}, .targets = {{.id = 1, .feet = {10, 0, 0}}}};
+  minds.hear(frame, std::vector<Percept>{{0, 1, Grade::kAlert}});
+  EXPECT_EQ(minds.of(frame.observers[0]).acting(0.224, minds.timers()), Alertness::kPatrolling);
+  EXPECT_EQ(minds.of(frame.observers[0]).acting(0.225, minds.timers()), Alertness::kAlert);
+}
+
 }  // namespace
 }  // namespace sensebench
