@@ -52,3 +52,10 @@ configure() {
 
 # build FOLDER [TARGET]
 build() { cmake --build "$1" --parallel "$(cores)" --target "${2:-all}" >&2; }
+
+# build_program FOLDER [CMAKE OPTION...]: all that it takes to get FOLDER/sensebench.
+build_program() {
+  install_packages build
+  configure "$@"
+  build "$1" sensebench
+}
