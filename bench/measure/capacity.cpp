@@ -1,9 +1,11 @@
 #include "bench/measure/capacity.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -66,6 +68,8 @@ class TeamRunner {
     // Small arenas are kept for other searches, and only the latest of the large ones.
     constexpr std::uint32_t kSmall = 2000;
     std::erase_if(arenas_, [&](const auto& entry) { return entry.first > kSmall && entry.first != crowd; });
+    // A patrol follows the scenario's number of ticks, but a play is recorded at one length.
+    if (arenas_.contains(crowd) && arenas_.at(crowd).frames->ticks() != scenario_.ticks) arenas_.erase(crowd);
     if (!arenas_.contains(crowd)) arenas_.emplace(crowd, make_arena(scenario_, crowd, with_hearing_, monitor_));
     return arenas_.at(crowd);
   }
