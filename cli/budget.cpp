@@ -13,7 +13,6 @@
 #include "bench/report/escape.hpp"
 #include "bench/report/gallery.hpp"
 #include "bench/report/provenance.hpp"
-#include "bench/report/result_files.hpp"
 #include "bench/world/trace.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"

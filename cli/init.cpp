@@ -6,7 +6,7 @@
 
 #include "bench/input/files.hpp"
 #include "bench/input/level_reader.hpp"
-#include "bench/report/inspection_report.hpp"
+#include "bench/report/starter_scenario.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 

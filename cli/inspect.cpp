@@ -8,6 +8,7 @@
 #include "bench/input/files.hpp"
 #include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
+#include "bench/report/inspection_picture.hpp"
 #include "bench/report/inspection_report.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"

@@ -6,7 +6,7 @@
 
 #include "bench/input/names.hpp"
 #include "bench/measure/heat.hpp"
-#include "bench/report/table.hpp"
+#include "bench/report/csv.hpp"
 #include "bench/world/stage.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"

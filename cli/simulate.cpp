@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bench/measure/cases.hpp"
+#include "bench/report/heat_maps.hpp"
 #include "bench/report/play_report.hpp"
 #include "bench/report/trace_writer.hpp"
 #include "cli/shared_flags.hpp"

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bench/gate/inference.hpp"
+#include "bench/report/numbers.hpp"
 #include "core/base/random.hpp"
 
 namespace sensebench {

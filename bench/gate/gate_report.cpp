@@ -9,8 +9,9 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "bench/report/csv.hpp"
 #include "bench/report/junit.hpp"
-#include "bench/report/table.hpp"
+#include "bench/report/numbers.hpp"
 
 namespace sensebench {
 namespace {
@@ -82,7 +83,7 @@ Span gate_verdict(const GateOutcome& outcome) {
   const std::vector<GatedRow> rows = gated_rows(outcome);
   const auto share = [&](Ruling ruling) {
     const auto count = std::ranges::count(rows, ruling, &GatedRow::ruling);
-    return count == 0 ? "" : fmt::format("{} of {} row{}", count, rows.size(), rows.size() == 1 ? "" : "s");
+    return count == 0 ? "" : fmt::format("{} of {}", count, counted(rows.size(), "row"));
   };
   if (!outcome.errors.empty()) return {"Error: not all could be compared.", Tone::kBad};
   if (outcome.accepted) return {"Accepted: these figures are the baseline.", Tone::kGood};
@@ -158,8 +159,6 @@ std::string gate_json(const GateOutcome& outcome) {
 }
 
 }  // namespace
-
-std::string signed_percent(double change) { return fmt::format("{:+.1f}%", change * 100); }
 
 Findings findings_of(const GateOutcome& outcome) {
   Findings findings{.errors = outcome.errors, .notes = outcome.notes};

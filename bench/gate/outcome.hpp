@@ -46,7 +46,4 @@ struct GateOutcome {
   bool accepted = false;  ///< The figures became the baseline, so none of them fails.
 };
 
-/// "+12.5%", "-3.0%".
-std::string signed_percent(double change);
-
 }  // namespace sensebench

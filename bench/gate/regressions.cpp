@@ -8,7 +8,8 @@
 #include <fmt/format.h>
 
 #include "bench/gate/inference.hpp"
-#include "bench/report/console.hpp"
+#include "bench/gate/scenario_difference.hpp"
+#include "bench/report/numbers.hpp"
 
 namespace sensebench {
 namespace {

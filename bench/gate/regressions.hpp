@@ -16,15 +16,6 @@ struct BaselineRules {
   bool level_renamed = false;      ///< The user has said that a level of another name is the same one, edited.
 };
 
-/// Why two cases cannot be compared, or empty if they differ only in their level's geometry or in how they were run.
-std::string scenario_difference(const CaseResult& before, const CaseResult& after, bool level_renamed);
-
-/// Whether the geometry differs, which puts every agent of a crowd somewhere else.
-bool is_edited(const Heat& before, const Heat& after);
-
-/// The baseline's heat with the same crowd as `heat`, or null.
-const Heat* find_heat(const CaseResult& before, const Heat& heat);
-
 /// On an edited level with a crowd, one side at least must have seeds.
 GateOutcome compare_with_baseline(const Snapshot& baseline, const Snapshot& candidate, const BaselineRules& rules);
 

@@ -12,9 +12,10 @@
 #include "bench/measure/checks.hpp"
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/trace_heat.hpp"
+#include "bench/report/csv.hpp"
+#include "bench/report/each_row.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
-#include "bench/report/result_files.hpp"
-#include "bench/report/table.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

@@ -1,9 +1,10 @@
+#include "bench/gate/scenario_difference.hpp"
+
 #include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
-#include "bench/gate/regressions.hpp"
 #include "bench/input/names.hpp"
 
 namespace sensebench {
@@ -64,9 +65,9 @@ bool is_edited(const Heat& before, const Heat& after) {
   return before.level_hash != after.level_hash || before.navmesh_hash != after.navmesh_hash;
 }
 
-const Heat* find_heat(const CaseResult& before, const Heat& heat) {
-  const auto found = std::ranges::find(before.heats, heat.crowd, &Heat::crowd);
-  return found == before.heats.end() ? nullptr : &*found;
+const Heat* find_heat(const CaseResult& result, const Heat& heat) {
+  const auto found = std::ranges::find(result.heats, heat.crowd, &Heat::crowd);
+  return found == result.heats.end() ? nullptr : &*found;
 }
 
 }  // namespace sensebench

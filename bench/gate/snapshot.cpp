@@ -10,6 +10,8 @@
 
 #include "bench/input/files.hpp"
 #include "bench/report/budget_report.hpp"
+#include "bench/report/each_row.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/sheet.hpp"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bench/measure/results.hpp"
-#include "bench/report/merge.hpp"
+#include "bench/report/result_folder.hpp"
 
 // A result folder as the gate sees it: the figures of each row.
 

@@ -12,7 +12,7 @@
 #include "bench/input/text.hpp"
 #include "bench/measure/heat.hpp"
 #include "bench/measure/timed_tick.hpp"
-#include "bench/report/result_files.hpp"
+#include "bench/report/numbers.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 

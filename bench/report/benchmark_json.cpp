@@ -1,10 +1,12 @@
+#include "bench/report/benchmark_json.hpp"
+
 #include <cmath>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "bench/report/each_row.hpp"
 #include "bench/report/provenance.hpp"
-#include "bench/report/result_files.hpp"
 
 namespace sensebench {
 namespace {

@@ -6,10 +6,11 @@
 
 #include "bench/catalog/plugin/recipe.hpp"
 #include "bench/input/names.hpp"
+#include "bench/report/csv.hpp"
+#include "bench/report/each_row.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
-#include "bench/report/result_files.hpp"
 #include "bench/report/summary.hpp"
-#include "bench/report/table.hpp"
 
 namespace sensebench {
 namespace {
@@ -37,8 +38,7 @@ std::string seconds_text(const std::optional<double>& seconds) {
 std::vector<Span> reaction_cells(const Row& row, const FrameCost* cost, bool threaded) {
   const Reactions& reactions = *row.reactions;
   std::vector<Span> cells{{row.key.sense, Tone::kFaint}, {entrant_name(row.key)}};
-  if (threaded && cost != nullptr)
-    cells.back().text += fmt::format(", {} thread{}", cost->threads, cost->threads == 1 ? "" : "s");
+  if (threaded && cost != nullptr) cells.back().text += ", " + counted(cost->threads, "thread");
   cells.push_back({with_commas(reactions.episodes())});
   for (const Outcome outcome : kBadOutcomes) {
     cells.push_back({with_commas(reactions[outcome]), reactions[outcome] > 0 ? Tone::kWarning : Tone::kPlain});

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -113,23 +112,6 @@ void Console::announce(std::string_view label, Tone tone, std::string_view messa
 void Console::clear_progress() {
   if (!step_.empty()) write_if_heard(stderr, "\r\x1b[K");
   step_.clear();
-}
-
-std::string with_commas(std::uint64_t count) {
-  std::string digits = std::to_string(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
-
-std::string three_digits(double value) {
-  const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6) : 0;
-  return fmt::format("{:.{}f}", value, decimals);
-}
-
-std::string percent(double share) {
-  if (share > 0 && share < 0.0005) return "<0.1%";
-  if (share < 1 && share >= 0.9995) return ">99.9%";
-  return share == 0 || share == 1 ? fmt::format("{:.0f}%", share * 100) : fmt::format("{:.1f}%", share * 100);
 }
 
 }  // namespace sensebench

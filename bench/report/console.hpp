@@ -55,11 +55,4 @@ class Console final : public Monitor {
   std::set<std::string, std::less<>> warned_;
 };
 
-/// 12,345.
-std::string with_commas(std::uint64_t count);
-/// To three digits, with no exponent: 0.0312, 4.70, 153.
-std::string three_digits(double value);
-/// "2.4%", and never "0.0%" or "100%" for a share that is not quite that.
-std::string percent(double share);
-
 }  // namespace sensebench

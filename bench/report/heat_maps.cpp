@@ -1,3 +1,5 @@
+#include "bench/report/heat_maps.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,9 +9,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/report/csv.hpp"
 #include "bench/report/plan.hpp"
-#include "bench/report/play_report.hpp"
-#include "bench/report/table.hpp"
 #include "core/space/box_tree.hpp"
 
 namespace sensebench {

@@ -1,10 +1,11 @@
+#include "bench/report/inspection_picture.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 #include <vector>
 
-#include "bench/report/inspection_report.hpp"
 #include "bench/report/plan.hpp"
 #include "core/space/box_tree.hpp"
 #include "core/space/plan_geometry.hpp"

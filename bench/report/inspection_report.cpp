@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/input/text.hpp"
+#include "bench/report/numbers.hpp"
 
 namespace sensebench {
 namespace {
@@ -61,9 +62,7 @@ void print_groups(const std::vector<GroupSummary>& groups, std::size_t most, Con
 
 void print_navmesh(const NavMeshSummary& navmesh, std::size_t polygons, Console& console) {
   constexpr std::size_t kNamedIslands = 5;
-  print_fact(console, "navmesh",
-             fmt::format("{} m² in {} polygon{}", area_text(navmesh.area_m2), with_commas(polygons),
-                         polygons == 1 ? "" : "s"));
+  print_fact(console, "navmesh", fmt::format("{} m² in {}", area_text(navmesh.area_m2), counted(polygons, "polygon")));
   if (polygons == 0) return;
   const std::size_t islands = navmesh.islands_m2.size();
   std::vector<std::string> areas(std::min(islands, kNamedIslands));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 
 #include "bench/report/console.hpp"
@@ -13,12 +12,5 @@ namespace sensebench {
 void print_inspection(const Inspection& inspection, std::size_t most_groups, Console& console);
 
 std::string inspection_json(const Inspection& inspection);
-
-/// The level from above, with all its storeys, its navmesh and the scenario's placed agents.
-std::string inspection_svg(const Inspection& inspection, const Scenario& scenario);
-
-/// A commented scenario for the level of `scenario`, whose paths hold from `folder`.
-std::string starter_scenario(const Inspection& inspection, const Scenario& scenario,
-                             const std::filesystem::path& folder);
 
 }  // namespace sensebench

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "bench/report/result_files.hpp"
+#include "bench/report/csv.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/summary.hpp"
-#include "bench/report/table.hpp"
 
 namespace sensebench {
 namespace {
@@ -82,11 +82,10 @@ void print_side(const Side& side, const Side* reference, const Heat& heat, Conso
 
   const double slowest_s = std::ranges::max(side.plays, {}, &PlayRecord::play_s).play_s;
   const play::MovementRecord moves = movement_of(side);
-  console.line(
-      fmt::format("  {}x real time at the slowest; paths within {} tick{}; turns up to {:.0f} degrees a second",
-                  three_digits(heat.ticks * heat.tick_s / std::max(slowest_s, 1e-9)), moves.longest_wait_ticks,
-                  moves.longest_wait_ticks == 1 ? "" : "s", moves.sharpest_turn_deg_per_s),
-      Tone::kFaint);
+  console.line(fmt::format("  {}x real time at the slowest; paths within {}; turns up to {:.0f} degrees a second",
+                           three_digits(heat.ticks * heat.tick_s / std::max(slowest_s, 1e-9)),
+                           counted(moves.longest_wait_ticks, "tick"), moves.sharpest_turn_deg_per_s),
+               Tone::kFaint);
 }
 
 }  // namespace
@@ -105,10 +104,8 @@ void print_outcomes(std::span<const Simulation> simulations, Console& console) {
   for (const Simulation& simulation : simulations) {
     if (simulation.sides.empty()) continue;
     const Side& first = simulation.sides.front();
-    const std::size_t seeds = first.plays.size();
-    console.line(
-        fmt::format("{}, {} seed{}", heading_of(first.key.case_name, simulation.heat), seeds, seeds == 1 ? "" : "s"),
-        Tone::kStrong);
+    console.line(heading_of(first.key.case_name, simulation.heat) + ", " + counted(first.plays.size(), "seed"),
+                 Tone::kStrong);
     const Side* reference = first.is_reference ? nullptr : simulation.reference();
     for (const Side& side : simulation.sides) {
       if (&side != reference) print_side(side, reference, simulation.heat, console);

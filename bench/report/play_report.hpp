@@ -20,7 +20,4 @@ void print_outcomes(std::span<const Simulation> simulations, Console& console);
 /// outcomes.csv, plays.csv and positions.csv.
 void add_play_files(std::span<const Simulation> simulations, ResultFolder& folder);
 
-/// A picture for each side, map, storey and span; heat_maps.csv, which lists them; and heat.csv, with their squares.
-void add_heat_maps(std::span<const Simulation> simulations, ResultFolder& folder);
-
 }  // namespace sensebench

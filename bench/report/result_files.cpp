@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
+#include "bench/report/benchmark_json.hpp"
 #include "bench/report/budget_report.hpp"
+#include "bench/report/csv.hpp"
+#include "bench/report/each_row.hpp"
 #include "bench/report/gallery.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/page/page.hpp"
 #include "bench/report/run_record.hpp"
-#include "bench/report/table.hpp"
 
 namespace sensebench {
 namespace {
@@ -26,8 +27,6 @@ void add_position(std::vector<Cell>& cells, const std::optional<Vec3>& at) {
 }
 
 }  // namespace
-
-std::string hash_text(std::uint64_t hash) { return fmt::format("h{:016x}", hash); }
 
 std::string timing_csv(const Results& results) {
   // clang-format off

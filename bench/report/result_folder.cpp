@@ -7,7 +7,7 @@
 
 #include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
-#include "bench/report/table.hpp"
+#include "bench/report/csv.hpp"
 #include "bench/system/system.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"

@@ -9,8 +9,8 @@
 #include "bench/input/field.hpp"
 #include "bench/input/suite.hpp"
 #include "bench/input/text.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
-#include "bench/report/result_files.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

@@ -11,8 +11,8 @@
 
 #include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
-#include "bench/report/result_files.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 

@@ -8,7 +8,7 @@
 #include "bench/input/limits.hpp"
 #include "bench/input/table_reader.hpp"
 #include "bench/input/text.hpp"
-#include "bench/report/table.hpp"
+#include "bench/report/csv.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

@@ -1,3 +1,5 @@
+#include "bench/report/starter_scenario.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -11,7 +13,6 @@
 #include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/suite.hpp"
-#include "bench/report/inspection_report.hpp"
 #include "bench/world/levels.hpp"
 #include "core/space/navmesh_query.hpp"
 

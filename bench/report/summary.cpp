@@ -1,10 +1,12 @@
 #include "bench/report/summary.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <tuple>
 
 #include <fmt/format.h>
+
+#include "bench/report/numbers.hpp"
 
 namespace sensebench {
 namespace {
@@ -123,18 +125,8 @@ void print_overflows(const Row& row, Console& console) {
                Tone::kFaint);
 }
 
-}  // namespace
-
-std::string heading_of(const std::string& case_name, const Heat& heat) {
-  const auto counted = [](std::uint32_t count, const char* noun) {
-    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-  };
-  return fmt::format("{}: {}, {}, {}, {}", case_name, heat.level, counted(heat.agents, "agent"),
-                     counted(heat.targets, "target"), counted(heat.ticks, "tick"));
-}
-
-std::string advice_for(const Heat& heat, const std::string& sense) {
-  const std::vector<Placing> standings = standings_of(heat, sense);
+/// One sentence on which to pick; empty if none was both timed and judged.
+std::string advice_for(const std::vector<Placing>& standings, const std::string& sense) {
   const Placing* best = best_of(standings);
   if (best == nullptr || best->row->score->judged() == 0) return "";
   const std::string name = entrant_name(best->row->key);
@@ -143,6 +135,13 @@ std::string advice_for(const Heat& heat, const std::string& sense) {
   }
   const double share = static_cast<double>(best->defects()) / static_cast<double>(best->row->score->judged());
   return fmt::format("Pick {}: none here is exact, and it has the fewest defects ({}).", name, percent(share));
+}
+
+}  // namespace
+
+std::string heading_of(const std::string& case_name, const Heat& heat) {
+  return fmt::format("{}: {}, {}, {}, {}", case_name, heat.level, counted(heat.agents, "agent"),
+                     counted(heat.targets, "target"), counted(heat.ticks, "tick"));
 }
 
 void print_comparison(const Results& results, Console& console) {
@@ -159,7 +158,7 @@ void print_comparison(const Results& results, Console& console) {
           print_causes(row, console);
           print_overflows(row, console);
         }
-        if (const std::string advice = advice_for(heat, sense); !advice.empty())
+        if (const std::string advice = advice_for(standings, sense); !advice.empty())
           console.line("  " + advice, Tone::kGood);
       }
       console.line();

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/report/csv.hpp"
 #include "bench/report/junit.hpp"
-#include "bench/report/table.hpp"
 
 namespace sensebench {
 namespace {

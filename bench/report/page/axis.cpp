@@ -1,8 +1,8 @@
+#include "bench/report/page/axis.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
-
-#include "bench/report/page/chart.hpp"
 
 namespace sensebench::page {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "bench/report/console.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/page/chart.hpp"
 #include "bench/report/page/contenders.hpp"
 #include "bench/report/page/sections.hpp"

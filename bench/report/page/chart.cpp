@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "bench/report/console.hpp"
+#include "bench/report/numbers.hpp"
 
 namespace sensebench::page {
 namespace {

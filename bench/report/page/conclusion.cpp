@@ -2,7 +2,7 @@
 #include <set>
 #include <tuple>
 
-#include "bench/report/console.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/page/contenders.hpp"
 #include "bench/report/page/sections.hpp"
 

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <set>
 
-#include "bench/report/console.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/page/sections.hpp"
 
 namespace sensebench::page {

@@ -1,11 +1,8 @@
-#include "bench/report/console.hpp"
-#include "bench/report/page/sections.hpp"
+#include "bench/report/page/layout.hpp"
+
+#include "bench/report/numbers.hpp"
 
 namespace sensebench::page {
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
 
 Html Layout::for_each_crowd(const Tables& tables, const std::function<Html(const Tables&)>& content) {
   std::vector<Tab> crowds;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bench/report/numbers.hpp"
 #include "bench/report/page/sections.hpp"
 #include "bench/report/run_record.hpp"
 

@@ -5,8 +5,8 @@
 #include <ranges>
 
 #include "bench/report/canvas.hpp"
-#include "bench/report/console.hpp"
 #include "bench/report/escape.hpp"
+#include "bench/report/numbers.hpp"
 #include "bench/report/page/sections.hpp"
 
 namespace sensebench::page {

@@ -1,10 +1,8 @@
-#include "bench/report/table.hpp"
+#include "bench/report/csv.hpp"
 
 #include <limits>
 
 #include <gtest/gtest.h>
-
-#include "bench/report/console.hpp"
 
 namespace sensebench {
 namespace {
@@ -28,16 +26,6 @@ TEST(CsvTable, TextThatLooksLikeAFormulaIsGuardedAndComesBack) {
   for (const char* text : {"=1+1", "'=1+1", "-night", "'quoted'", "a=b", ""}) {
     EXPECT_EQ(without_formula_guard(Cell(text).text()), text);
   }
-}
-
-TEST(ConsoleNumbers, AreShortAndNeverRoundToNoneOrAll) {
-  EXPECT_EQ(with_commas(999), "999");
-  EXPECT_EQ(with_commas(1234567), "1,234,567");
-  EXPECT_EQ(three_digits(0.031234), "0.0312");
-  EXPECT_EQ(three_digits(153.4), "153");
-  EXPECT_EQ(percent(0.024), "2.4%");
-  EXPECT_EQ(percent(1e-6), "<0.1%");
-  EXPECT_EQ(percent(0.99999), ">99.9%");
 }
 
 }  // namespace

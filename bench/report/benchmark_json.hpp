@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "bench/measure/results.hpp"
+
+namespace sensebench {
+
+/// The timings in Google Benchmark's format, which its compare.py reads.
+std::string benchmark_json(const Results& results);
+
+}  // namespace sensebench
