@@ -66,8 +66,8 @@ struct Rounds {
     if (!logs) return look;
     look.interval = {std::expm1(logs->low), std::expm1(logs->high)};
     if (look.interval->high < threshold)
-      look.ruling = logs->high < -std::log1p(threshold) ? Ruling::kBetter : Ruling::kPassed;
-    if (look.interval->low > threshold) look.ruling = Ruling::kWorse;
+      look.verdict = logs->high < -std::log1p(threshold) ? GateVerdict::kBetter : GateVerdict::kPassed;
+    if (look.interval->low > threshold) look.verdict = GateVerdict::kWorse;
     return look;
   }
 };
@@ -85,7 +85,7 @@ DuelLook take_look(const Duel& duel, const DuelRules& rules, double end_s, Rando
       rounds.play(duel, plan, random);
     } while (rounds.log_ratios.size() < wanted && now_s() < end_s);
     const DuelLook look = rounds.weigh(rules.threshold, risk);
-    if (look.ruling != Ruling::kInconclusive || now_s() >= end_s) return look;
+    if (look.verdict != GateVerdict::kInconclusive || now_s() >= end_s) return look;
     wanted *= 2;
   }
 }
@@ -115,11 +115,11 @@ DuelResult fight_duel(const std::function<Duel()>& start, const DuelRules& rules
   Random random(rules.seed);
   DuelResult result;
   result.looks.push_back(take_look(start(), rules, start_s + rules.limit_s / 2, random, now_s));
-  result.ruling = result.looks.front().ruling;
-  if (result.ruling != Ruling::kWorse) return result;
+  result.verdict = result.looks.front().verdict;
+  if (result.verdict != GateVerdict::kWorse) return result;
   // A process can be slow all its life, by where its memory happens to lie. No number of rounds would show that.
   result.looks.push_back(take_look(start(), rules, start_s + rules.limit_s, random, now_s));
-  if (result.looks.back().ruling != Ruling::kWorse) result.ruling = Ruling::kInconclusive;
+  if (result.looks.back().verdict != GateVerdict::kWorse) result.verdict = GateVerdict::kInconclusive;
   return result;
 }
 
@@ -128,7 +128,7 @@ GateCheck check_of_duel(const DuelResult& result, const DuelRules& rules) {
   std::string message = "its time changed by " + look_in_words(first);
   if (result.looks.size() > 1) message += ", and in fresh processes by " + look_in_words(result.looks.back());
   message += fmt::format(", against a threshold of {}", signed_percent(rules.threshold));
-  if (result.ruling == Ruling::kInconclusive) message += "; " + what_could_be_seen(result, rules.threshold);
+  if (result.verdict == GateVerdict::kInconclusive) message += "; " + what_could_be_seen(result, rules.threshold);
   return {.figure = std::string(kTimeFigure),
           .unit = "ms",
           .before = first.old_ms,
@@ -136,7 +136,7 @@ GateCheck check_of_duel(const DuelResult& result, const DuelRules& rules) {
           .change = first.change,
           .interval = first.interval,
           .samples = first.rounds,
-          .ruling = result.ruling,
+          .verdict = result.verdict,
           .message = message};
 }
 

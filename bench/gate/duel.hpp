@@ -30,7 +30,7 @@ struct DuelRules {
 
 /// The rounds that one pair of processes played. Changes are the new side's time over the old one's, less 1.
 struct DuelLook {
-  Ruling ruling = Ruling::kInconclusive;
+  GateVerdict verdict = GateVerdict::kInconclusive;
   std::size_t rounds = 0;
   double old_ms = 0;  ///< A tick, and so is `new_ms`.
   double new_ms = 0;
@@ -39,7 +39,7 @@ struct DuelLook {
 };
 
 struct DuelResult {
-  Ruling ruling = Ruling::kInconclusive;
+  GateVerdict verdict = GateVerdict::kInconclusive;
   std::vector<DuelLook> looks;  ///< A second only if the first found the new side slower.
 };
 

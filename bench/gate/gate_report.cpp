@@ -19,8 +19,8 @@ namespace {
 /// The checks of one row, in short.
 struct GatedRow {
   RowKey key;
-  Ruling ruling = Ruling::kPassed;
-  std::vector<std::string> messages;  ///< Of the checks with that ruling.
+  GateVerdict verdict = GateVerdict::kPassed;
+  std::vector<std::string> messages;  ///< Of the checks with that verdict.
   std::vector<std::string> figures;
   std::vector<const GateCheck*> times;
 
@@ -33,21 +33,22 @@ std::vector<GatedRow> gated_rows(const GateOutcome& outcome) {
     if (rows.empty() || rows.back().key != check.key) rows.push_back({.key = check.key});
     GatedRow& row = rows.back();
     if (check.figure == kTimeFigure) row.times.push_back(&check);
-    if (check.ruling > row.ruling) row = {.key = row.key, .ruling = check.ruling, .times = row.times};
-    if (check.ruling != row.ruling || check.message.empty()) continue;
+    if (check.verdict > row.verdict) row = {.key = row.key, .verdict = check.verdict, .times = row.times};
+    if (check.verdict != row.verdict || check.message.empty()) continue;
     row.messages.push_back(check.message);
     if (check.figure != kTimeFigure) row.figures.push_back(check.figure);
   }
   return rows;
 }
 
-Span ruling_span(Ruling ruling, const std::vector<std::string>& figures) {
+Span verdict_span(GateVerdict verdict, const std::vector<std::string>& figures) {
   constexpr std::size_t kMostNamed = 3;
-  std::string text(name_of(ruling));
+  std::string text(name_of(verdict));
   for (std::size_t i = 0; i < std::min(figures.size(), kMostNamed); ++i) text += (i == 0 ? ": " : ", ") + figures[i];
   if (figures.size() > kMostNamed) text += fmt::format(" and {} more", figures.size() - kMostNamed);
-  return {text,
-          ruling == Ruling::kWorse ? Tone::kBad : (ruling == Ruling::kInconclusive ? Tone::kWarning : Tone::kGood)};
+  return {text, verdict == GateVerdict::kWorse
+                    ? Tone::kBad
+                    : (verdict == GateVerdict::kInconclusive ? Tone::kWarning : Tone::kGood)};
 }
 
 constexpr std::size_t kGateTextColumns = 4;
@@ -59,14 +60,14 @@ std::vector<std::vector<Span>> gate_table(const GateOutcome& outcome) {
     const std::vector<Span> start{{row.key.case_name},
                                   {row.key.sense, Tone::kFaint},
                                   {entrant_name(row.key)},
-                                  ruling_span(row.ruling, row.figures),
+                                  verdict_span(row.verdict, row.figures),
                                   {with_commas(row.key.agents)}};
     if (row.times.empty()) table.push_back(start);
     for (const GateCheck* time : row.times) {
       std::vector<Span>& cells = table.emplace_back(start);
-      const bool gated = time->ruling != Ruling::kShown;
+      const bool gated = time->verdict != GateVerdict::kShown;
       if (time->threads != 1U) cells[2].text += fmt::format(", {} threads", *time->threads);
-      if (gated) cells[3] = ruling_span(time->ruling, {});
+      if (gated) cells[3] = verdict_span(time->verdict, {});
       std::string change = time->change ? signed_percent(*time->change) : "";
       if (time->interval) {
         change += fmt::format(" ({} to {})", signed_percent(time->interval->low), signed_percent(time->interval->high));
@@ -79,28 +80,28 @@ std::vector<std::vector<Span>> gate_table(const GateOutcome& outcome) {
   return table;
 }
 
-Span gate_verdict(const GateOutcome& outcome) {
+Span gate_conclusion(const GateOutcome& outcome) {
   const std::vector<GatedRow> rows = gated_rows(outcome);
-  const auto share = [&](Ruling ruling) {
-    const auto count = std::ranges::count(rows, ruling, &GatedRow::ruling);
+  const auto share = [&](GateVerdict verdict) {
+    const auto count = std::ranges::count(rows, verdict, &GatedRow::verdict);
     return count == 0 ? "" : fmt::format("{} of {}", count, counted(rows.size(), "row"));
   };
   if (!outcome.errors.empty()) return {"Error: not all could be compared.", Tone::kBad};
   if (outcome.accepted) return {"Accepted: these figures are the baseline.", Tone::kGood};
-  if (const std::string worse = share(Ruling::kWorse); !worse.empty()) {
+  if (const std::string worse = share(GateVerdict::kWorse); !worse.empty()) {
     return {fmt::format("Failed: {} got worse.", worse), Tone::kBad};
   }
-  if (const std::string open = share(Ruling::kInconclusive); !open.empty()) {
+  if (const std::string open = share(GateVerdict::kInconclusive); !open.empty()) {
     return {fmt::format("Inconclusive: {} could not be settled.", open), Tone::kWarning};
   }
-  const std::string better = share(Ruling::kBetter);
+  const std::string better = share(GateVerdict::kBetter);
   return {better.empty() ? "Passed: nothing got worse."
                          : fmt::format("Passed: nothing got worse, and {} got better.", better),
           Tone::kGood};
 }
 
 std::string times_footnote(const GateOutcome& outcome) {
-  const bool stored = std::ranges::count(outcome.checks, Ruling::kShown, &GateCheck::ruling) > 0;
+  const bool stored = std::ranges::count(outcome.checks, GateVerdict::kShown, &GateCheck::verdict) > 0;
   return stored ? "Times from two runs are noisy, and never block; --paired and --against compare them." : "";
 }
 
@@ -121,7 +122,7 @@ std::string gate_csv(const GateOutcome& outcome) {
     csv.add(check.key,
             {check.threads, check.figure, check.unit, check.before, check.after, check.change,
              check.interval ? Cell(check.interval->low) : Cell(), check.interval ? Cell(check.interval->high) : Cell(),
-             check.samples, name_of(check.ruling), check.message});
+             check.samples, name_of(check.verdict), check.message});
   }
   return csv.text();
 }
@@ -130,10 +131,10 @@ std::string gate_junit(const GateOutcome& outcome) {
   using enum JUnitTest::Result;
   std::vector<JUnitTest> tests;
   for (const GatedRow& row : gated_rows(outcome)) {
-    const bool fails = row.ruling == Ruling::kWorse && !outcome.accepted;
+    const bool fails = row.verdict == GateVerdict::kWorse && !outcome.accepted;
     tests.push_back({row.key.case_name,
                      fmt::format("{} {}, {} agents", row.key.sense, entrant_name(row.key), row.key.agents),
-                     fails ? kFailure : (row.ruling == Ruling::kInconclusive ? kSkipped : kPassed),
+                     fails ? kFailure : (row.verdict == GateVerdict::kInconclusive ? kSkipped : kPassed),
                      row.messages.empty() ? "" : row.message()});
   }
   for (std::size_t i = 0; i < outcome.errors.size(); ++i) {
@@ -153,7 +154,7 @@ std::string gate_json(const GateOutcome& outcome) {
                               key.agents, threads, check.figure, check.unit.starts_with("share") ? "_share" : "")},
          {"unit", check.unit},
          {"value", check.after},
-         {"extra", fmt::format("sensebench gate: {}", name_of(check.ruling))}});
+         {"extra", fmt::format("sensebench gate: {}", name_of(check.verdict))}});
   }
   return entries.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
@@ -163,8 +164,9 @@ std::string gate_json(const GateOutcome& outcome) {
 Findings findings_of(const GateOutcome& outcome) {
   Findings findings{.errors = outcome.errors, .notes = outcome.notes};
   for (const GatedRow& row : gated_rows(outcome)) {
-    if (row.ruling == Ruling::kWorse) (outcome.accepted ? findings.notes : findings.failures).push_back(row.message());
-    if (row.ruling == Ruling::kInconclusive) findings.doubts.push_back(row.message());
+    if (row.verdict == GateVerdict::kWorse)
+      (outcome.accepted ? findings.notes : findings.failures).push_back(row.message());
+    if (row.verdict == GateVerdict::kInconclusive) findings.doubts.push_back(row.message());
   }
   return findings;
 }
@@ -177,12 +179,12 @@ void print_gate(const GateOutcome& outcome, Console& console) {
     console.line();
   }
   if (const std::string footnote = times_footnote(outcome); !footnote.empty()) console.line(footnote, Tone::kFaint);
-  console.line({gate_verdict(outcome)});
+  console.line({gate_conclusion(outcome)});
 }
 
 std::string gate_markdown(const GateOutcome& outcome) {
-  std::string text =
-      fmt::format("### sensebench gate\n\n**{}** {}.\n", gate_verdict(outcome).text, escape_markdown(outcome.subject));
+  std::string text = fmt::format("### sensebench gate\n\n**{}** {}.\n", gate_conclusion(outcome).text,
+                                 escape_markdown(outcome.subject));
   const Findings findings = findings_of(outcome);
   for (const auto* list : {&findings.errors, &findings.failures, &findings.doubts, &findings.notes}) {
     if (!list->empty()) text += "\n";

@@ -15,10 +15,10 @@
 namespace sensebench {
 
 /// From the mildest to the gravest.
-enum class Ruling : std::uint8_t { kShown, kPassed, kBetter, kInconclusive, kWorse };
-constexpr std::string_view name_of(Ruling ruling) {
+enum class GateVerdict : std::uint8_t { kShown, kPassed, kBetter, kInconclusive, kWorse };
+constexpr std::string_view name_of(GateVerdict verdict) {
   constexpr std::array<std::string_view, 5> kNames{"shown", "passed", "better", "inconclusive", "worse"};
-  return kNames[static_cast<std::size_t>(ruling)];
+  return kNames[static_cast<std::size_t>(verdict)];
 }
 
 inline constexpr std::string_view kTimeFigure = "tick_ms_mean";
@@ -34,7 +34,7 @@ struct GateCheck {
   std::optional<double> change;      ///< As a share of `before`; none for a rise from 0.
   std::optional<Interval> interval;  ///< Of the change.
   std::size_t samples = 1;           ///< Seeds or rounds.
-  Ruling ruling = Ruling::kPassed;
+  GateVerdict verdict = GateVerdict::kPassed;
   std::string message;  ///< What changed and by how much; empty if there is nothing to say.
 };
 

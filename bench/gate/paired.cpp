@@ -49,7 +49,7 @@ GateCheck hold_duel(const Setting& settings, const Heat& heat, const RowKey& key
   check.key = key;
   check.threads = threads;
   if (!same_frames) {
-    check.ruling = Ruling::kInconclusive;
+    check.verdict = GateVerdict::kInconclusive;
     check.message = "the two builds make different frames of this scenario, so their times are not for the same work";
   }
   if (threads > 1) check.message = fmt::format("on {} threads {}", threads, check.message);

@@ -82,7 +82,7 @@ std::string change_in_words(const Contrast& contrast, const GateCheck& check, bo
   return text + ")";
 }
 
-GateCheck rule_on(const Contrast& contrast, double tolerance, double risk) {
+GateCheck check_contrast(const Contrast& contrast, double tolerance, double risk) {
   const FigureSpec& spec = *contrast.spec;
   const bool as_rate = contrast.footing != Footing::kSame && !spec.per.empty();
   GateCheck check{.key = contrast.row->key,
@@ -102,10 +102,11 @@ GateCheck rule_on(const Contrast& contrast, double tolerance, double risk) {
   // The last term keeps a rise of just the tolerance from failing on its rounding.
   const double slack = (tolerant ? tolerance * check.before : 0) +
                        (spec.kind == FigureKind::kDuration ? kSameSeconds : 1e-9 * check.before);
-  if (rises.low > slack) check.ruling = Ruling::kWorse;
+  if (rises.low > slack) check.verdict = GateVerdict::kWorse;
   // Guards who go blind are no improvement.
-  if (rises.high < -slack) check.ruling = spec.kind == FigureKind::kPercepts ? Ruling::kWorse : Ruling::kBetter;
-  if (check.ruling != Ruling::kPassed) check.message = change_in_words(contrast, check, as_rate);
+  if (rises.high < -slack)
+    check.verdict = spec.kind == FigureKind::kPercepts ? GateVerdict::kWorse : GateVerdict::kBetter;
+  if (check.verdict != GateVerdict::kPassed) check.message = change_in_words(contrast, check, as_rate);
   return check;
 }
 
@@ -130,7 +131,7 @@ class BaselineComparison {
       for (const Contrast& each : contrasts_) {
         if (each.row != after) continue;
         const double risk = each.spec->kind == FigureKind::kPercepts ? percepts_risk : other_risk;
-        outcome_.checks.push_back(rule_on(each, rules_.tolerance, risk));
+        outcome_.checks.push_back(check_contrast(each, rules_.tolerance, risk));
       }
       show_times(*before, *after);
     }
@@ -210,7 +211,7 @@ class BaselineComparison {
                                  .before = old_ms,
                                  .after = new_ms,
                                  .change = old_ms > 0 ? std::optional(new_ms / old_ms - 1) : std::nullopt,
-                                 .ruling = Ruling::kShown});
+                                 .verdict = GateVerdict::kShown});
     }
   }
 

@@ -20,9 +20,9 @@ namespace sensebench {
 namespace {
 
 /// One entrant that plays the frames round and round.
-class Contender {
+class DuelSide {
  public:
-  Contender(Scenario scenario, const Selection& selection)
+  DuelSide(Scenario scenario, const Selection& selection)
       : scenario_(std::move(scenario)),
         entrant_(choose_entrants(scenario_, selection).front()),
         arena_(make_arena(scenario_, scenario_.agents.front(), entrant_.sense == Sense::kHearing, silence_)),
@@ -107,11 +107,11 @@ void serve_as_worker(std::string_view protocol, const Selection& selection) {
       throw Error(fmt::format("it speaks version {} of the gate's protocol, not {}; compare builds that are closer",
                               kWorkerProtocol, protocol));
     }
-    Contender contender(read_scenario(parse_toml(message, "the scenario")), selection);
-    parent.send("ok " + hash_text(contender.hash_of_frames()));
+    DuelSide side(read_scenario(parse_toml(message, "the scenario")), selection);
+    parent.send("ok " + hash_text(side.hash_of_frames()));
     while (parent.receive(message) == Delivery::kDone) {
       const double ticks = std::clamp<double>(parse_number(message).value_or(0), 0, kMaxTicks);
-      parent.send(fmt::format("ok {}", contender.play(static_cast<std::uint32_t>(ticks))));
+      parent.send(fmt::format("ok {}", side.play(static_cast<std::uint32_t>(ticks))));
     }
   } catch (const Error& error) {
     parent.send(fmt::format("error {}", error.what()));

@@ -65,7 +65,7 @@ Html pin_button(const Pin& pin, const Html& place = {}) {
 }
 
 /// The squares in five shades, each for about the same multiple of the last, and the key to them.
-std::pair<Html, Html> heat_layer(const DefectMap& map, const Gallery& gallery) {
+std::pair<Html, Html> defect_layer(const DefectMap& map, const Gallery& gallery) {
   constexpr int kShades = 5;
   std::uint64_t most = 1;
   for (const DefectMap::Square& square : map.squares) most = std::max(most, square.defects);
@@ -88,7 +88,7 @@ std::pair<Html, Html> heat_layer(const DefectMap& map, const Gallery& gallery) {
 
 Html plan_figure(const Gallery& gallery, const std::string& plan_id, const RowKey& key, const std::vector<Pin>& pins) {
   const auto map = std::ranges::find(gallery.maps, key, &DefectMap::key);
-  const auto [heat, heat_key] = map == gallery.maps.end() ? std::pair<Html, Html>() : heat_layer(*map, gallery);
+  const auto [shading, legend] = map == gallery.maps.end() ? std::pair<Html, Html>() : defect_layer(*map, gallery);
   Html lines;
   Html buttons;
   for (const Pin& pin : pins) {
@@ -104,8 +104,8 @@ Html plan_figure(const Gallery& gallery, const std::string& plan_id, const RowKe
       R"(<div><div class="plan" style="max-width:{0}px"><svg viewBox="0 0 {0} {1}" role="img" aria-label="The level from above">)"
       R"(<use href="#{2}f"/>{3}<use href="#{2}w"/>{4}</svg>{5})"
       R"(<p class="bar" style="width:{6:.1f}%">{7:g} m</p></div><ul class="legend">{8}</ul></div>)",
-      gallery.size.x, gallery.size.y, plan_id, heat, lines, buttons,
-      100 * bar_m * gallery.pixels_per_m / gallery.size.x, bar_m, heat_key);
+      gallery.size.x, gallery.size.y, plan_id, shading, lines, buttons,
+      100 * bar_m * gallery.pixels_per_m / gallery.size.x, bar_m, legend);
 }
 
 Html kind_item(const std::string& heading, std::string_view meaning, const std::vector<Pin>& pins, const Record& row,

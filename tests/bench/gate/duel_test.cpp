@@ -42,27 +42,27 @@ struct SimulatedMachine {
   double now_s = 0;
 };
 
-int rulings_in_100_duels(double slowdown, Ruling ruling) {
+int verdicts_in_100_duels(double slowdown, GateVerdict verdict) {
   int count = 0;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    count += SimulatedMachine(seed).duel({slowdown}, {.seed = seed}).ruling == ruling ? 1 : 0;
+    count += SimulatedMachine(seed).duel({slowdown}, {.seed = seed}).verdict == verdict ? 1 : 0;
   }
   return count;
 }
 
 TEST(GateDuel, TellsSlowdownsApartOnANoisyMachine) {
-  EXPECT_EQ(rulings_in_100_duels(0, Ruling::kPassed), 100);
-  EXPECT_EQ(rulings_in_100_duels(0.05, Ruling::kWorse), 0);
-  EXPECT_LE(rulings_in_100_duels(0.10, Ruling::kWorse), 1);
-  EXPECT_GE(rulings_in_100_duels(0.15, Ruling::kWorse), 99);
-  EXPECT_GE(rulings_in_100_duels(-0.5, Ruling::kBetter), 90);  // The rest stop as soon as they have passed.
+  EXPECT_EQ(verdicts_in_100_duels(0, GateVerdict::kPassed), 100);
+  EXPECT_EQ(verdicts_in_100_duels(0.05, GateVerdict::kWorse), 0);
+  EXPECT_LE(verdicts_in_100_duels(0.10, GateVerdict::kWorse), 1);
+  EXPECT_GE(verdicts_in_100_duels(0.15, GateVerdict::kWorse), 99);
+  EXPECT_GE(verdicts_in_100_duels(-0.5, GateVerdict::kBetter), 90);  // The rest stop as soon as they have passed.
 }
 
 TEST(GateDuel, OneSlowProcessDoesNotFail) {
   const DuelResult result = SimulatedMachine(1).duel({0.5, 0});
   ASSERT_EQ(result.looks.size(), 2U);
-  EXPECT_EQ(result.looks.front().ruling, Ruling::kWorse);
-  EXPECT_EQ(result.ruling, Ruling::kInconclusive);
+  EXPECT_EQ(result.looks.front().verdict, GateVerdict::kWorse);
+  EXPECT_EQ(result.verdict, GateVerdict::kInconclusive);
   EXPECT_THAT(check_of_duel(result, {}).message, HasSubstr("in fresh processes"));
 }
 
@@ -71,13 +71,13 @@ TEST(GateDuel, StopsAtTheTimeLimitAndSaysWhatItCouldHaveSeen) {
   machine.jitter = 3;
   const DuelRules rules{.limit_s = 2};
   const DuelResult result = machine.duel({0.1}, rules);
-  EXPECT_EQ(result.ruling, Ruling::kInconclusive);
+  EXPECT_EQ(result.verdict, GateVerdict::kInconclusive);
   EXPECT_LT(machine.now_s, 2);
   EXPECT_GT(result.looks.front().rounds, 10U);
   EXPECT_THAT(check_of_duel(result, rules).message, HasSubstr("it could have seen a change of +"));
 
   const DuelResult hurried = machine.duel({1}, rules, 500);
-  EXPECT_EQ(hurried.ruling, Ruling::kInconclusive);
+  EXPECT_EQ(hurried.verdict, GateVerdict::kInconclusive);
   EXPECT_THAT(check_of_duel(hurried, rules).message, HasSubstr("too few rounds"));
 }
 
@@ -111,7 +111,7 @@ TEST(GateDuel, SeesACostThatFallsOnOneTickOfThePass) {
   };
   const auto start = [&] { return Duel{[](std::uint32_t ticks) { return 1.0 * ticks; }, spiky, 60}; };
   const DuelResult result = fight_duel(start, {}, [] { return 0.0; });
-  EXPECT_EQ(result.ruling, Ruling::kWorse);
+  EXPECT_EQ(result.verdict, GateVerdict::kWorse);
   EXPECT_NEAR(result.looks.front().change, 0.2, 1e-9);
 }
 
