@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/report/csv.hpp"
+#include "bench/report/json.hpp"
 #include "bench/report/junit.hpp"
 #include "bench/report/numbers.hpp"
 
@@ -156,7 +157,7 @@ std::string gate_json(const GateOutcome& outcome) {
          {"value", check.after},
          {"extra", fmt::format("sensebench gate: {}", name_of(check.verdict))}});
   }
-  return entries.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  return json_text(entries);
 }
 
 }  // namespace

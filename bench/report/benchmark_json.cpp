@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/report/each_row.hpp"
+#include "bench/report/json.hpp"
 #include "bench/report/provenance.hpp"
 
 namespace sensebench {
@@ -67,7 +68,7 @@ std::string benchmark_json(const Results& results) {
   const nlohmann::ordered_json context{
       {"date", made_by.date}, {"executable", "sensebench"}, {"num_cpus", made_by.cores}, {"cpu", made_by.cpu}};
   const nlohmann::ordered_json file{{"context", context}, {"benchmarks", entries}};
-  return file.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  return json_text(file);
 }
 
 }  // namespace sensebench

@@ -39,6 +39,14 @@ std::string_view without_formula_guard(std::string_view cell) {
   return cell.starts_with('\'') && needs_formula_guard(cell) ? cell.substr(1) : cell;
 }
 
+std::string csv_quoted(std::string_view text) {
+  if (text.find_first_of(",;\t\"\r\n") == std::string_view::npos && !text.starts_with(' ') && !text.ends_with(' '))
+    return std::string(text);
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
 Csv::Csv(const std::vector<std::string>& columns) : columns_(columns.size()) {
   add(std::vector<Cell>(columns.begin(), columns.end()));
 }
@@ -51,12 +59,7 @@ Csv Csv::keyed(std::vector<std::string> columns) {
 void Csv::add(const std::vector<Cell>& cells) {
   assert(cells.size() == columns_);
   for (std::size_t i = 0; i < columns_; ++i) {
-    const std::string& cell = cells[i].text();
-    const bool quoted =
-        cell.find_first_of(",;\t\"\r\n") != std::string::npos || cell.starts_with(' ') || cell.ends_with(' ');
-    if (quoted) text_ += '"';
-    for (const char c : cell) text_.append(c == '"' ? 2 : 1, c);
-    if (quoted) text_ += '"';
+    text_ += csv_quoted(cells[i].text());
     text_ += i + 1 < columns_ ? "," : "\r\n";
   }
 }

@@ -39,6 +39,9 @@ class Cell {
 /// The text that a Cell was made from.
 std::string_view without_formula_guard(std::string_view cell);
 
+/// In quotes, if any reader could take a part of it for a separator or for padding.
+std::string csv_quoted(std::string_view text);
+
 /// Builds an RFC 4180 file with one header row.
 class Csv {
  public:

@@ -9,6 +9,7 @@
 #include "bench/measure/statistics.hpp"
 #include "bench/report/plan.hpp"
 #include "core/base/error.hpp"
+#include "core/space/box_tree.hpp"
 
 namespace sensebench {
 namespace {
@@ -57,9 +58,8 @@ Box3 ground_in_use(const Frame& first, const Heat& heat, std::span<const Inciden
     if (!row.score) continue;
     for (const auto& [metre, defects] : row.score->defects_by_place) box.add({metre.first, 0, metre.second});
   }
-  if (box.min.x > box.max.x) box.add(Vec3{});
-  constexpr Vec3 kMargin{4, 0, 4};
-  return {box.min - kMargin, box.max + kMargin};
+  if (box.empty()) box.add(Vec3{});
+  return grown(box, 4, 0);
 }
 
 double usual_eye_height_m(const Frame& frame) {

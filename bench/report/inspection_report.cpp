@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/input/text.hpp"
+#include "bench/report/json.hpp"
 #include "bench/report/numbers.hpp"
 
 namespace sensebench {
@@ -139,7 +140,7 @@ std::string inspection_json(const Inspection& inspection) {
                               {"triangles", triangles},
                               {"bounds", box_json(bounds)}});
   }
-  return root.dump(2, ' ', false, InspectionJson::error_handler_t::replace) + "\n";
+  return json_text(root);
 }
 
 }  // namespace sensebench

@@ -13,6 +13,7 @@
 #include "bench/input/files.hpp"
 #include "bench/input/text.hpp"
 #include "bench/report/gallery.hpp"
+#include "bench/report/json.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/shard.hpp"
 #include "bench/report/sheet.hpp"
@@ -93,7 +94,7 @@ std::string merged_run_json(Results& merged, Folders folders, const std::filesys
   MergedJson json = MergedJson::parse(run_json(merged, destination));
   for (const char* key : kProvenanceKeys) json[key] = parts.front()[key];
   if (parts.size() > 1) json["parts"] = parts;
-  return json.dump(2) + "\n";
+  return json_text(json);
 }
 
 /// Takes along the pictures that a folder's heat_maps.csv lists. `prefix` keeps their names apart from other folders'.
@@ -153,7 +154,7 @@ std::optional<std::string> merge_benchmarks(Folders folders) {
       throw Error(fmt::format("{} is damaged ({}); make those results again", file.string(), error.what()));
     }
   }
-  return whole.is_null() ? std::nullopt : std::optional(whole.dump(2) + "\n");
+  return whole.is_null() ? std::nullopt : std::optional(json_text(whole));
 }
 
 /// A shard that lost a file on its way here would leave a hole that nobody sees.

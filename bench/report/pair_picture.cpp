@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "bench/report/plan.hpp"
+#include "core/space/box_tree.hpp"
 
 namespace sensebench {
 namespace {
@@ -114,7 +115,7 @@ std::string draw_pair(const World& world, const reference::Pair& pair, const Pai
   for (const Vec3d point : {pair.observer.feet, pair.target.feet}) box.add(narrow(point));
   for (const Vec3d corner : sketch.way) box.add(narrow(corner));
   const float margin_m = 4 + 0.15F * std::max(box.size().x, box.size().z);
-  Canvas canvas({box.min - Vec3{margin_m, 0, margin_m}, box.max + Vec3{margin_m, 0, margin_m}});
+  Canvas canvas(grown(box, margin_m, 0));
 
   Box3 storeys = canvas.view();
   storeys.min.y = box.min.y - 1;

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/space/plan_geometry.hpp"
+
 namespace sensebench {
 
 std::vector<PlanEdge> cut_level(const Level& level, const Blockers& groups, double height_m, const Box3& view) {
@@ -9,8 +11,7 @@ std::vector<PlanEdge> cut_level(const Level& level, const Blockers& groups, doub
   for (const Triangle& triangle : level.triangles) {
     if (!groups[triangle.group]) continue;
     const std::array<Vec3, 3> corners = level.corners(triangle);
-    Box3 box;
-    for (const Vec3 corner : corners) box.add(corner);
+    const Box3 box = bounds_of(corners);
     if (widen(box.min.y) > height_m || widen(box.max.y) <= height_m || !box.overlaps(view)) continue;
     // From the side that rises through the plane to the one that falls, so that neighbours join end to start.
     PlanEdge& edge = edges.emplace_back();

@@ -9,6 +9,7 @@
 #include "bench/input/field.hpp"
 #include "bench/input/suite.hpp"
 #include "bench/input/text.hpp"
+#include "bench/report/json.hpp"
 #include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
 #include "core/base/error.hpp"
@@ -151,7 +152,7 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
   std::error_code ignored;
   if (any_path)
     json["working_folder"] = std::filesystem::proximate(".", std::filesystem::absolute(folder), ignored).string();
-  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  return json_text(json);
 }
 
 Results read_run_record(const std::filesystem::path& folder) {

@@ -11,6 +11,7 @@
 
 #include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
+#include "bench/report/json.hpp"
 #include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
 #include "core/base/error.hpp"
@@ -72,7 +73,7 @@ std::string shard_json(const Shard& shard) {
                                     {"shards", shard.count},
                                     {"suite", shard.suite},
                                     {"fingerprint", shard.fingerprint}};
-  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  return json_text(json);
 }
 
 std::vector<std::string> check_shards(std::span<const std::filesystem::path> folders) {

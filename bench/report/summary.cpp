@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include <fmt/format.h>
 
+#include "bench/report/merit.hpp"
 #include "bench/report/numbers.hpp"
 
 namespace sensebench {
@@ -17,10 +17,8 @@ struct Placing {
   const Timing* timing;
   double ms;
 
-  std::uint64_t defects() const { return row->score ? row->score->defects(row->claim == Claim::kExact) : 0; }
-  bool proved_exact() const { return row->claim == Claim::kExact && row->score && defects() == 0; }
-  /// An exact strategy that is never behind.
-  bool sets_the_pace() const { return proved_exact() && timing != nullptr && (*row->score)[Verdict::kStale] == 0; }
+  /// For one that was judged.
+  PickRank rank() const { return pick_rank(*row->score, row->claim == Claim::kExact, ms); }
 };
 
 /// Fastest first.
@@ -35,23 +33,20 @@ std::vector<Placing> standings_of(const Heat& heat, const std::string& sense) {
   return standings;
 }
 
-/// The fastest exact strategy or, with none, the one with the fewest defects. Null if none was timed and judged.
+/// The one to pick. Null if none was timed and judged.
 const Placing* best_of(const std::vector<Placing>& standings) {
   const Placing* best = nullptr;
-  const auto rank = [](const Placing& s) {
-    return std::tuple(!s.sets_the_pace(), !s.proved_exact(), s.defects(), s.ms);
-  };
   for (const Placing& standing : standings) {
     if (standing.timing == nullptr || !standing.row->score) continue;
-    if (best == nullptr || rank(standing) < rank(*best)) best = &standing;
+    if (best == nullptr || standing.rank() < best->rank()) best = &standing;
   }
   return best;
 }
 
-Span count_cell(std::uint64_t count, std::uint64_t whole, bool forbidden) {
-  if (count == 0) return {"0"};
-  const double share = static_cast<double>(count) / static_cast<double>(std::max(whole, count));
-  return {fmt::format("{} ({})", with_commas(count), percent(share)), forbidden ? Tone::kBad : Tone::kWarning};
+Span count_cell(const PairShare& count, bool forbidden) {
+  if (count.pairs == 0) return {"0"};
+  return {fmt::format("{} ({})", with_commas(count.pairs), percent(count.share())),
+          forbidden ? Tone::kBad : Tone::kWarning};
 }
 
 std::string speed_against(const Placing& standing, const Placing* best) {
@@ -88,10 +83,7 @@ void print_standings(const std::vector<Placing>& standings, const std::string& s
     if (!row.score) continue;
     const Score& score = *row.score;
     const bool exact = row.claim == Claim::kExact;
-    cells.push_back(count_cell(score[Verdict::kMissed], score.expected, exact));
-    cells.push_back(
-        count_cell(score[Verdict::kPhantom] + (exact ? score[Verdict::kGlimpse] : 0), score.reported(), exact));
-    cells.push_back(count_cell(score[Verdict::kWrongGrade], score.expected, exact));
+    for (const PairShare& count : defect_shares(score, exact)) cells.push_back(count_cell(count, exact));
     if (stale) cells.push_back({with_commas(score[Verdict::kStale])});
   }
   console.table(rows, 2);
@@ -130,10 +122,10 @@ std::string advice_for(const std::vector<Placing>& standings, const std::string&
   const Placing* best = best_of(standings);
   if (best == nullptr || best->row->score->judged() == 0) return "";
   const std::string name = entrant_name(best->row->key);
-  if (best->proved_exact()) {
+  if (!best->rank().inexact) {
     return fmt::format("Pick {}: the fastest exact {} here, at {} ms a tick.", name, sense, three_digits(best->ms));
   }
-  const double share = static_cast<double>(best->defects()) / static_cast<double>(best->row->score->judged());
+  const double share = static_cast<double>(best->rank().defects) / static_cast<double>(best->row->score->judged());
   return fmt::format("Pick {}: none here is exact, and it has the fewest defects ({}).", name, percent(share));
 }
 

@@ -8,17 +8,11 @@
 
 #include <fmt/format.h>
 
+#include "bench/report/csv.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
-
-std::string trace_cell(const std::string& text) {
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
 
 void add_listed(std::string& list, const std::string& word) { list += list.empty() ? word : " " + word; }
 
@@ -72,13 +66,13 @@ void TraceWriter::write(const Frame& frame, const FrameSource& names,
   std::string open = list_of_open_doors(world_.level(), frame.open_doors);
 
   const auto write_row = [&](const Agent& agent, std::string_view role) {
-    stream_ << fmt::format("{},{},{},{}", frame.time_s, trace_cell(names.name_of(agent.id)), role,
-                           trace_cell(world_.kind_of(agent).name));
+    stream_ << fmt::format("{},{},{},{}", frame.time_s, csv_quoted(names.name_of(agent.id)), role,
+                           csv_quoted(world_.kind_of(agent).name));
     for (const Vec3 v : {agent.feet, agent.gaze, agent.eye}) stream_ << fmt::format(",{},{},{}", v.x, v.y, v.z);
     // The frame's first row speaks for its doors.
     stream_ << fmt::format(",{},{},{},{}", agent.height_m, agent.light, noises_m[agent.id],
-                           trace_cell(std::exchange(open, {})));
-    for (const std::vector<std::string>& lists : columns) stream_ << ',' << trace_cell(lists[agent.id]);
+                           csv_quoted(std::exchange(open, {})));
+    for (const std::vector<std::string>& lists : columns) stream_ << ',' << csv_quoted(lists[agent.id]);
     stream_ << "\r\n";
   };
   AgentIndex observers;

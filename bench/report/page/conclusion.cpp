@@ -2,6 +2,7 @@
 #include <set>
 #include <tuple>
 
+#include "bench/report/merit.hpp"
 #include "bench/report/numbers.hpp"
 #include "bench/report/page/contenders.hpp"
 #include "bench/report/page/sections.hpp"
@@ -9,16 +10,14 @@
 namespace sensebench::page {
 namespace {
 
-/// As on the terminal: the fastest that is exact and never behind, or else the nearest to that. Null if none was timed
-/// and judged.
+/// Null if none was timed and judged.
 const Contender* pick_among(const std::vector<Contender>& contenders) {
-  const auto rank = [](const Contender& each) {
-    const bool exact = each.claims_exact && each.defects() == 0;
-    return std::tuple(each.timing == nullptr || !each.judged(), !exact || each.stale() > 0, !exact, each.defects(),
-                      each.ms());
-  };
-  const auto best = std::ranges::min_element(contenders, {}, rank);
-  return best == contenders.end() || std::get<0>(rank(*best)) ? nullptr : &*best;
+  const auto rank = [](const Contender& each) { return pick_rank(*each.score, each.claims_exact, each.ms()); };
+  const Contender* best = nullptr;
+  for (const Contender& each : contenders) {
+    if (each.timing != nullptr && each.judged() && (best == nullptr || rank(each) < rank(*best))) best = &each;
+  }
+  return best;
 }
 
 std::string merits_of(const Contender& contender) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "bench/report/merit.hpp"
 #include "bench/report/numbers.hpp"
 #include "bench/report/page/chart.hpp"
 #include "bench/report/page/contenders.hpp"
@@ -15,10 +16,10 @@ std::vector<double> coordinates(const std::vector<Dot>& dots, double Dot::* axis
   return values;
 }
 
-Html share_cell(std::uint64_t count, std::uint64_t whole, bool forbidden) {
-  if (count == 0) return html(R"(<td class="faint">0</td>)");
-  const double share = static_cast<double>(count) / static_cast<double>(std::max(whole, count));
-  return html(R"(<td class="{}" title="{}">{}</td>)", forbidden ? "bad" : "", counted(count, "pair"), percent(share));
+Html share_cell(const PairShare& count, bool forbidden) {
+  if (count.pairs == 0) return html(R"(<td class="faint">0</td>)");
+  return html(R"(<td class="{}" title="{}">{}</td>)", forbidden ? "bad" : "", counted(count.pairs, "pair"),
+              percent(count.share()));
 }
 
 Html contender_row(const Contender& contender, bool timed, bool stale, Layout& layout) {
@@ -32,10 +33,8 @@ Html contender_row(const Contender& contender, bool timed, bool stale, Layout& l
                 contender.score ? "no pair was perceived" : "not judged");
   const Score& score = *contender.score;
   const bool exact = contender.claims_exact;
-  row += share_cell(score[Verdict::kMissed], score.expected, exact);
-  row += share_cell(score[Verdict::kPhantom] + (exact ? score[Verdict::kGlimpse] : 0), score.reported(), exact);
-  row += share_cell(score[Verdict::kWrongGrade], score.expected, exact);
-  if (stale) row += share_cell(contender.stale(), score.judged(), false);
+  for (const PairShare& count : defect_shares(score, exact)) row += share_cell(count, exact);
+  if (stale) row += share_cell({contender.stale(), score.judged()}, false);
   return html("<tr>{}</tr>\n", row);
 }
 

@@ -37,7 +37,6 @@ class Tables {
   /// The first row with this key, or null.
   const Record* find(std::string_view table, const RowKey& key) const;
 
-  Tables where(const std::function<bool(const RowKey&)>& wanted) const;
   Tables of_sense(std::string_view sense) const;
   Tables of_row(const RowKey& key) const;
   /// In the order of the files.
@@ -54,6 +53,7 @@ class Tables {
   };
 
   Tables() = default;
+  Tables where(const std::function<bool(const RowKey&)>& wanted) const;
 
   std::vector<Entry> rows_;
 };
