@@ -14,6 +14,7 @@
 #include "bench/report/gallery.hpp"
 #include "bench/report/provenance.hpp"
 #include "bench/world/trace.hpp"
+#include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 

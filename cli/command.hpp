@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bench/report/console.hpp"
@@ -28,6 +30,11 @@ using Flags = std::vector<Flag>;
 inline Flags operator+(Flags first, const Flags& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+inline Flags without(Flags flags, const std::vector<std::string_view>& names) {
+  std::erase_if(flags, [&](const Flag& flag) { return std::ranges::count(names, flag.name) > 0; });
+  return flags;
 }
 
 /// What was typed after a command's name.
@@ -68,13 +75,6 @@ Command report_command();
 Command inspect_command();
 Command init_command();
 Command list_command();
-
-struct Invocation {
-  const Command* command = nullptr;  ///< Null if the help or the version was asked for, and has been printed.
-  Arguments arguments;
-};
-
-/// Throws an Error for bad usage.
-Invocation parse_command_line(const std::vector<Command>& commands, std::vector<std::string> words, Console& console);
+Command generate_command();
 
 }  // namespace sensebench

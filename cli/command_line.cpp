@@ -1,13 +1,15 @@
 // The one file that knows CLI11.
 
+#include "cli/command_line.hpp"
+
 #include <algorithm>
+#include <utility>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include "bench/input/names.hpp"
 #include "bench/report/provenance.hpp"
-#include "cli/command.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

@@ -9,6 +9,7 @@
 #include "bench/gate/gate_report.hpp"
 #include "bench/gate/worker.hpp"
 #include "bench/input/text.hpp"
+#include "cli/conclude.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -65,7 +66,7 @@ Exit conclude_gate(const GateOutcome& outcome, const ResultFolder& folder, const
     if (!file) console.warn(fmt::format("cannot add to GITHUB_STEP_SUMMARY, {}; gate.md has the same text", summary));
   }
   print_gate(outcome, console);
-  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  point_to_results(folder, console);
   return conclude(findings_of(outcome), console, arguments.has("--strict"));
 }
 

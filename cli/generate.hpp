@@ -9,8 +9,6 @@
 
 namespace sensebench {
 
-Command generate_command();
-
 std::string man_page(const std::vector<Command>& commands);
 
 std::string bash_completion(const std::vector<Command>& commands);

@@ -1,6 +1,5 @@
 #include <filesystem>
 #include <optional>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -62,12 +61,10 @@ Exit run_init(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command init_command() {
-  Flags flags = level_flags() + Flags{output_flags().back()};
-  std::erase_if(flags, [](const Flag& flag) { return flag.name == "--set"; });
   return {.name = "init",
           .summary = "write a commented scenario for a level",
           .operands = "[FILE]",
-          .flags = std::move(flags),
+          .flags = without(level_flags() + output_flags(), {"--set", "--out"}),
           .run = run_init,
           .footer = "Without FILE, the scenario goes to standard output."};
 }

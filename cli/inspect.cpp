@@ -30,11 +30,7 @@ Scenario scenario_to_inspect(Arguments arguments) {
     if (arguments.has("--level")) throw Error("two levels are named; leave out --level, or the other one");
     arguments.given["--level"] = std::exchange(arguments.operands, {});
   }
-  const std::vector<Case> cases = cases_from(arguments);
-  if (cases.size() > 1)
-    throw Error(fmt::format("there are {} cases; choose one, as with --filter '{}'", cases.size(), cases.front().name));
-  if (!cases.front().error.empty()) throw Error(cases.front().error);
-  return read_scenario(cases.front().settings);
+  return one_scenario_from(arguments);
 }
 
 Exit run_inspect(const Arguments& arguments, Console& console) {
@@ -45,7 +41,7 @@ Exit run_inspect(const Arguments& arguments, Console& console) {
     throw Error(fmt::format("--svg {} would replace a file that is no picture; end its name in .svg", svg->string()));
   std::optional<ResultFolder> folder;
   if (!svg && (!json || arguments.has("--out"))) {
-    folder.emplace(arguments.value("--out").value_or("results/latest"));
+    folder.emplace(out_path_from(arguments));
     folder->require_room_for({kLevelPicture});
   }
 

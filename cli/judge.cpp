@@ -11,6 +11,7 @@
 #include "bench/report/escape.hpp"
 #include "bench/report/gallery.hpp"
 #include "bench/report/summary.hpp"
+#include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 

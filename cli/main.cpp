@@ -6,7 +6,7 @@
 #include "bench/catalog/plugin/server.hpp"
 #include "bench/system/system.hpp"
 #include "cli/command.hpp"
-#include "cli/generate.hpp"
+#include "cli/command_line.hpp"
 
 namespace sensebench {
 

@@ -14,18 +14,6 @@
 namespace sensebench {
 namespace {
 
-Scenario scenario_to_probe(const Arguments& arguments) {
-  const std::vector<Case> cases = cases_from(arguments);
-  if (cases.size() > 1) {
-    throw Error(fmt::format("probe takes one case, and this suite has {}; choose one, as in --filter '{}'",
-                            cases.size(), cases.front().name));
-  }
-  if (!cases.front().error.empty()) throw Error(cases.front().error);
-  Scenario scenario = read_scenario(cases.front().settings);
-  scenario.selection = {};
-  return scenario;
-}
-
 /// Unless a strategy is named, the reference answers for each sense that the table has columns for.
 std::vector<Entrant> entrants_to_probe(const Scenario& scenario, Selection selection, const TableReader& table) {
   const auto names = [](const Spelling& spelling) { return lower_case(spelling.text) != "none"; };
@@ -48,7 +36,8 @@ std::vector<Entrant> entrants_to_probe(const Scenario& scenario, Selection selec
 Exit run_probe(const Arguments& arguments, Console& console) {
   const std::optional<std::string> path = arguments.value("--pairs");
   if (!path) throw Error("probe needs --pairs FILE; `sensebench probe --help` lists its columns");
-  const Scenario scenario = scenario_to_probe(arguments);
+  Scenario scenario = one_scenario_from(arguments);
+  scenario.selection = {};
   TableReader table(*path, pair_columns());
   const std::vector<Entrant> entrants = entrants_to_probe(scenario, selection_from(arguments), table);
   const std::vector<PairRow> rows =

@@ -5,6 +5,7 @@
 
 #include "bench/report/merge.hpp"
 #include "bench/report/page/page.hpp"
+#include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -29,7 +30,7 @@ Exit run_report(const Arguments& arguments, Console& console) {
     for (const auto& [name, bytes] : merged.files) folder.add(name, bytes);
     folder.replace_all();
   }
-  console.line(fmt::format("Results are in {}; open {}.", folder.path().string(), kReportFile));
+  point_to_results(folder, console);
   // Merged shards end as the whole suite would have.
   return sources.size() == 1 ? Exit::kPassed : conclude(merged.record.findings, console);
 }

@@ -6,6 +6,7 @@
 #include "bench/measure/decisions.hpp"
 #include "bench/report/gallery.hpp"
 #include "bench/report/summary.hpp"
+#include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 
 namespace sensebench {

@@ -8,7 +8,6 @@
 #include "bench/catalog/registry.hpp"
 #include "bench/input/names.hpp"
 #include "bench/measure/heat.hpp"
-#include "bench/report/page/page.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/shard.hpp"
@@ -176,6 +175,14 @@ std::vector<Case> cases_from(const Arguments& arguments, const std::string& fall
   return fitted_to_traces(choose_cases(cases, choice), arguments);
 }
 
+Scenario one_scenario_from(const Arguments& arguments) {
+  const std::vector<Case> cases = cases_from(arguments);
+  if (cases.size() > 1)
+    throw Error(fmt::format("there are {} cases; choose one, as with --filter '{}'", cases.size(), cases.front().name));
+  if (!cases.front().error.empty()) throw Error(cases.front().error);
+  return read_scenario(cases.front().settings);
+}
+
 Selection selection_from(const Arguments& arguments) {
   if (const auto target = arguments.value("--simd")) apply_simd_flag(*target);
   return {spellings_from(arguments, "--sight"), spellings_from(arguments, "--hearing"),
@@ -199,8 +206,12 @@ std::optional<OnlyPair> only_pair_from(const Arguments& arguments) {
   return OnlyPair{static_cast<std::uint32_t>(Field(tick, "the tick").whole(Range::from(0, 1e7))), parts[1], parts[2]};
 }
 
+std::filesystem::path out_path_from(const Arguments& arguments) {
+  return arguments.value("--out").value_or("results/latest");
+}
+
 ResultFolder folder_from(const Arguments& arguments) {
-  ResultFolder folder(arguments.value("--out").value_or("results/latest"));
+  ResultFolder folder(out_path_from(arguments));
   folder.require_room_for(result_file_names());
   return folder;
 }
@@ -222,24 +233,6 @@ void keep_shard(const Arguments& arguments, std::vector<Case>& cases, ResultFold
   }
   folder.require_room_for({kShardFile});
   folder.add(kShardFile, shard_json(deal_shard(*text, cases, strategies)));
-}
-
-Exit conclude(const Findings& findings, Console& console, bool strict) {
-  for (const std::string& note : findings.notes) console.line({{"note: ", Tone::kFaint}, {note}});
-  for (const std::string& doubt : findings.doubts) console.inconclusive(doubt);
-  for (const std::string& failure : findings.failures) console.failure(failure);
-  for (const std::string& error : findings.errors) console.error(error);
-  if (!findings.errors.empty()) return Exit::kBadInput;
-  if (!findings.failures.empty()) return Exit::kFailed;
-  return strict && !findings.doubts.empty() ? Exit::kInconclusive : Exit::kPassed;
-}
-
-Exit save_and_conclude(const Results& results, ResultFolder& folder, const Arguments& arguments, Console& console) {
-  add_result_files(results, folder);
-  folder.add(kReportFile, report_html(folder.files()));
-  folder.replace_all();
-  console.line(fmt::format("Results are in {}; open {}.", folder.path().string(), kReportFile));
-  return conclude(results.findings, console, arguments.has("--strict"));
 }
 
 }  // namespace sensebench

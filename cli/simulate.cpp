@@ -9,6 +9,7 @@
 #include "bench/report/heat_maps.hpp"
 #include "bench/report/play_report.hpp"
 #include "bench/report/trace_writer.hpp"
+#include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -121,8 +122,8 @@ Command simulate_command() {
                   {"--record", "FILE", "write the first play as a trace"},
                   {"--sample", "F", "seconds between the samples of the telemetry (0.5)"},
                   {"--span", "F", "seconds that a heat map covers (the whole play)"}};
-  Flags shared = level_flags() + crowd_flags() + strategy_flags() + timing_flags() + output_flags();
-  std::erase_if(shared, [](const Flag& flag) { return flag.name == "--repetitions" || flag.name == "--evict-mb"; });
+  Flags shared = level_flags() + crowd_flags() + strategy_flags() +
+                 without(timing_flags(), {"--repetitions", "--evict-mb"}) + output_flags();
   for (Flag& flag : shared) {
     if (flag.name == "--agents") flag.help = "crowd sizes, in observers (the scenario's)";
     if (flag.name == "--hearing") flag.help = "hearing strategies; a sense with none named gets the best exact one";

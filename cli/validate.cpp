@@ -1,7 +1,7 @@
-#include <fmt/format.h>
 
 #include "bench/measure/validation.hpp"
 #include "bench/report/validation_report.hpp"
+#include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 
 namespace sensebench {
@@ -27,7 +27,7 @@ Exit run_validation(const Arguments& arguments, Console& console) {
   folder.add("validate.csv", validation_csv(validation));
   folder.add("validate.xml", validation_junit(validation));
   folder.replace_all();
-  console.line(fmt::format("Results are in {}.", folder.path().string()));
+  point_to_results(folder, console);
   return conclude(validation.findings(), console);
 }
 
