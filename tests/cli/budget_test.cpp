@@ -2,8 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
@@ -11,27 +10,23 @@ namespace {
 using testing::HasSubstr;
 
 /// Runs `budget` on an empty level with placed agents alone, at 60 ticks a second.
-class Budget : public testing::Test {
+class Budget : public test::CommandTest {
  protected:
   test::Outcome play(const std::string& scenario, const std::string& flags) {
     folder_.write("s.toml", "level = 'none'\nagents = 0\nrepetitions = 1\n" + scenario);
     const bool hears = flags.find("--hearing") != std::string::npos;  // That takes a floor.
-    return run("budget s.toml --out out " + flags + (hears ? "" : " --hearing none"));
+    return program("budget s.toml --out out " + flags + (hears ? "" : " --hearing none"));
   }
-  test::Outcome run(const std::string& arguments) { return test::shell("sensebench " + arguments, folder_.path()); }
-  std::vector<test::CsvRow> rows(const std::string& file = "reaction.csv") {
+  std::vector<test::CsvRow> table(const std::string& file = "reaction.csv") {
     return test::read_csv(folder_ / "out" / file);
   }
-  double figure(const std::string& column) { return std::stod(rows().at(0).at(column)); }
+  double figure(const std::string& column) { return std::stod(table().at(0).at(column)); }
 
   /// `count` observers on one spot, and a target 5 m ahead of them with these further keys.
   static std::string watchers(int count, const std::string& target) {
     return fmt::format("[[place]]\nat = [0, 0, 0]\ncount = {}\n[[place]]\nrole = 'target'\nat = [5, 0, 0]\n{}\n", count,
                        target);
   }
-
- private:
-  test::TempFolder folder_;
 };
 
 // 30 observers look on 30 different ticks, so their lags are 0 to 29 ticks. With 0.2 s on top, 13 and up are late.
@@ -74,8 +69,8 @@ TEST_F(Budget, ARayCapQueuesTheCrowd) {
       "[[place]]\nat = [0, 0, 0]\ncount = 1000\nstep = [0, 0, 60]\n"
       "[[place]]\nrole = 'target'\nat = [5, 0, 0]\ncount = 1000\nstep = [0, 0, 60]\nappear = 0.05\n",
       "--schedule ray-budget:rays=6 --sight overlap-sphere,batched --ticks 172");
-  ASSERT_EQ(rows().size(), 2);
-  for (const test::CsvRow& row : rows()) {
+  ASSERT_EQ(table().size(), 2);
+  for (const test::CsvRow& row : table()) {
     EXPECT_EQ(row.at("episodes"), "1000");
     EXPECT_EQ(row.at("unnoticed"), "0");
     EXPECT_NEAR(std::stod(row.at("lag_s_max")), 166.0 / 60, 1e-6);
@@ -150,15 +145,16 @@ TEST_F(Budget, DeadlineUsesAllOfTheWindowAndNoMore) {
   EXPECT_EQ(play("reaction.delay = 0.3\n" + watchers(70, "appear = 0.5"), "--schedule deadline --ticks 60").exit_code,
             0);
   EXPECT_NEAR(figure("reaction_s_max"), 0.4, 1e-6);
-  EXPECT_EQ(rows("timing.csv").at(0).at("rays_max"), "10");
+  EXPECT_EQ(table("timing.csv").at(0).at("rays_max"), "10");
 }
 
 // The target is gone from 1 s, and the look at 2 s is the first to know: 60 held answers that were right when given.
 TEST_F(Budget, RunTellsStaleFromWrong) {
   play(watchers(1, "teleport = [{ time = 1, to = [-5, 0, 0] }]"), "");
-  EXPECT_EQ(run("run s.toml --sight batched --schedule interval:hz=0.5:stagger=false --ticks 150 --out out").exit_code,
-            0);
-  const test::CsvRow row = rows("correctness.csv").at(0);
+  EXPECT_EQ(
+      program("run s.toml --sight batched --schedule interval:hz=0.5:stagger=false --ticks 150 --out out").exit_code,
+      0);
+  const test::CsvRow row = table("correctness.csv").at(0);
   EXPECT_EQ(row.at("agreed"), "60");
   EXPECT_EQ(row.at("stale"), "60");
   EXPECT_EQ(row.at("phantom"), "0");
@@ -172,9 +168,9 @@ place = [{ at = [0, 0, 0] }, { role = 'target', at = [4, 0, 0], noise = 20 }, { 
 
 TEST_F(Budget, AnUnheardSoundIsUnnoticedAndPairingsAddUp) {
   EXPECT_EQ(play(kSoundRoundAWall, "--sight batched --hearing occlusion-ray,navmesh-path --ticks 60").exit_code, 1);
-  EXPECT_EQ(test::row_where(rows(), {{"strategy", "occlusion-ray"}}).at("unnoticed"), "4");
-  EXPECT_EQ(test::row_where(rows(), {{"strategy", "navmesh-path"}}).at("episodes"), "1");
-  const test::CsvRow both = test::row_where(rows(), {{"sense", "both"}, {"strategy", "batched+navmesh-path"}});
+  EXPECT_EQ(test::row_where(table(), {{"strategy", "occlusion-ray"}}).at("unnoticed"), "4");
+  EXPECT_EQ(test::row_where(table(), {{"strategy", "navmesh-path"}}).at("episodes"), "1");
+  const test::CsvRow both = test::row_where(table(), {{"sense", "both"}, {"strategy", "batched+navmesh-path"}});
   EXPECT_EQ(both.at("episodes"), "2");
   EXPECT_EQ(both.at("passed"), "true");
 }
@@ -182,23 +178,23 @@ TEST_F(Budget, AnUnheardSoundIsUnnoticedAndPairingsAddUp) {
 // No machine takes a picosecond or an hour for a tick, so these two verdicts do not depend on timing.
 TEST_F(Budget, TheFrameBudgetAppliesWhenAskedAndToEnoughTicks) {
   EXPECT_EQ(play(watchers(1, ""), "--sight batched --ticks 50").exit_code, 0);
-  EXPECT_EQ(rows().at(0).at("frame_verdict"), "");
+  EXPECT_EQ(table().at(0).at("frame_verdict"), "");
   EXPECT_EQ(play(watchers(1, ""), "--sight batched --ticks 50 --frame-ms 1e6 --evict-mb 1").exit_code, 0);
   EXPECT_GE(figure("ticks"), 1000);
   const auto outcome = play(watchers(1, ""), "--sight batched --frame-ms 1e-9");
   EXPECT_EQ(outcome.exit_code, 1);
-  EXPECT_EQ(rows().at(0).at("passed"), "false");
+  EXPECT_EQ(table().at(0).at("passed"), "false");
   EXPECT_THAT(outcome.err, HasSubstr("with hearing left out"));
 }
 
 TEST_F(Budget, CapacityIsZeroWhenNoCrowdHoldsTheWindow) {
   EXPECT_EQ(
-      run("budget --capacity --level field:size=20 --sight batched --schedule every-tick --set reaction.delay=0.5 "
-          "--frame-ms 1e6 --ticks 5 --out out")
+      program("budget --capacity --level field:size=20 --sight batched --schedule every-tick --set reaction.delay=0.5 "
+              "--frame-ms 1e6 --ticks 5 --out out")
           .exit_code,
       0);
-  EXPECT_EQ(rows("capacity.csv").at(0).at("agents"), "0");
-  EXPECT_EQ(rows("capacity.csv").at(0).at("limited_by"), "window");
+  EXPECT_EQ(table("capacity.csv").at(0).at("agents"), "0");
+  EXPECT_EQ(table("capacity.csv").at(0).at("limited_by"), "window");
 }
 
 // With 0.2 s to spare, a period of 13 ticks would do; the slowest rate on the ladder within that is 12 ticks.
@@ -208,14 +204,14 @@ TEST_F(Budget, TuneFindsTheSlowestRateThatHoldsAndItsTomlRuns) {
   EXPECT_EQ(outcome.exit_code, 0);
   EXPECT_THAT(outcome.out, HasSubstr("schedule = [\"interval:hz=5\"]"));
   EXPECT_EQ(play(scenario + outcome.out, "").exit_code, 0);
-  EXPECT_EQ(rows().at(0).at("schedule"), "interval:hz=5");
+  EXPECT_EQ(table().at(0).at("schedule"), "interval:hz=5");
 }
 
 TEST_F(Budget, BadFlagsNameTheFix) {
-  EXPECT_THAT(run("budget --window 0.4").err, HasSubstr("write LOW:HIGH"));
-  EXPECT_THAT(run("budget --window 0.4:0.2").err, HasSubstr("put the smaller number first"));
-  EXPECT_THAT(run("budget --schedule dedline").err, HasSubstr("did you mean 'deadline'?"));
-  EXPECT_EQ(run("budget --schedule interval:hz=0").exit_code, 2);
+  EXPECT_THAT(program("budget --window 0.4").err, HasSubstr("write LOW:HIGH"));
+  EXPECT_THAT(program("budget --window 0.4:0.2").err, HasSubstr("put the smaller number first"));
+  EXPECT_THAT(program("budget --schedule dedline").err, HasSubstr("did you mean 'deadline'?"));
+  EXPECT_EQ(program("budget --schedule interval:hz=0").exit_code, 2);
 }
 
 }  // namespace

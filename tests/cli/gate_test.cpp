@@ -6,15 +6,14 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class GateCommand : public testing::Test {
+class GateCommand : public test::CommandTest {
  protected:
   //  guard ---> seen(8)   |wall(12)   hidden(15), who runs: radius hears it through the wall on each of 4 ticks
   GateCommand() {
@@ -31,7 +30,7 @@ class GateCommand : public testing::Test {
   }
 
   test::Outcome expect(int exit_code, const std::string& line, const std::string& message = "") const {
-    test::Outcome outcome = test::shell("unset GITHUB_STEP_SUMMARY; set -e\n" + line, folder_.path());
+    test::Outcome outcome = sh("unset GITHUB_STEP_SUMMARY; set -e\n" + line);
     EXPECT_EQ(outcome.exit_code, exit_code) << line << "\n" << outcome.err;
     EXPECT_THAT(outcome.out + outcome.err, HasSubstr(message)) << line;
     return outcome;
@@ -46,10 +45,7 @@ class GateCommand : public testing::Test {
   }
 
   std::string text(const std::string& name) const { return read_file(folder_ / name); }
-  test::CsvRow check(const test::CsvRow& values) const {
-    return test::row_where(test::read_csv(folder_ / "results/latest/gate.csv"), values);
-  }
-  test::TempFolder folder_;
+  test::CsvRow check(const test::CsvRow& values) const { return test::row_where(rows("gate.csv"), values); }
 };
 
 TEST_F(GateCommand, PassesUnchangedCodeWhateverTheStoredTimes) {
@@ -131,14 +127,14 @@ TEST_F(GateCommand, NeedsAPlugInNamedAgain) {
 
 TEST_F(GateCommand, HoldsATraceToTheBaselineOfAnEarlierOne) {
   const auto record = [&](const char* name, const char* sees) {
-    std::string rows = "time,id,role,x,y,z,fx,fy,fz,sees\n";
+    std::string trace = "time,id,role,x,y,z,fx,fy,fz,sees\n";
     for (int second = 0; second < 4; ++second) {
-      rows += fmt::format(
+      trace += fmt::format(
           "{0},guard,observer,0,0,0,1,0,0,{1}\n{0},seen,target,8,0,0,1,0,0,\n"
           "{0},hidden,target,15,0,0,1,0,0,\n",
           second, sees);
     }
-    folder_.write(name, rows);
+    folder_.write(name, trace);
   };
   record("right.csv", "seen");
   record("wrong.csv", "seen hidden");

@@ -4,8 +4,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
@@ -24,27 +23,20 @@ std::string obj_wall(double x, double half_m) {
                      half_m);
 }
 
-class OwnLevel : public testing::Test {
+class OwnLevel : public test::CommandTest {
  protected:
   //  +------+--+   A floor of 20 m by 20 m that a wall at x = 4 cuts in two, a triangle of no area and a line.
   //  |      |  |
   //  +------+--+
   OwnLevel() { folder_.write("my maps/yard.obj", obj_floor("Floor", 10) + "f 1 1 2\nl 1 2\n" + obj_wall(4, 10)); }
 
-  test::Outcome sh(const std::string& line) const { return test::shell("sensebench " + line, folder_.path()); }
   json inspected(const std::string& words) const {
-    const test::Outcome outcome = sh("inspect --json " + words);
+    const test::Outcome outcome = program("inspect --json " + words);
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
     return json::parse(outcome.out);
   }
-  void expect_refusal(const std::string& line, const std::string& cause) const {
-    const test::Outcome outcome = sh(line);
-    EXPECT_EQ(outcome.exit_code, 2) << line.substr(0, 100);
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
-  }
 
   const std::string yard_ = "--level 'my maps/yard.obj' ";
-  test::TempFolder folder_;
 };
 
 TEST_F(OwnLevel, InspectCountsWhatWasReadAndMeasuresTheNavMesh) {
@@ -65,7 +57,7 @@ TEST_F(OwnLevel, InspectCountsWhatWasReadAndMeasuresTheNavMesh) {
 }
 
 TEST_F(OwnLevel, InspectListsTheGroupsAndDraws) {
-  const test::Outcome outcome = sh("inspect 'my maps/yard.obj' --set 'doors={ groups = \"Wall\" }'");
+  const test::Outcome outcome = program("inspect 'my maps/yard.obj' --set 'doors={ groups = \"Wall\" }'");
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(outcome.out, testing::ContainsRegex("Wall +Brick +door +2 "));
   EXPECT_THAT(read_file(folder_ / "results/latest/level.svg"),
@@ -74,7 +66,7 @@ TEST_F(OwnLevel, InspectListsTheGroupsAndDraws) {
 
 TEST_F(OwnLevel, InspectNamesTheFormatsForAFileInAnother) {
   folder_.write("keep.blend", "BLENDER");
-  expect_refusal("inspect keep.blend", "export it as .obj");
+  expect_refusal(program("inspect keep.blend"), "export it as .obj");
 }
 
 TEST_F(OwnLevel, InspectSuggestsTheKeyThatUndoesAWrongUnitOrAxis) {
@@ -115,52 +107,51 @@ TEST_F(OwnLevel, ACrowdKeepsToTheBuiltUpPartOfAPlane) {
 
 TEST_F(OwnLevel, InitClipsAPlaneThatIsTooLargeToBake) {
   folder_.write("plain.obj", obj_floor("Plane", 50'000) + obj_wall(40, 10) + obj_wall(60, 10));
-  expect_refusal("run --level plain.obj", "--clip=30,-2,-20,70,5,20");
-  EXPECT_THAT(sh("init --level plain.obj").out, HasSubstr("\nclip = [[30, -2, -20], [70, 5, 20]]"));
+  expect_refusal(program("run --level plain.obj"), "--clip=30,-2,-20,70,5,20");
+  EXPECT_THAT(program("init --level plain.obj").out, HasSubstr("\nclip = [[30, -2, -20], [70, 5, 20]]"));
 }
 
 TEST_F(OwnLevel, InitWritesAScenarioThatRunsWithItsCommentsOrWithout) {
-  ASSERT_EQ(sh("init ci/yard.toml --scale 2 --flip z " + yard_).exit_code, 0);
+  ASSERT_EQ(program("init ci/yard.toml --scale 2 --flip z " + yard_).exit_code, 0);
   const std::string text = read_file(folder_ / "ci/yard.toml");
   EXPECT_THAT(text, HasSubstr("\nlevel = \"../my maps/yard.obj\""));
   EXPECT_THAT(text, HasSubstr("\nagents = [70]"));  // About 27 m by 39 m, at 16 square metres each.
   EXPECT_EQ(inspected("ci/yard.toml --no-bake")["bounds"]["max"], json({20, 6, 20}));
-  EXPECT_EQ(sh("run ci/yard.toml --sight batched --ticks 2").exit_code, 0);
+  EXPECT_EQ(program("run ci/yard.toml --sight batched --ticks 2").exit_code, 0);
 
-  const test::Outcome uncommented = test::shell(
-      R"(sed -E '/^# (navmesh|up) /d; s/^# ([a-z_]+ = |\[\[)/\1/' ci/yard.toml >ci/all.toml && sensebench inspect ci/all.toml)",
-      folder_.path());
+  const test::Outcome uncommented = sh(
+      R"(sed -E '/^# (navmesh|up) /d; s/^# ([a-z_]+ = |\[\[)/\1/' ci/yard.toml >ci/all.toml && sensebench inspect ci/all.toml)");
   EXPECT_EQ(uncommented.exit_code, 0) << uncommented.err;
   EXPECT_THAT(read_file(folder_ / "results/latest/level.svg"), HasSubstr("placed observer"));
 
-  expect_refusal("init ci/yard.toml", "exists");
+  expect_refusal(program("init ci/yard.toml"), "exists");
   EXPECT_EQ(read_file(folder_ / "ci/yard.toml"), text);
 }
 
 TEST_F(OwnLevel, InputPastALimitIsRefusedWithItsCause) {
   folder_.write("cm.obj", obj_floor("Floor", 2000) + "v 0 0 0\nv 0 300 0\nv 400 0 0\nf -3 -2 -1\n");
-  expect_refusal("run --level cm.obj", "try --scale 0.01");
+  expect_refusal(program("run --level cm.obj"), "try --scale 0.01");
   EXPECT_EQ(inspected("cm.obj")["navmesh"], nullptr);
 
   std::string storeys;
   for (int storey = 0; storey < 500; ++storey) storeys += obj_floor("Floor", 20, 0, 2 * storey);
   folder_.write("stack.obj", storeys);
-  expect_refusal("run --level stack.obj", "lie over one another");
+  expect_refusal(program("run --level stack.obj"), "lie over one another");
 
-  expect_refusal("run --agents 1000001", "1000000");
-  expect_refusal("run --agents 30000 --targets all " + yard_, "in reach on one tick");
-  expect_refusal("simulate --agents 20000 --targets 20000 " + yard_, "in reach on one tick");
+  expect_refusal(program("run --agents 1000001"), "1000000");
+  expect_refusal(program("run --agents 30000 --targets all " + yard_), "in reach on one tick");
+  expect_refusal(program("simulate --agents 20000 --targets 20000 " + yard_), "in reach on one tick");
   std::string trace = "time,id,role,x,y,z,fx,fy,fz,sees\n";
   for (int id = 0; id < 12'000; ++id) trace += fmt::format("0,{},both,{},0,0,1,0,0,\n", id, id * 0.0008);
   folder_.write("dense.csv", trace);
-  expect_refusal("judge --trace dense.csv " + yard_, "in reach on one tick");
-  expect_refusal("run --agents 100000 --ticks 100000", "with 110000 agents it may be 36363 at most");
-  expect_refusal("run --agents 1 --ticks 10000000 --repetitions 1000", "it may be 30000 at most");
+  expect_refusal(program("judge --trace dense.csv " + yard_), "in reach on one tick");
+  expect_refusal(program("run --agents 100000 --ticks 100000"), "with 110000 agents it may be 36363 at most");
+  expect_refusal(program("run --agents 1 --ticks 10000000 --repetitions 1000"), "it may be 30000 at most");
 
   std::string keys;
   for (int key = 0; key <= 1000; ++key) keys += fmt::format("k{} = 1\n", key);
   folder_.write("keys.toml", keys);
-  expect_refusal("run keys.toml", "more than 1000 keys");
+  expect_refusal(program("run keys.toml"), "more than 1000 keys");
 }
 
 TEST_F(OwnLevel, OutsideLevelsAndTheirNavMeshesRunWithNoDoubt) {
@@ -169,9 +160,9 @@ TEST_F(OwnLevel, OutsideLevelsAndTheirNavMeshesRunWithNoDoubt) {
   for (const std::string level :
        {"dungeon.obj --navmesh data/navmeshes/dungeon-64.bin", "dive.glb --navmesh data/navmeshes/dive.glb",
         "bridges.glb", "fdm6.obj --scale 0.05"}) {
-    const test::Outcome run =
-        sh("run --agents 60 --ticks 16 --repetitions 1 --sight batched --hearing navmesh-path --level data/levels/" +
-           level);
+    const test::Outcome run = program(
+        "run --agents 60 --ticks 16 --repetitions 1 --sight batched --hearing navmesh-path --level data/levels/" +
+        level);
     EXPECT_EQ(run.exit_code, 0) << level;
     EXPECT_EQ(run.err, "") << level;
   }

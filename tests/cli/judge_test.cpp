@@ -6,8 +6,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
@@ -17,7 +16,7 @@ using testing::HasSubstr;
 //           z
 //  g------->^  p (5, 0)     The guard faces +X. Behind the wall, which is at x = 4, the player is hidden at (5, 2).
 //           |  p (5, 2)     The floor runs from -1 to 40 in X and from -1 to 20 in Z.
-class JudgeCommand : public testing::Test {
+class JudgeCommand : public test::CommandTest {
  protected:
   JudgeCommand() {
     folder_.write("level.obj",
@@ -25,11 +24,11 @@ class JudgeCommand : public testing::Test {
                   "o Wall\nv 4 0 1\nv 4 0 3\nv 4 3 3\nv 4 3 1\nf 5 6 7 8\n");
   }
 
-  /// `rows(tick)` gives a frame's rows without their time. There are 60 frames a second.
-  void record(const std::string& columns, int ticks, const std::function<std::vector<std::string>(int)>& rows) {
+  /// `rows_of(tick)` gives a frame's rows without their time. There are 60 frames a second.
+  void record(const std::string& columns, int ticks, const std::function<std::vector<std::string>(int)>& rows_of) {
     std::string text = "time,id,role,x,y,z,fx,fy,fz," + columns + "\n";
     for (int tick = 0; tick < ticks; ++tick) {
-      for (const std::string& row : rows(tick)) text += fmt::format("{:.5f},{}\n", tick / 60.0, row);
+      for (const std::string& row : rows_of(tick)) text += fmt::format("{:.5f},{}\n", tick / 60.0, row);
     }
     folder_.write("t.csv", text);
   }
@@ -52,9 +51,8 @@ class JudgeCommand : public testing::Test {
     });
   }
 
-  test::Outcome run(const std::string& arguments) { return test::shell("sensebench " + arguments, folder_.path()); }
   test::Outcome judge(const std::string& flags = "") {
-    return run("judge --level level.obj --trace t.csv --out out " + flags);
+    return program("judge --level level.obj --trace t.csv --out out " + flags);
   }
   double figure(const std::string& file, const std::string& column, const std::string& sense = "sight") {
     return std::stod(test::row_where(test::read_csv(folder_ / "out" / file), {{"sense", sense}}).at(column));
@@ -65,10 +63,6 @@ class JudgeCommand : public testing::Test {
   double episodes(const std::string& name, const std::string& sense = "sight") {
     return figure("reaction.csv", name, sense);
   }
-  const test::TempFolder& folder() const { return folder_; }
-
- private:
-  test::TempFolder folder_;
 };
 
 TEST_F(JudgeCommand, AnAnswerAsOldAsTheLagIsStaleAndAnOlderOneIsWrong) {
@@ -84,7 +78,7 @@ TEST_F(JudgeCommand, AnAnswerAsOldAsTheLagIsStaleAndAnOlderOneIsWrong) {
   EXPECT_EQ(verdicts("stale"), 12);
   EXPECT_EQ(verdicts("missed"), 18);
   EXPECT_EQ(verdicts("phantom"), 18);
-  EXPECT_EQ(test::row_where(test::read_csv(folder() / "out/causes.csv"), {{"verdict", "phantom"}}).at("cause"),
+  EXPECT_EQ(test::row_where(test::read_csv(folder_ / "out/causes.csv"), {{"verdict", "phantom"}}).at("cause"),
             "through_wall");
   EXPECT_EQ(judge("--lag 0.1 --set 'limits[0]={missed=18, phantom=18}'").exit_code, 0);
 }
@@ -151,7 +145,7 @@ TEST_F(JudgeCommand, AReactorThatTakesThreeTenthsPassesWhetherItsActIsAStateOrAn
     EXPECT_EQ(judge().exit_code, 0);
     EXPECT_EQ(episodes("episodes"), 1);
     EXPECT_NEAR(episodes("reaction_s_max"), 0.3, 1e-4);
-    EXPECT_EQ(test::read_csv(folder() / "out/reaction.csv").at(0).at("basis"), "measured");
+    EXPECT_EQ(test::read_csv(folder_ / "out/reaction.csv").at(0).at("basis"), "measured");
   }
 }
 
@@ -208,15 +202,11 @@ TEST_F(JudgeCommand, NamesTheFlagsThatPutATraceOnTheFloor) {
 
 TEST_F(JudgeCommand, SaysWhatItLacks) {
   record("noise", 2, [](int) { return std::vector{guard(""), player(false)}; });
-  const auto expect_refusal = [](const test::Outcome& outcome, const std::string& words) {
-    EXPECT_EQ(outcome.exit_code, 2);
-    EXPECT_THAT(outcome.err, HasSubstr(words));
-  };
-  expect_refusal(run("judge --level level.obj"), "add --trace FILE");
-  expect_refusal(run("judge --trace t.csv"), "add --level FILE");
+  expect_refusal(program("judge --level level.obj"), "add --trace FILE");
+  expect_refusal(program("judge --trace t.csv"), "add --level FILE");
   expect_refusal(judge(), "has no sees, hears or reacts column");
-  expect_refusal(run("run --level level.obj --trace t.csv --agents 5"), "a trace has its own agents");
-  expect_refusal(run("budget --level level.obj --trace t.csv --capacity"), "a trace has its own agents");
+  expect_refusal(program("run --level level.obj --trace t.csv --agents 5"), "a trace has its own agents");
+  expect_refusal(program("budget --level level.obj --trace t.csv --capacity"), "a trace has its own agents");
   record("sees", 2, [](int) { return std::vector{guard(""), player(false)}; });
   expect_refusal(judge(), "nothing was judged");
 }
@@ -224,43 +214,43 @@ TEST_F(JudgeCommand, SaysWhatItLacks) {
 TEST_F(JudgeCommand, ExplainWorksOnAJudgedFolderUntilTheTraceChanges) {
   record("sees", 3, [](int) { return std::vector{guard("p"), player(false)}; });
   EXPECT_THAT(judge().out, HasSubstr("sensebench explain out 1"));
-  const auto explained = run("explain out 2");
+  const auto explained = program("explain out 2");
   EXPECT_THAT(explained.out, HasSubstr("blocked by the mesh group 'Wall'"));
-  const auto again = test::shell(explained.out.substr(explained.out.rfind("sensebench judge")), folder().path());
+  const auto again = sh(explained.out.substr(explained.out.rfind("sensebench judge")));
   EXPECT_EQ(again.exit_code, 1);
-  EXPECT_EQ(test::read_csv(folder() / "out/again-2/correctness.csv").at(0).at("phantom"), "1");
+  EXPECT_EQ(test::read_csv(folder_ / "out/again-2/correctness.csv").at(0).at("phantom"), "1");
 
   record("sees", 3, [](int) { return std::vector{guard(""), player(false)}; });
-  EXPECT_THAT(run("explain out 2").err, HasSubstr("t.csv has changed since the run"));
+  EXPECT_THAT(program("explain out 2").err, HasSubstr("t.csv has changed since the run"));
 }
 
 TEST_F(JudgeCommand, RunAndBudgetReplayTheMovement) {
   record_late_sensor(0);
   const std::string flags = " --level level.obj --trace t.csv --sight batched --out out";
-  EXPECT_EQ(run("run" + flags).exit_code, 0);
+  EXPECT_EQ(program("run" + flags).exit_code, 0);
   EXPECT_EQ(verdicts("agreed"), 60);
   EXPECT_EQ(figure("timing.csv", "ticks"), 180);
-  EXPECT_EQ(run("run --ticks 70" + flags).exit_code, 0);
+  EXPECT_EQ(program("run --ticks 70" + flags).exit_code, 0);
   EXPECT_EQ(verdicts("agreed"), 10);
-  EXPECT_EQ(run("budget --schedule deadline" + flags).exit_code, 0);
+  EXPECT_EQ(program("budget --schedule deadline" + flags).exit_code, 0);
   EXPECT_EQ(episodes("in_time"), 1);
-  EXPECT_EQ(run("budget --set reaction.delay=0" + flags).exit_code, 1);
+  EXPECT_EQ(program("budget --set reaction.delay=0" + flags).exit_code, 1);
 }
 
 /// Plays fixtures/engines/godot with no window, and judges what it recorded.
 class GodotYard : public JudgeCommand {
  protected:
   void SetUp() override {
-    if (test::shell("command -v godot3-server", folder().path()).exit_code == 0) return;
+    if (sh("command -v godot3-server").exit_code == 0) return;
     ASSERT_EQ(std::getenv("CI"), nullptr) << "godot3-server is not installed";
     GTEST_SKIP() << "godot3-server is not installed";
   }
   test::Outcome play(const std::string& flags) {
-    return test::shell(fmt::format("cp -r '{}/fixtures/engines/godot' yard && unset ${{!XDG_*}} && "
-                                   "HOME=$PWD timeout 120 godot3-server --path yard --fixed-fps 60 --out=$PWD {} && "
-                                   "sensebench judge yard/rule.toml --level level.obj --trace trace.csv --out out",
-                                   test::source_folder().string(), flags),
-                       folder().path());
+    return sh(
+        fmt::format("cp -r '{}/fixtures/engines/godot' yard && unset ${{!XDG_*}} && "
+                    "HOME=$PWD timeout 120 godot3-server --path yard --fixed-fps 60 --out=$PWD {} && "
+                    "sensebench judge yard/rule.toml --level level.obj --trace trace.csv --out out",
+                    test::source_folder().string(), flags));
   }
 };
 

@@ -7,8 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "core/model/sensebench_plugin.h"
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
@@ -24,7 +23,7 @@ static_assert(offsetof(SbKind, alert_share) == 80 && offsetof(SbLevel, door_coun
               offsetof(SbFrame, id_limit) == 56 && offsetof(SbHost, shortest_walk) == 112 &&
               offsetof(SbPlugin, destroy) == 56);
 
-class Plugins : public testing::Test {
+class Plugins : public test::CommandTest {
  protected:
   //  guard ---> seen(8)   |wall(12)   hidden(15)
   Plugins() {
@@ -41,9 +40,8 @@ class Plugins : public testing::Test {
     std::filesystem::copy_file(test::build_folder() / "tests/libtest_plugin.so", folder_ / "test.so");
   }
 
-  test::Outcome sh(const std::string& line) const { return test::shell(line, folder_.path()); }
   test::CsvRow row(const std::string& file, const test::CsvRow& values) const {
-    return test::row_where(test::read_csv(folder_ / ("results/latest/" + file)), values);
+    return test::row_where(rows(file), values);
   }
 
   /// Runs `batched` after the plug-ins, and expects its results and each of the messages.
@@ -53,8 +51,6 @@ class Plugins : public testing::Test {
     for (const std::string& message : messages) EXPECT_THAT(outcome.err, HasSubstr(message));
     EXPECT_EQ(row("correctness.csv", {{"strategy", "batched"}})["agreed"], "4");
   }
-
-  test::TempFolder folder_;
 };
 
 TEST_F(Plugins, TheExampleIsExactInACrowdUnderEverySchedule) {
@@ -62,9 +58,9 @@ TEST_F(Plugins, TheExampleIsExactInACrowdUnderEverySchedule) {
       sh("sensebench run --level rooms:size=20:storeys=2 --agents 40 --targets 20 --ticks 16 --repetitions 1 "
          "--schedule all --sight example.so --hearing ./example.so:paths=shortest:exact=true");
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  const std::vector<test::CsvRow> rows = test::read_csv(folder_ / "results/latest/correctness.csv");
-  EXPECT_EQ(rows.size(), 5U);
-  for (const test::CsvRow& each : rows) {
+  const std::vector<test::CsvRow> scores = rows("correctness.csv");
+  EXPECT_EQ(scores.size(), 5U);
+  for (const test::CsvRow& each : scores) {
     EXPECT_EQ(each.at("exact"), "true");
     EXPECT_GT(std::stoi(each.at("agreed")), 20);
   }

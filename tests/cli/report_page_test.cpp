@@ -7,8 +7,7 @@
 
 #include "bench/report/page/page.hpp"
 #include "tests/support/browser.hpp"
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
@@ -19,7 +18,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-class ReportPage : public testing::Test {
+class ReportPage : public test::CommandTest {
  protected:
   ReportPage() {
     folder_.write("yard.toml", R"(level = "rooms"
@@ -30,7 +29,6 @@ class ReportPage : public testing::Test {
       run = { sight = ["ray-fan:rays=3", "batched"], hearing = ["radius"] })");
   }
 
-  test::Outcome sh(const std::string& line) const { return test::shell(line, folder_.path()); }
   std::string page(const std::string& out) const { return read_file(folder_ / out / "report.html"); }
 
   /// Opens a report, and checks what must hold for any.
@@ -51,8 +49,6 @@ class ReportPage : public testing::Test {
   static std::vector<std::string> texts(test::Browser& browser, const std::string& selector) {
     return browser.evaluate("all('" + selector + "').map(each => each.textContent)");
   }
-
-  test::TempFolder folder_;
 };
 
 TEST_F(ReportPage, WorksOfflineInChromium) {

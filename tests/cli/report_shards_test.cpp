@@ -1,15 +1,14 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class Shards : public testing::Test {
+class Shards : public test::CommandTest {
  protected:
   Shards() {
     folder_.write("suite.toml", R"(level = "field"
@@ -19,14 +18,6 @@ class Shards : public testing::Test {
       run.sight = ["ray-fan:rays=3", "batched"]
       case = [{ name = "a" }, { name = "-b, too", seed = 2 }, { name = "c", seed = 3 }])");
   }
-
-  test::Outcome sh(const std::string& line) const { return test::shell(line, folder_.path()); }
-  void expect_refusal(const std::string& line, const std::string& message) const {
-    const test::Outcome outcome = sh(line);
-    EXPECT_EQ(outcome.exit_code, 2) << line;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-  }
-  test::TempFolder folder_;
 };
 
 TEST_F(Shards, MergeIntoWhatTheWholeSuiteGives) {
@@ -53,15 +44,15 @@ TEST_F(Shards, MustAllBeThereOnce) {
     sensebench run suite.toml --shard 2/2 --ticks 2 --out other)")
                 .exit_code,
             0);
-  expect_refusal("sensebench report s1", "shard 2/2 is missing");
-  expect_refusal("sensebench report s1 s2 s1", "shard 1/2 comes twice");
-  expect_refusal("sensebench report s1 other", "shards of different runs");
-  expect_refusal("sensebench report s1 s2 --out s2/", "choose another --out");
-  expect_refusal("rm s2/correctness.csv; sensebench report s1 s2", "correctness.csv");
+  expect_refusal(sh("sensebench report s1"), "shard 2/2 is missing");
+  expect_refusal(sh("sensebench report s1 s2 s1"), "shard 1/2 comes twice");
+  expect_refusal(sh("sensebench report s1 other"), "shards of different runs");
+  expect_refusal(sh("sensebench report s1 s2 --out s2/"), "choose another --out");
+  expect_refusal(sh("rm s2/correctness.csv; sensebench report s1 s2"), "correctness.csv");
   for (const std::string shard : {"0/2", "3/2", "2", "a/b", "1.5/2"}) {
-    expect_refusal("sensebench run suite.toml --shard " + shard, "write I/N");
+    expect_refusal(sh("sensebench run suite.toml --shard " + shard), "write I/N");
   }
-  expect_refusal("sensebench run suite.toml --shard 1/4", "there are 3 cases");
+  expect_refusal(sh("sensebench run suite.toml --shard 1/4"), "there are 3 cases");
   EXPECT_FALSE(std::filesystem::exists(folder_ / "results"));
 }
 
@@ -78,8 +69,8 @@ TEST_F(Shards, PlainFoldersMergeUnlessARowComesTwice) {
     for name in batched angle-ray; do sensebench run suite.toml --sight $name --out $name; done
     sensebench report batched angle-ray)");
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_EQ(test::read_csv(folder_ / "results/latest/timing.csv").size(), 6U);
-  expect_refusal("sensebench report results/latest batched --out again", "batched (a, 30 agents) comes twice");
+  EXPECT_EQ(rows("timing.csv").size(), 6U);
+  expect_refusal(sh("sensebench report results/latest batched --out again"), "batched (a, 30 agents) comes twice");
 }
 
 }  // namespace

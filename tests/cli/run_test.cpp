@@ -5,15 +5,14 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class RunCommand : public testing::Test {
+class RunCommand : public test::CommandTest {
  protected:
   //  guard ---> seen(8)   |wall(12)   hidden(15), who runs
   RunCommand() {
@@ -29,10 +28,6 @@ class RunCommand : public testing::Test {
                { name = "hidden", role = "target", at = [15, 0, 0], noise = "run" }])");
   }
 
-  test::Outcome sh(const std::string& line) const { return test::shell(line, folder_.path()); }
-  std::vector<test::CsvRow> rows(const std::string& name) const {
-    return test::read_csv(folder_ / ("results/latest/" + name));
-  }
   std::map<std::string, std::string> result_bytes() const {
     std::map<std::string, std::string> files;
     for (const auto& entry : std::filesystem::directory_iterator(folder_ / "results/latest")) {
@@ -40,7 +35,6 @@ class RunCommand : public testing::Test {
     }
     return files;
   }
-  test::TempFolder folder_;
 };
 
 TEST_F(RunCommand, AStrangersFileInTheWayIsRefusedBeforeTheRun) {

@@ -5,15 +5,14 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class SimulateCommand : public testing::Test {
+class SimulateCommand : public test::CommandTest {
  protected:
   //  guard -->   |wall(5)  thief(6), who is loud. There is no way round.
   SimulateCommand() {
@@ -26,12 +25,6 @@ class SimulateCommand : public testing::Test {
       place = [{ name = "guard", at = [0, 0, 0] }, { name = "thief", role = "target", at = [6, 0, 0], noise = 20 }])");
   }
 
-  test::Outcome sh(const std::string& arguments) const {
-    return test::shell("sensebench " + arguments, folder_.path());
-  }
-  std::vector<test::CsvRow> rows(const std::string& name) const {
-    return test::read_csv(folder_ / ("results/latest/" + name));
-  }
   std::set<std::string> values(const std::string& name, const std::string& column) const {
     std::set<std::string> all;
     for (const test::CsvRow& row : rows(name)) all.insert(row.at(column));
@@ -40,12 +33,10 @@ class SimulateCommand : public testing::Test {
   double map_total(const test::CsvRow& which) const {
     return std::stod(test::row_where(rows("heat_maps.csv"), which).at("total"));
   }
-
-  test::TempFolder folder_;
 };
 
 TEST_F(SimulateCommand, OutcomesStandBesideThoseUnderTheReference) {
-  const test::Outcome run = sh("simulate yard.toml --hearing radius,wavefront");
+  const test::Outcome run = program("simulate yard.toml --hearing radius,wavefront");
   ASSERT_EQ(run.exit_code, 0) << run.err;
   EXPECT_THAT(run.out, HasSubstr("+1 *"));
   auto row = test::row_where(rows("outcomes.csv"), {{"strategy", "radius"}, {"outcome", "alarms_through_walls"}});
@@ -62,7 +53,7 @@ TEST_F(SimulateCommand, OutcomesStandBesideThoseUnderTheReference) {
 
 // The guard stays at the origin and sees all that is ahead of it: 4 m by 4, and not the 2 m by 4 behind.
 TEST_F(SimulateCommand, TelemetryShowsWhereAgentsGoAndWhereNobodyLooks) {
-  ASSERT_EQ(sh("simulate yard.toml --no-reference --span 1 --sample 0.25").exit_code, 0);
+  ASSERT_EQ(program("simulate yard.toml --no-reference --span 1 --sample 0.25").exit_code, 0);
   EXPECT_EQ(rows("positions.csv").size(), 16U);
   EXPECT_EQ(test::row_where(rows("positions.csv"), {{"id", "thief"}, {"time_s", "1.75"}}).at("x"), "6");
   EXPECT_EQ(map_total({{"map", "visits"}, {"from_s", "1"}, {"to_s", "2"}}), 1);
@@ -76,7 +67,7 @@ TEST_F(SimulateCommand, TelemetryShowsWhereAgentsGoAndWhereNobodyLooks) {
 
 // Eight sounds in two seconds, each heard in error.
 TEST_F(SimulateCommand, MismatchesAndDetectionsAreMappedWhereTheTargetIs) {
-  ASSERT_EQ(sh("simulate yard.toml --hearing radius").exit_code, 0);
+  ASSERT_EQ(program("simulate yard.toml --hearing radius").exit_code, 0);
   EXPECT_EQ(map_total({{"map", "detections"}, {"strategy", "radius"}}), 1);
   const test::CsvRow square = test::row_where(rows("heat.csv"), {{"map", "mismatches"}});
   EXPECT_EQ(square.at("x"), "6.25");
@@ -91,18 +82,18 @@ TEST_F(SimulateCommand, TheReportHasTheOutcomesAndHeatMapsAndKeepsThemInAMerger)
     for (std::size_t at = page.find("<img"); at != std::string::npos; at = page.find("<img", at + 1)) ++count;
     return count;
   };
-  ASSERT_EQ(sh("simulate yard.toml --hearing radius --out a").exit_code, 0);
+  ASSERT_EQ(program("simulate yard.toml --hearing radius --out a").exit_code, 0);
   const std::string page = page_in("a");
   EXPECT_THAT(page, HasSubstr("<h1>Sensing by radius changes the play.</h1>"));
   EXPECT_THAT(page, HasSubstr(R"(<th>alarms_through_walls</th><td>1</td><td>0</td><td><b class="bad">+1 *)"));
   EXPECT_EQ(pictures_in("a"), 7U) << "four maps, and the reference's three";
-  ASSERT_EQ(sh("report a").exit_code, 0);
+  ASSERT_EQ(program("report a").exit_code, 0);
   EXPECT_TRUE(page_in("a") == page);
 
   folder_.write("court.toml", read_file(folder_ / "yard.toml"));
-  ASSERT_EQ(sh("simulate court.toml --out b").exit_code, 0);
+  ASSERT_EQ(program("simulate court.toml --out b").exit_code, 0);
   EXPECT_THAT(page_in("b"), HasSubstr("<h1>No outcome differs"));
-  ASSERT_EQ(sh("report a b").exit_code, 0);
+  ASSERT_EQ(program("report a b").exit_code, 0);
   EXPECT_EQ(pictures_in("results/latest"), 14U);
   EXPECT_EQ(values("heat_maps.csv", "file").size(), 14U);
   for (const test::CsvRow& map : rows("heat_maps.csv"))
@@ -112,7 +103,7 @@ TEST_F(SimulateCommand, TheReportHasTheOutcomesAndHeatMapsAndKeepsThemInAMerger)
 
 TEST_F(SimulateCommand, EachStoreyHasItsOwnMaps) {
   const test::Outcome run =
-      sh("simulate --level rooms:size=40:storeys=2 --agents 20 --ticks 30 --seeds 1 --no-reference");
+      program("simulate --level rooms:size=40:storeys=2 --agents 20 --ticks 30 --seeds 1 --no-reference");
   ASSERT_EQ(run.exit_code, 0) << run.err;
   EXPECT_THAT(values("heat_maps.csv", "storey"), testing::ElementsAre("1", "2"));
   EXPECT_GT(map_total({{"map", "visits"}, {"storey", "2"}}), 0);
@@ -120,8 +111,8 @@ TEST_F(SimulateCommand, EachStoreyHasItsOwnMaps) {
 
 TEST_F(SimulateCommand, LatePathsFailTheRun) {
   const std::string crowd = "simulate yard.toml --agents 100 --seeds 1 --no-reference";
-  EXPECT_EQ(sh(crowd).exit_code, 0);
-  const test::Outcome run = sh(crowd + " --set play.planning_nodes=1");
+  EXPECT_EQ(program(crowd).exit_code, 0);
+  const test::Outcome run = program(crowd + " --set play.planning_nodes=1");
   EXPECT_EQ(run.exit_code, 1);
   EXPECT_THAT(run.err, HasSubstr("breaks the path budget"));
   EXPECT_GT(std::stoi(rows("plays.csv").at(0).at("path_wait_ticks_max")), 2);
@@ -141,7 +132,7 @@ TEST_F(SimulateCommand, BadInputIsNamed) {
       {"simulate yard.toml --record yard.toml/t.csv", "yard.toml/t.csv"},
       {"run yard.toml --decide state-machin", "did you mean 'state-machine'?"}};
   for (const auto& [line, message] : mistakes) {
-    const test::Outcome run = sh(line);
+    const test::Outcome run = program(line);
     EXPECT_EQ(run.exit_code, 2) << line;
     EXPECT_THAT(run.err, HasSubstr(message)) << line;
   }
@@ -153,7 +144,7 @@ constexpr const char* kSmallTown = " --level town:size=40 --agents 40 --set tick
 TEST_F(SimulateCommand, EveryDeciderPlaysTheSameGame) {
   std::set<std::string> hashes;
   for (const char* decider : {"state-machine", "hierarchical", "decision-tree", "behaviour-tree"}) {
-    const test::Outcome run = sh(fmt::format(
+    const test::Outcome run = program(fmt::format(
         "simulate {} --seconds 15 --seeds 1 --no-reference --targets 1 --set play.search_for=1 --set play.decider={}",
         kSmallTown, decider));
     ASSERT_EQ(run.exit_code, 0) << run.err;
@@ -165,7 +156,7 @@ TEST_F(SimulateCommand, EveryDeciderPlaysTheSameGame) {
 }
 
 TEST_F(SimulateCommand, RunTimesTheDecidersOnTheSameFacts) {
-  const test::Outcome run = sh(fmt::format("run stealth {} --ticks 20 --decide all", kSmallTown));
+  const test::Outcome run = program(fmt::format("run stealth {} --ticks 20 --decide all", kSmallTown));
   ASSERT_EQ(run.exit_code, 0) << run.err;
   EXPECT_EQ(rows("timing.csv").size(), 4U);
   EXPECT_THAT(values("timing.csv", "sense"), testing::ElementsAre("decision"));
@@ -180,24 +171,24 @@ class EveryPlay : public SimulateCommand, public testing::WithParamInterface<con
 TEST_P(EveryPlay, ASeedGivesTheSameDecisionsOnAnyThreadCountAndOnEveryRun) {
   const std::string line =
       fmt::format("simulate {} --level town:size=40 --agents 300 --set tick_hz=10 --seconds 2 --seeds 2", GetParam());
-  const test::Outcome run = sh(line + " --threads 1,4");
+  const test::Outcome run = program(line + " --threads 1,4");
   ASSERT_EQ(run.exit_code, 0) << run.err;
   EXPECT_EQ(rows("plays.csv").size(), 6U);
   const std::set<std::string> hashes = values("plays.csv", "decision_hash");
   const std::set<std::string> outcomes = values("outcomes.csv", "by_seed");
   EXPECT_EQ(hashes.size(), 2U);
   EXPECT_NE(rows("outcomes.csv").at(0).at("mean"), "0");
-  ASSERT_EQ(sh(line + " --threads 3 --no-reference").exit_code, 0);
+  ASSERT_EQ(program(line + " --threads 3 --no-reference").exit_code, 0);
   EXPECT_EQ(values("plays.csv", "decision_hash"), hashes);
   EXPECT_EQ(values("outcomes.csv", "by_seed"), outcomes);
 }
 
 TEST_P(EveryPlay, ARecordedPlayIsJudgedCleanAndRecordsAlikeAgain) {
   const std::string line = fmt::format("simulate {} {} --seconds 2 --seeds 1 --no-reference", GetParam(), kSmallTown);
-  ASSERT_EQ(sh(line + " --record a.csv").exit_code, 0);
-  ASSERT_EQ(sh(line + " --record b.csv").exit_code, 0);
+  ASSERT_EQ(program(line + " --record a.csv").exit_code, 0);
+  ASSERT_EQ(program(line + " --record b.csv").exit_code, 0);
   EXPECT_TRUE(read_file(folder_ / "a.csv") == read_file(folder_ / "b.csv"));
-  const test::Outcome judged = sh(fmt::format("judge {} --level town:size=40 --trace a.csv", GetParam()));
+  const test::Outcome judged = program(fmt::format("judge {} --level town:size=40 --trace a.csv", GetParam()));
   ASSERT_EQ(judged.exit_code, 0) << judged.err;
   for (const test::CsvRow& row : rows("correctness.csv")) EXPECT_EQ(row.at("agreed"), row.at("expected"));
   EXPECT_NE(test::row_where(rows("correctness.csv"), {{"sense", "sight"}}).at("agreed"), "0");
@@ -205,7 +196,7 @@ TEST_P(EveryPlay, ARecordedPlayIsJudgedCleanAndRecordsAlikeAgain) {
 
 TEST_P(EveryPlay, RunAndBudgetTakeItByName) {
   for (const char* command : {"run", "budget"}) {
-    const test::Outcome run = sh(fmt::format(
+    const test::Outcome run = program(fmt::format(
         "{} {} {} --ticks 20 --repetitions 1 --sight batched --schedule every-tick", command, GetParam(), kSmallTown));
     ASSERT_EQ(run.exit_code, 0) << run.err;
     EXPECT_EQ(rows("timing.csv").at(0).at("case"), GetParam());
@@ -213,10 +204,10 @@ TEST_P(EveryPlay, RunAndBudgetTakeItByName) {
 }
 
 TEST_P(EveryPlay, GateTakesItByName) {
-  const test::Outcome update =
-      sh(fmt::format("gate {} {} --ticks 10 --sight batched,ray-fan --baseline base --update", GetParam(), kSmallTown));
+  const test::Outcome update = program(
+      fmt::format("gate {} {} --ticks 10 --sight batched,ray-fan --baseline base --update", GetParam(), kSmallTown));
   ASSERT_EQ(update.exit_code, 0) << update.err;
-  const test::Outcome check = sh("gate --baseline base");
+  const test::Outcome check = program("gate --baseline base");
   EXPECT_EQ(check.exit_code, 0) << check.err;
   EXPECT_THAT(values("correctness.csv", "case"), testing::ElementsAre(GetParam()));
 }

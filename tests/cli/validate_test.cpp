@@ -5,20 +5,17 @@
 #include <gtest/gtest.h>
 
 #include "bench/catalog/registry.hpp"
-#include "tests/support/cli.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class ValidateCommand : public testing::Test {
+class ValidateCommand : public test::CommandTest {
  protected:
-  test::Outcome validate(const std::string& words) const {
-    return test::shell("sensebench validate " + words, folder_.path());
-  }
-  std::vector<test::CsvRow> rows() const { return test::read_csv(folder_ / "results/latest/validate.csv"); }
+  test::Outcome validate(const std::string& words) const { return program("validate " + words); }
+  std::vector<test::CsvRow> trials() const { return rows("validate.csv"); }
   std::string junit() const { return read_file(folder_ / "results/latest/validate.xml"); }
 
   /// A guard, and a player in plain view 4 m ahead.
@@ -28,15 +25,13 @@ class ValidateCommand : public testing::Test {
                   "expect = [{ " +
                       expect + " }]\n");
   }
-
-  test::TempFolder folder_;
 };
 
 TEST_F(ValidateCommand, EveryBuiltInStrategyFailsJustTheCasesThatItLists) {
   const test::Outcome run = validate("");
   EXPECT_EQ(run.exit_code, 0) << run.err;
   EXPECT_THAT(run.out, testing::Not(HasSubstr("listed as failing")));
-  const std::vector<test::CsvRow> all = rows();
+  const std::vector<test::CsvRow> all = trials();
   for (const StrategyEntry& entry : strategy_registry()) {
     if (entry.claim != Claim::kExact) continue;
     const test::CsvRow key{
@@ -49,7 +44,7 @@ TEST_F(ValidateCommand, EveryBuiltInStrategyFailsJustTheCasesThatItLists) {
 
 TEST_F(ValidateCommand, AReportedOverflowPassesWhereTheCaseAcceptsIt) {
   EXPECT_EQ(validate("--sight overlap-sphere:buffer=8 --filter full-buffer").exit_code, 0);
-  EXPECT_EQ(rows().at(0).at("result"), "overflow");
+  EXPECT_EQ(trials().at(0).at("result"), "overflow");
 }
 
 TEST_F(ValidateCommand, AWrongAnswerInAUsersCaseExits1UnlessItIsKnown) {
@@ -59,7 +54,7 @@ TEST_F(ValidateCommand, AWrongAnswerInAUsersCaseExits1UnlessItIsKnown) {
   EXPECT_EQ(run.exit_code, 1);
   EXPECT_THAT(run.err, HasSubstr("batched (my-<wrong>): sight of player by guard on tick 1: expected none, got alert"));
   // Two ticks, at the origin and far from it.
-  EXPECT_EQ(test::row_where(rows(), {{"case", "my-<wrong>"}, {"strategy", "batched"}}).at("wrong"), "4");
+  EXPECT_EQ(test::row_where(trials(), {{"case", "my-<wrong>"}, {"strategy", "batched"}}).at("wrong"), "4");
   EXPECT_THAT(junit(), HasSubstr(R"(tests="4" failures="2" errors="0")"));
   EXPECT_THAT(junit(), HasSubstr(R"(name="my-&lt;wrong&gt;"><failure)"));
 
@@ -81,7 +76,7 @@ TEST_F(ValidateCommand, ABrokenCaseExits2AndDoesNotStopTheOthers) {
                               "covers none of the case's 3 ticks", "it expects nothing", "my-syntax.toml:2"}) {
     EXPECT_THAT(run.err, HasSubstr(message));
   }
-  EXPECT_EQ(test::row_where(rows(), {{"case", "my-right"}}).at("result"), "passed");
+  EXPECT_EQ(test::row_where(trials(), {{"case", "my-right"}}).at("result"), "passed");
   EXPECT_THAT(junit(), HasSubstr(R"(tests="6" failures="0" errors="5")"));
 }
 
@@ -106,7 +101,7 @@ TEST_F(ValidateCommand, TheManualsCasePasses) {
   folder_.write("my-case.toml", manual.substr(start, manual.find("```", start) - start));
   const test::Outcome run = validate("my-case.toml --filter my-case --sight reference --hearing reference");
   EXPECT_EQ(run.exit_code, 0) << run.err;
-  EXPECT_EQ(rows().size(), 2U);
+  EXPECT_EQ(trials().size(), 2U);
 }
 
 }  // namespace
