@@ -225,7 +225,7 @@ void keep_shard(const Arguments& arguments, std::vector<Case>& cases, ResultFold
   const std::optional<std::string> text = arguments.value("--shard");
   if (!text) return;
   std::string strategies;
-  for (const char* flag : {"--sight", "--hearing", "--schedule", "--paired"}) {
+  for (const char* flag : {"--sight", "--hearing", "--schedule", "--paired", "--decide"}) {
     // A plug-in's folder may differ between machines.
     for (const std::string& list : arguments.all(flag)) {
       for (const std::string& name : split(list, ',')) strategies += flag + name.substr(name.rfind('/') + 1);

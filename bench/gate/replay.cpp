@@ -23,6 +23,12 @@ namespace {
 
 Selection with_recorded_rows(Selection selection, const Heat& heat) {
   for (const Row& row : heat.rows) {
+    if (row.key.sense == "decision") {
+      throw Error(
+          fmt::format("{} is a decider, and the gate reruns only sight and hearing; give it the results of `run "
+                      "--decide` after --candidate",
+                      row.key.strategy));
+    }
     std::vector<Spelling>& named = row.key.sense == "sight" ? selection.sight : selection.hearing;
     const Spelling recorded = Spelling::parse(row.key.strategy, "run.json");
     const auto is_namesake = [&](const Spelling& given) {

@@ -20,8 +20,6 @@
 namespace sensebench {
 namespace {
 
-constexpr std::array kGatedTables{"correctness.csv", "reaction.csv", "timing.csv"};
-
 /// The work and the reactions stand in a line for each number of threads. They ought to agree; the highest counts.
 void read_line_into(RowFigures& row, const Sheet& sheet, const Sheet::Line& line, std::string_view file) {
   for (const FigureSpec& spec : gated_figures()) {
@@ -61,12 +59,6 @@ void read_seeds_from(const Sheet& sheet, const Heat& heat, RowFigures& row) {
       if (const std::optional<double> value = sheet.number(line, spec.name)) figures.emplace(spec.name, *value);
     }
   }
-}
-
-/// A trace is never timed, and may say only when its agents acted.
-bool must_be_in(std::string_view file, const Row& row) {
-  if (row.key.strategy == "trace") return file == "reaction.csv";
-  return file == "timing.csv" || row.claim != Claim::kYardstick;
 }
 
 }  // namespace
@@ -129,7 +121,7 @@ Snapshot make_snapshot(std::string name, Results record, FileSet files) {
   }
   for_each_row(snapshot.record, [&](const Heat& heat, const Row& row) {
     RowFigures& added = snapshot.rows.emplace_back(RowFigures{.key = row.key, .exact = row.claim == Claim::kExact});
-    for (const char* file : kGatedTables) {
+    for (const char* file : kFigureTables) {
       const bool there = sheets.contains(file);
       if ((there && read_row_from(sheets.at(file), file, added)) || !must_be_in(file, row)) continue;
       throw Error(fmt::format("{} {}; restore the file, or make the results again", path_of(file),

@@ -12,8 +12,10 @@
 
 #include "bench/input/files.hpp"
 #include "bench/input/text.hpp"
+#include "bench/report/each_row.hpp"
 #include "bench/report/gallery.hpp"
 #include "bench/report/json.hpp"
+#include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/shard.hpp"
 #include "bench/report/sheet.hpp"
@@ -161,13 +163,12 @@ std::optional<std::string> merge_benchmarks(Folders folders) {
 void check_nothing_is_lost(const std::filesystem::path& folder) {
   const Results record = read_run_record(folder);
   if (record.command != "run" && record.command != "budget") return;
-  for (const CaseResult& result : record.cases) {
-    if (result.heats.empty() || !record.findings.errors.empty()) continue;
-    require_file(folder / "timing.csv");
-    const auto is_judged = [](const Row& row) { return row.claim != Claim::kYardstick; };
-    if (std::ranges::none_of(result.heats.front().rows, is_judged)) continue;
-    for (const char* name : {"correctness.csv", "reaction.csv"}) require_file(folder / name);
-  }
+  if (!record.findings.errors.empty()) return;
+  for_each_row(record, [&](const Heat& /*heat*/, const Row& row) {
+    for (const char* table : kFigureTables) {
+      if (must_be_in(table, row)) require_file(folder / table);
+    }
+  });
 }
 
 }  // namespace

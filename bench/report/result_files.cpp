@@ -112,6 +112,13 @@ std::string exposure_csv(const Results& results) {
   return csv.text();
 }
 
+bool must_be_in(std::string_view table, const Row& row) {
+  // A trace is never timed, and may say only when its agents acted.
+  if (row.key.strategy == "trace") return table == "reaction.csv";
+  if (row.key.sense == "decision") return table != "reaction.csv";
+  return table == "timing.csv" || row.claim != Claim::kYardstick;
+}
+
 std::vector<std::string> result_file_names() {
   return {"timing.csv",   "benchmark.json", "correctness.csv", "causes.csv", "mismatches.csv", "exposure.csv",
           "reaction.csv", "episodes.csv",   "capacity.csv",    "run.json",   kGalleryFile,     kReportFile};

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bench/measure/results.hpp"
@@ -15,6 +17,11 @@ std::string correctness_csv(const Results& results);
 std::string causes_csv(const Results& results);
 std::string mismatches_csv(const Results& results);
 std::string exposure_csv(const Results& results);
+
+/// The tables that hold a row's own figures.
+inline constexpr std::array kFigureTables{"correctness.csv", "reaction.csv", "timing.csv"};
+/// Whether one of those is damaged if it has no line for a row of `run`, `budget` or `judge`.
+bool must_be_in(std::string_view table, const Row& row);
 
 /// The names that add_result_files() may use.
 std::vector<std::string> result_file_names();

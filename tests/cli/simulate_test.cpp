@@ -165,6 +165,13 @@ TEST_F(SimulateCommand, RunTimesTheDecidersOnTheSameFacts) {
   EXPECT_THAT(read_file(folder_ / "results/latest/report.html"), HasSubstr("behaviour-tree"));
 }
 
+TEST_F(SimulateCommand, ReportAndGateTakeTheResultsOfDeciders) {
+  ASSERT_EQ(program("run yard.toml --ticks 2 --decide all --out old").exit_code, 0);
+  EXPECT_EQ(program("report old").err, "");
+  EXPECT_THAT(program("gate --baseline old --candidate old").out, HasSubstr("Passed"));
+  expect_refusal(program("gate --baseline old"), "after --candidate");
+}
+
 class EveryPlay : public SimulateCommand, public testing::WithParamInterface<const char*> {};
 
 // Each seed is played twice by the exact strategies, and once by the reference.
