@@ -4,6 +4,7 @@
 #include <array>
 #include <iterator>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -33,7 +34,12 @@ constexpr std::array kMergedTables{"timing.csv",   "correctness.csv", "causes.cs
 constexpr std::array kProvenanceKeys{"sensebench", "date",   "commit", "compiler", "flags",
                                      "libraries",  "system", "cpu",    "cores",    "instruction_sets"};
 
-void merge_heat(std::vector<Heat>& heats, const Heat& heat, const std::string& folder) {
+/// Every run of `simulate` plays the reference beside its strategies, so its row alone may be in several folders.
+bool is_reference_play(const Results& merged, const RowKey& key) {
+  return merged.command == "simulate" && entrant_name(key) == "reference";
+}
+
+void merge_heat(const Results& merged, std::vector<Heat>& heats, const Heat& heat, const std::string& folder) {
   const auto known = std::ranges::find(heats, heat.crowd, &Heat::crowd);
   if (known == heats.end()) return heats.push_back(heat);
   if (known->level_hash != heat.level_hash) {
@@ -42,6 +48,7 @@ void merge_heat(std::vector<Heat>& heats, const Heat& heat, const std::string& f
   }
   for (const Row& row : heat.rows) {
     if (std::ranges::count(known->rows, row.key, &Row::key) > 0) {
+      if (is_reference_play(merged, row.key)) continue;
       throw Error(fmt::format("{} comes twice, the second time in {}; leave one out, or compare the two with gate",
                               row_name(row.key), folder));
     }
@@ -60,7 +67,7 @@ void merge_case(Results& merged, const CaseResult& result, const std::string& fo
   if (result.heats.empty() || essence(known->settings) != essence(result.settings)) {
     throw Error(fmt::format("{} has a second case named {}; give the cases different names", folder, result.name));
   }
-  for (const Heat& heat : result.heats) merge_heat(known->heats, heat, folder);
+  for (const Heat& heat : result.heats) merge_heat(merged, known->heats, heat, folder);
 }
 
 Results merge_records(Folders folders) {
@@ -112,18 +119,34 @@ void carry_heat_maps(Sheet& list, const std::filesystem::path& folder, const std
   }
 }
 
+/// Takes out of `part` the reference's plays that `whole` has already. Their outcomes must be the same.
+void drop_repeated_plays(Sheet& part, const Sheet& whole, const Results& merged) {
+  std::set<RowKey> known;
+  for (const Sheet::Line& line : whole.lines) {
+    if (const RowKey key = whole.key(line); is_reference_play(merged, key)) known.insert(key);
+  }
+  const auto is_repeated = [&](const Sheet::Line& line) { return known.contains(part.key(line)); };
+  for (const Sheet::Line& line : part.lines) {
+    if (!is_repeated(line) || !part.find("outcome") || std::ranges::count(whole.lines, line) > 0) continue;
+    throw Error(fmt::format("{} played otherwise in {} than in an earlier folder; report on them apart",
+                            row_name(part.key(line)), part.name));
+  }
+  std::erase_if(part.lines, is_repeated);
+}
+
 std::optional<Sheet> merge_table(const std::string& name, Folders folders, const Results& merged, FileSet& files) {
   std::optional<Sheet> whole;
   for (const std::filesystem::path& folder : folders) {
     if (!std::filesystem::exists(folder / name)) continue;
     Sheet part = Sheet::parse(read_file(folder / name), (folder / name).string());
-    if (name == "heat_maps.csv")
-      carry_heat_maps(part, folder, folders.size() > 1 ? fmt::format("{}-", &folder - folders.data() + 1) : "", files);
     if (!whole) whole = Sheet{.name = part.name, .columns = part.columns};
     if (part.columns != whole->columns) {
       throw Error(fmt::format("{} has other columns than {}; make both with one version of sensebench", part.name,
                               whole->name));
     }
+    drop_repeated_plays(part, *whole, merged);
+    if (name == "heat_maps.csv")
+      carry_heat_maps(part, folder, folders.size() > 1 ? fmt::format("{}-", &folder - folders.data() + 1) : "", files);
     std::ranges::copy(part.lines, std::back_inserter(whole->lines));
   }
   if (!whole) return whole;

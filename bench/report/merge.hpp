@@ -14,7 +14,8 @@ struct Merged {
 };
 
 /// The results of the folders as one run would have written them to `destination`. Throws an Error for a missing or
-/// doubled shard, a row that comes twice, and a case that is not the same in two folders.
+/// doubled shard, a row that comes twice (but for the reference's in `simulate`), and a case that is not the same in
+/// two folders.
 Merged merge_results(std::span<const std::filesystem::path> folders, const std::filesystem::path& destination);
 
 }  // namespace sensebench

@@ -101,6 +101,21 @@ TEST_F(SimulateCommand, TheReportHasTheOutcomesAndHeatMapsAndKeepsThemInAMerger)
                 HasSubstr(": " + map.at("strategy") + ", 0 to"));
 }
 
+TEST_F(SimulateCommand, PlaysOfTwoStrategiesMergeIntoWhatOneRunOfBothGives) {
+  const test::Outcome outcome = sh(R"(set -e
+    for name in radius wavefront; do sensebench simulate yard.toml --hearing $name --out $name; done
+    sensebench simulate yard.toml --hearing radius,wavefront --out both
+    sensebench report radius wavefront)");
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_THAT(rows("outcomes.csv"), testing::UnorderedElementsAreArray(test::read_csv(folder_ / "both/outcomes.csv")));
+  EXPECT_EQ(rows("plays.csv").size(), 9U) << "three seeds of each, and of the reference";
+  EXPECT_EQ(sh("ls results/latest/heat-*.svg | wc -l").out, "11\n") << "four maps each, and the reference's three";
+
+  ASSERT_EQ(program("simulate yard.toml --hearing flood --sight none --out blind").exit_code, 0);
+  expect_refusal(program("report radius blind"), "reference (yard, 1 agents) played otherwise");
+  expect_refusal(program("report radius both"), "radius (yard, 1 agents) comes twice");
+}
+
 TEST_F(SimulateCommand, EachStoreyHasItsOwnMaps) {
   const test::Outcome run =
       program("simulate --level rooms:size=40:storeys=2 --agents 20 --ticks 30 --seeds 1 --no-reference");
