@@ -14,6 +14,7 @@
 #include "bench/gate/update.hpp"
 #include "bench/input/level_source.hpp"
 #include "bench/report/each_row.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/report/merge.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
@@ -94,7 +95,7 @@ class BaselineGate {
     });
     // This is how a row leaves the baseline.
     if (updating_ && has_scenario_) recorded.cases.clear();
-    fresh_ = replay_cases(cases, recorded, flags_, folder_.path().string(), console_);
+    fresh_ = replay_cases(cases, recorded, flags_, shell_word(folder_.path().string()), console_);
     Results whole = *fresh_;
     for (CaseResult& result : whole.cases) {
       for (Heat& heat : result.heats) {

@@ -15,7 +15,8 @@
 namespace sensebench {
 
 /// Runs each case with the strategies and schedules that it has in `recorded`, and those of `flags` besides. A record
-/// cannot run code: a plug-in that is not among the flags is an Error. `folder` is where the results will be.
+/// cannot run code: a plug-in that is not among the flags is an Error. `folder` is where the results will be,
+/// as a word for a shell.
 Results replay_cases(std::span<const Case> cases, const Results& recorded, const Selection& flags,
                      const std::string& folder, Monitor& monitor);
 

@@ -87,15 +87,23 @@ Results merge_records(Folders folders) {
   return merged;
 }
 
+/// The runs that a run.json is of: several, if it is a merger itself.
+MergedJson parts_of(const MergedJson& record) {
+  MergedJson earlier = record.value("parts", MergedJson());
+  if (earlier.is_array() && !earlier.empty() && std::ranges::all_of(earlier, &MergedJson::is_object)) return earlier;
+  MergedJson part;
+  for (const MergedJson& each : record.at("cases")) part["cases"].push_back(each.at("name"));
+  for (const char* key : kProvenanceKeys) part[key] = record.value(key, MergedJson());
+  return MergedJson::array({part});
+}
+
 /// The record speaks of the machines that ran the cases, and not of this one.
 std::string merged_run_json(Results& merged, Folders folders, const std::filesystem::path& destination) {
   MergedJson parts = MergedJson::array();
   for (const std::filesystem::path& folder : folders) {
     const MergedJson record = MergedJson::parse(read_text(folder / "run.json"));
-    MergedJson& part = parts.emplace_back();
-    for (const MergedJson& each : record.at("cases")) part["cases"].push_back(each.at("name"));
-    for (const char* key : kProvenanceKeys) part[key] = record.value(key, MergedJson());
-    if (part["commit"] != parts.front()["commit"]) {
+    for (const MergedJson& part : parts_of(record)) parts.push_back(part);
+    if (record.value("commit", MergedJson()) != parts.front()["commit"]) {
       merged.findings.notes.push_back(
           fmt::format("{} was made by another commit than {}", folder.string(), folders.front().string()));
     }

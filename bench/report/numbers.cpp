@@ -19,7 +19,8 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 std::string three_digits(double value) {
-  const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6) : 0;
+  // From 9.995 on, a value rounds up to the next power of ten, which has one more digit before the point.
+  const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value / 0.9995))), 0, 6) : 0;
   return fmt::format("{:.{}f}", value, decimals);
 }
 

@@ -95,6 +95,12 @@ TEST_F(GateCommand, HoldsWorkToTheToleranceAndReactionsToTheTick) {
   expect(1, gate, "late rose from 0 to 1 episodes; lag_s_p99 rose from 0 to 0.01667 s");
 }
 
+TEST_F(GateCommand, QuotesItsFolderInACommandToCopy) {
+  expect(1, "sensebench budget yard.toml --sight batched --window 0:0.1 --out old");
+  expect(0, "sensebench gate --baseline old --update --out 'a b'", "(sensebench explain 'a b' e1)");
+  expect(0, "sensebench explain 'a b' e1", "late");
+}
+
 TEST_F(GateCommand, NeverPassesWhatItCouldNotCompare) {
   expect(0, "sensebench run yard.toml --out old");
   const auto against = [](const std::string& flags) {
@@ -197,6 +203,7 @@ TEST_F(GateCommand, PairsTwoStrategiesInWorkerProcesses) {
   const std::string gate = "sensebench gate yard.toml --paired ";
   expect(0, gate + "radius occlusion-ray --threshold 1e12% --time-limit 1e5", "Passed");
   EXPECT_EQ(check({{"sense", "hearing"}, {"strategy", "occlusion-ray"}})["samples"], "10");
+  expect(0, "sensebench report results/latest; grep '<h1>' results/latest/report.html", "Nothing got worse.");
   expect(0, gate + "batched batched --time-limit 1e-9", "inconclusive");
   expect(3, gate + "batched batched --time-limit 1e-9 --strict", "too few rounds");
   expect(2, gate + "batched", "write --paired OLD NEW");

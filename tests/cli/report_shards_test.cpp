@@ -38,6 +38,16 @@ TEST_F(Shards, MergeIntoWhatTheWholeSuiteGives) {
   EXPECT_EQ(json("merged/benchmark.json")["benchmarks"].back()["family_index"], 5);
 }
 
+TEST_F(Shards, AMergerKeepsTheMachineOfEachWhenItsPageIsMadeAgain) {
+  const test::Outcome outcome = sh(R"(set -e
+    for i in 1 2; do sensebench run suite.toml --shard $i/2 --out s$i; done
+    sed -i 's/"cpu": ".*"/"cpu": "the second machine"/' s2/run.json
+    sensebench report s1 s2 --out merged
+    sensebench report merged)");
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_NE(read_file(folder_ / "merged/report.html").find("the second machine"), std::string::npos);
+}
+
 TEST_F(Shards, MustAllBeThereOnce) {
   ASSERT_EQ(sh(R"(set -e
     for i in 1 2; do sensebench run suite.toml --shard $i/2 --out s$i; done

@@ -109,6 +109,7 @@ Conclusion conclusion_of(const Tables& tables, const Results& run) {
     return {counted(findings.failures.size(), "check") + " failed.", first_sentence(findings.failures.front())};
   if (!findings.doubts.empty()) return {"The timing is inconclusive.", first_sentence(findings.doubts.front())};
   if (const auto capacities = tables.rows("capacity"); !capacities.empty()) return how_many_fit(capacities);
+  if (run.command.starts_with("gate")) return {"Nothing got worse.", "gate.csv has the figures."};
   if (run.command == "simulate") return how_the_plays_went(tables);
   if (run.command == "budget") return how_they_react(tables);
   for (const Conclusion& conclusion : {which_to_pick(tables), how_right(tables)}) {
