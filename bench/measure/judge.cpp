@@ -132,7 +132,8 @@ void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
   if (dispute.verdict < Verdict::kGlimpse) return;
   ++score_.causes[{dispute.verdict, dispute.cause}];
   if (dispute.verdict != Verdict::kGlimpse && mismatch.observer_at)
-    ++score_.defects_by_place[{std::floor(mismatch.observer_at->x), std::floor(mismatch.observer_at->z)}];
+    ++score_.defects_by_place[{std::floor(mismatch.observer_at->x), std::ceil(mismatch.observer_at->y),
+                               std::floor(mismatch.observer_at->z)}];
   // Keeping the lowest lots gives an even sample without knowing how many will come.
   std::map<std::uint64_t, Mismatch>& kept = samples_[{dispute.verdict, dispute.cause}];
   const std::uint64_t lot = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + mismatch.tick);

@@ -54,8 +54,8 @@ struct Score {
   std::uint64_t expected = 0;  ///< Percepts by the rule.
   std::array<std::uint64_t, kVerdictNames.size()> verdicts{};
   std::map<std::pair<Verdict, Cause>, std::uint64_t> causes;
-  /// Missed, phantom and wrong-grade pairs, by the X and Z of the observer in whole metres.
-  std::map<std::pair<float, float>, std::uint64_t> defects_by_place;
+  /// Missed, phantom and wrong-grade pairs, by the observer's feet in whole metres: X and Z rounded down, and Y up.
+  std::map<std::array<float, 3>, std::uint64_t> defects_by_place;
 
   std::uint64_t operator[](Verdict verdict) const { return verdicts[static_cast<std::size_t>(verdict)]; }
   /// Pairs that got a verdict on their merits, which leaves out the borderline ones.

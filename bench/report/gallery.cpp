@@ -56,7 +56,7 @@ Box3 ground_in_use(const Frame& first, const Heat& heat, std::span<const Inciden
   }
   for (const Row& row : heat.rows) {
     if (!row.score) continue;
-    for (const auto& [metre, defects] : row.score->defects_by_place) box.add({metre.first, 0, metre.second});
+    for (const auto& [metre, defects] : row.score->defects_by_place) box.add({metre[0], 0, metre[2]});
   }
   if (box.empty()) box.add(Vec3{});
   return grown(box, 4, 0);
@@ -78,7 +78,7 @@ DefectMap map_defects(const Row& row, const Canvas& canvas, double square_m) {
   const auto snapped = [&](float metres) { return std::floor(widen(metres) / square_m) * square_m; };
   std::map<std::pair<double, double>, std::uint64_t> squares;
   for (const auto& [metre, defects] : row.score->defects_by_place)
-    squares[{snapped(metre.first), snapped(metre.second)}] += defects;
+    squares[{snapped(metre[0]), snapped(metre[2])}] += defects;
   DefectMap map{.key = row.key};
   for (const auto& [corner, defects] : squares)
     map.squares.push_back({pixel_at(canvas, {corner.first, 0, corner.second}), defects});
