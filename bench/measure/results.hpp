@@ -59,7 +59,7 @@ struct Heat {
   std::vector<Row> rows;
   std::vector<Row> pairings;     ///< A sight row and a hearing row together, for their reactions and frame cost.
   std::vector<RowKey> cheapest;  ///< After a sweep, for each sense.
-  std::string pictures;          ///< Its line of pictures.jsonl, if it was drawn.
+  std::string pictures;          ///< Its lines of pictures.jsonl, if it was drawn.
 };
 
 /// The most agents, as `key.agents`, with which an entrant holds its budgets.

@@ -4,12 +4,18 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <optional>
+#include <set>
 #include <tuple>
 
+#include <fmt/format.h>
+
 #include "bench/measure/statistics.hpp"
+#include "bench/play/floor_grid.hpp"
 #include "bench/report/plan.hpp"
 #include "core/base/error.hpp"
 #include "core/space/box_tree.hpp"
+#include "core/space/navmesh_query.hpp"
 
 namespace sensebench {
 namespace {
@@ -62,11 +68,46 @@ Box3 ground_in_use(const Frame& first, const Heat& heat, std::span<const Inciden
   return grown(box, 4, 0);
 }
 
-double usual_eye_height_m(const Frame& frame) {
+/// The storeys of the islands on which a frame's observers stand, as `simulate` finds them. With no navmesh there is
+/// one.
+class Storeys {
+ public:
+  Storeys(const NavMesh& mesh, const Frame& frame) {
+    const Islands islands = find_islands(mesh);
+    std::set<std::uint32_t> peopled;
+    for (const Agent& observer : frame.observers) {
+      if (observer.anchor.valid()) peopled.insert(islands.of_polygon[observer.anchor.polygon]);
+    }
+    std::vector<PolygonId> ground;
+    for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+      if (peopled.contains(islands.of_polygon[polygon])) ground.push_back(polygon);
+    }
+    if (!ground.empty()) grid_.emplace(mesh, ground);
+  }
+
+  std::size_t count() const { return grid_ ? grid_->floors_m.size() : 1; }
+  std::uint32_t at(float height_m) const { return grid_ ? grid_->square_of({0, height_m, 0}).storey : 0; }
+  double floor_m(std::uint32_t storey) const { return grid_ ? widen(grid_->floors_m[storey]) : 0; }
+  std::string name_of(std::uint32_t storey) const {
+    return count() == 1 ? "" : fmt::format("storey {} at y = {:g}", storey + 1, floor_m(storey));
+  }
+  /// `view`, between the heights that belong to a storey.
+  Box3 part_of(Box3 view, std::uint32_t storey) const {
+    if (storey > 0) view.min.y = grid_->bounds_of(storey).min.y;
+    if (storey + 1 < count()) view.max.y = grid_->bounds_of(storey).max.y;
+    return view;
+  }
+
+ private:
+  std::optional<play::FloorGrid> grid_;
+};
+
+double usual_eye_height_m(const Frame& frame, const Storeys& storeys, std::uint32_t storey) {
   std::vector<double> heights;
-  heights.reserve(frame.observers.size());
-  for (const Agent& observer : frame.observers) heights.push_back(widen(observer.eye.y));
-  return heights.empty() ? 1.6 : quantile_of(heights, 0.5);
+  for (const Agent& observer : frame.observers) {
+    if (storeys.at(observer.feet.y) == storey) heights.push_back(widen(observer.eye.y));
+  }
+  return heights.empty() ? storeys.floor_m(storey) + 1.6 : quantile_of(heights, 0.5);
 }
 
 Pixel pixel_at(const Canvas& canvas, Vec3d point) {
@@ -74,11 +115,13 @@ Pixel pixel_at(const Canvas& canvas, Vec3d point) {
   return {std::round(pixel.x * 10) / 10, std::round(pixel.z * 10) / 10};
 }
 
-DefectMap map_defects(const Row& row, const Canvas& canvas, double square_m) {
+DefectMap map_defects(const Row& row, const Storeys& storeys, std::uint32_t storey, const Canvas& canvas,
+                      double square_m) {
   const auto snapped = [&](float metres) { return std::floor(widen(metres) / square_m) * square_m; };
   std::map<std::pair<double, double>, std::uint64_t> squares;
-  for (const auto& [metre, defects] : row.score->defects_by_place)
-    squares[{snapped(metre[0]), snapped(metre[2])}] += defects;
+  for (const auto& [metre, defects] : row.score->defects_by_place) {
+    if (storeys.at(metre[1]) == storey) squares[{snapped(metre[0]), snapped(metre[2])}] += defects;
+  }
   DefectMap map{.key = row.key};
   for (const auto& [corner, defects] : squares)
     map.squares.push_back({pixel_at(canvas, {corner.first, 0, corner.second}), defects});
@@ -119,22 +162,37 @@ void draw_heat(const Arena& arena, Heat& heat, bool with_episodes) {
   const Box3 box = ground_in_use(first, heat, incidents);
   const Canvas canvas(box, Canvas::Fit::kTight);
   const Level& level = arena.world->level();
-  const std::vector<PlanEdge> walls =
-      cut_level(level, Blockers(level.groups.size(), true), usual_eye_height_m(first), canvas.view());
+  const Storeys storeys(arena.world->navmesh(), first);
+  // The storeys share the room that one plan would take on the page.
+  const std::size_t count = storeys.count();
+  const double squares_across = kSquaresAcross / std::sqrt(static_cast<double>(count));
 
-  Gallery gallery{.case_name = heat.rows.front().key.case_name,
-                  .agents = heat.agents,
-                  .size = pixel_at(canvas, widen(canvas.view().max)),
-                  .pixels_per_m = 1 / canvas.metres(1),
-                  .square_m = std::ceil(widen(std::max(box.size().x, box.size().z)) / kSquaresAcross),
-                  .floor = canvas.path_of(navmesh_outline(arena.world->navmesh(), canvas.view()), 50'000),
-                  .walls = canvas.path_of(walls, 90'000)};
-  for (const Row& row : heat.rows) {
-    if (row.score && !row.score->defects_by_place.empty())
-      gallery.maps.push_back(map_defects(row, canvas, gallery.square_m));
+  std::vector<Gallery> galleries;
+  for (std::uint32_t storey = 0; storey < count; ++storey) {
+    const std::vector<PlanEdge> floor = navmesh_outline(arena.world->navmesh(), storeys.part_of(canvas.view(), storey));
+    const std::vector<PlanEdge> walls = cut_level(level, Blockers(level.groups.size(), true),
+                                                  usual_eye_height_m(first, storeys, storey), canvas.view());
+    Gallery& gallery = galleries.emplace_back(
+        Gallery{.case_name = heat.rows.front().key.case_name,
+                .agents = heat.agents,
+                .storey = storeys.name_of(storey),
+                .size = pixel_at(canvas, widen(canvas.view().max)),
+                .pixels_per_m = 1 / canvas.metres(1),
+                .square_m = std::ceil(widen(std::max(box.size().x, box.size().z)) / squares_across),
+                .floor = canvas.path_of(floor, 50'000 / count),
+                .walls = canvas.path_of(walls, 90'000 / count)});
+    for (const Row& row : heat.rows) {
+      if (!row.score) continue;
+      DefectMap map = map_defects(row, storeys, storey, canvas, gallery.square_m);
+      if (!map.squares.empty()) gallery.maps.push_back(std::move(map));
+    }
   }
-  gallery.exhibits = exhibits_of(incidents, arena, canvas);
-  heat.pictures = gallery_line(gallery);
+  // Last, as it plays on from the first frame.
+  std::vector<Exhibit> exhibits = exhibits_of(incidents, arena, canvas);
+  for (std::size_t i = 0; i < exhibits.size(); ++i)
+    galleries[storeys.at(incidents[i].observer_at.value_or(Vec3{}).y)].exhibits.push_back(std::move(exhibits[i]));
+  heat.pictures.clear();
+  for (const Gallery& gallery : galleries) heat.pictures += gallery_line(gallery);
 }
 
 }  // namespace

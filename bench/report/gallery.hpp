@@ -7,8 +7,8 @@
 #include "bench/measure/heat.hpp"
 #include "bench/report/explanation.hpp"
 
-// pictures.jsonl: what the report shows of a level, drawn while the level is at hand. It has a line for each heat, so
-// the files of several folders merge by being joined.
+// pictures.jsonl: what the report shows of a level, drawn while the level is at hand. It has a line for each storey
+// of each heat, so the files of several folders merge by being joined.
 
 namespace sensebench {
 
@@ -43,10 +43,11 @@ struct Exhibit {
   Explanation explanation;
 };
 
-/// The pictures of one heat.
+/// The pictures of one heat, for the observers on one storey.
 struct Gallery {
   std::string case_name;
   std::uint32_t agents = 0;
+  std::string storey;  ///< Its name; empty if it is the only one.
   Pixel size;
   double pixels_per_m = 1;
   double square_m = 1;
@@ -56,7 +57,7 @@ struct Gallery {
   std::vector<Exhibit> exhibits;  ///< Any number of the first is a fair sample of all rows and kinds.
 };
 
-/// Fills in the pictures of a heat that has been judged: its plan, and a sample of its mismatches.
+/// Fills in the pictures of a heat that has been judged: its plans, and a sample of its mismatches.
 void draw_gallery(const Arena& arena, Heat& heat);
 /// With the worst episodes as well.
 void draw_gallery_with_episodes(const Arena& arena, Heat& heat);

@@ -20,6 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gallery, case_name, agents, size, pixels_per_
 
 std::string gallery_line(const Gallery& gallery) {
   nlohmann::json line = gallery;
+  if (!gallery.storey.empty()) line["storey"] = gallery.storey;
   line["by"] = "sensebench";  // Near the start, where ResultFolder looks to tell its files from a stranger's.
   return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
@@ -28,7 +29,9 @@ std::vector<Gallery> read_galleries(const std::string& lines) {
   std::vector<Gallery> galleries;
   try {
     for (const std::string& line : split(lines, '\n')) {
-      if (!line.empty()) galleries.push_back(nlohmann::json::parse(line).get<Gallery>());
+      if (line.empty()) continue;
+      const nlohmann::json json = nlohmann::json::parse(line);
+      galleries.emplace_back(json.get<Gallery>()).storey = json.value("storey", "");
     }
   } catch (const nlohmann::json::exception& error) {
     throw Error(fmt::format("{} is damaged ({}); restore it, or remove it", kGalleryFile, error.what()));

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "bench/report/gallery.hpp"
 #include "bench/report/page/page.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/command_test.hpp"
@@ -103,6 +104,33 @@ TEST_F(ReportPage, IsMadeAgainFromTheFolderAlone) {
   EXPECT_TRUE(page("out") == first);
   EXPECT_EQ(sh("rm out/pictures.jsonl && sensebench report out").exit_code, 0);
   EXPECT_THAT(page("out"), HasSubstr("Cost against errors"));
+}
+
+//  above -->|  T     y = 3     Each guard hears, by radius, a player behind a wall with no way round.
+//  below ----->|  T  y = 0     The walls are at x = 2 upstairs, and at x = 6 downstairs.
+TEST_F(ReportPage, EachStoreyHasItsOwnWallsDefectsAndPins) {
+  folder_.write("house.toml", R"(level = "none"
+    agents = 0
+    ticks = 4
+    repetitions = 1
+    hearing.interval = 0
+    solids = [{ box = [-1, 2.8, -3, 9, 3, 3] }, { box = [6, 0, -3, 6.2, 2.8, 3] }, { box = [2, 3, -3, 2.2, 6, 3] }]
+    navmesh = [[[-1, 0, -3], [-1, 0, 3], [6, 0, 3], [6, 0, -3]], [[-1, 3, -3], [-1, 3, 3], [2, 3, 3], [2, 3, -3]]]
+    place = [{ name = "below", at = [4, 0, 0] }, { role = "target", at = [8, 0, 0], noise = 4.5 },
+             { name = "above", at = [0, 3, 0], count = 2 }, { role = "target", at = [3, 3, 0], noise = 3.1 }])");
+  ASSERT_EQ(program("run house.toml --hearing radius --out out").err, "");
+  const std::vector<Gallery> storeys = read_galleries(read_file(folder_ / "out" / kGalleryFile));
+  ASSERT_EQ(storeys.size(), 2U);
+  EXPECT_NE(storeys[0].walls, storeys[1].walls);
+  EXPECT_NE(storeys[0].floor, storeys[1].floor);
+  for (std::size_t i = 0; i < storeys.size(); ++i) {
+    ASSERT_EQ(storeys[i].maps.at(0).squares.size(), 1U);
+    EXPECT_EQ(storeys[i].maps[0].squares[0].defects, 4 * (i + 1));
+    EXPECT_THAT(storeys[i].exhibits, Not(IsEmpty()));
+    for (const Exhibit& exhibit : storeys[i].exhibits)
+      EXPECT_THAT(exhibit.observer, HasSubstr(i == 0 ? "below" : "above"));
+  }
+  EXPECT_NE(page("out").find(">storey 2 at y = 3</label>"), std::string::npos);
 }
 
 TEST_F(ReportPage, StaysUnder5MegabytesAndSaysWhatItLeftOut) {

@@ -99,13 +99,14 @@ Html plan_figure(const Gallery& gallery, const std::string& plan_id, const RowKe
     buttons += pin_button(pin, html(R"( style="left:{:.1f}%;top:{:.1f}%")", 100 * from.x / gallery.size.x,
                                     100 * from.y / gallery.size.y));
   }
+  const Html storey = gallery.storey.empty() ? Html{} : html("<li><b>{}</b></li>", gallery.storey);
   const double bar_m = round_length(gallery.size.x / gallery.pixels_per_m / 4);
   return html(
       R"(<div><div class="plan" style="max-width:{0}px"><svg viewBox="0 0 {0} {1}" role="img" aria-label="The level from above">)"
       R"(<use href="#{2}f"/>{3}<use href="#{2}w"/>{4}</svg>{5})"
       R"(<p class="bar" style="width:{6:.1f}%">{7:g} m</p></div><ul class="legend">{8}</ul></div>)",
       gallery.size.x, gallery.size.y, plan_id, shading, lines, buttons,
-      100 * bar_m * gallery.pixels_per_m / gallery.size.x, bar_m, legend);
+      100 * bar_m * gallery.pixels_per_m / gallery.size.x, bar_m, storey + legend);
 }
 
 Html kind_item(const std::string& heading, std::string_view meaning, const std::vector<Pin>& pins, const Record& row,
@@ -150,7 +151,7 @@ struct ShownGallery {
   }
 };
 
-/// Several, if runs with different strategies were merged. What the plans refer to goes into `hidden`.
+/// One for each storey, and for each run that was merged. What the plans refer to goes into `hidden`.
 std::vector<ShownGallery> show_galleries(const Tables& crowd, std::span<const Gallery> galleries,
                                          std::size_t picture_bytes, Layout& layout, Html& hidden) {
   std::vector<ShownGallery> shown;
@@ -168,18 +169,31 @@ std::vector<ShownGallery> show_galleries(const Tables& crowd, std::span<const Ga
   return shown;
 }
 
+/// A plan for each storey on which the row has something to show, and beside them its causes.
+Html plans_of_row(const Tables& crowd, const RowKey& key, const std::string& name,
+                  const std::vector<ShownGallery>& shown, Layout& layout) {
+  std::vector<Tab> storeys;
+  std::vector<Pin> all_pins;
+  for (const ShownGallery& one : shown) {
+    if (!one.shows(key)) continue;
+    std::vector<Pin> pins = one.pins;
+    std::erase_if(pins, [&](const Pin& pin) { return pin.exhibit->key != key; });
+    storeys.push_back({one.gallery->storey, plan_figure(*one.gallery, one.plan_id, key, pins)});
+    all_pins.insert(all_pins.end(), pins.begin(), pins.end());
+  }
+  const Html kinds = kinds_list(crowd.of_row(key), all_pins);
+  if (kinds.empty()) return {};
+  return plan_card(storeys.empty() ? Html{} : html("<div>{}</div>", layout.tabs(storeys)),
+                   html("<div><h4>{}</h4>{}</div>", name, kinds));
+}
+
 Html plans_of_crowd(const Tables& crowd, const std::vector<ShownGallery>& shown, Layout& layout) {
   std::vector<Tab> tabs;
   for (const Record* row : crowd.rows("correctness")) {
-    const RowKey& key = row->key;
-    const auto one = std::ranges::find_if(shown, [&](const ShownGallery& each) { return each.shows(key); });
-    std::vector<Pin> pins = one == shown.end() ? std::vector<Pin>() : one->pins;
-    std::erase_if(pins, [&](const Pin& pin) { return pin.exhibit->key != key; });
-    const Html kinds = kinds_list(crowd.of_row(key), pins);
-    if (kinds.empty() || tabs.size() == kMostRowsShown) continue;
-    const Html plan = one == shown.end() ? Html{} : plan_figure(*one->gallery, one->plan_id, key, pins);
-    const std::string name = fmt::format("{}: {}", key.sense, entrant_name(key));
-    tabs.push_back({name, plan_card(plan, html("<div><h4>{}</h4>{}</div>", name, kinds))});
+    if (tabs.size() == kMostRowsShown) break;
+    const std::string name = fmt::format("{}: {}", row->key.sense, entrant_name(row->key));
+    if (const Html plans = plans_of_row(crowd, row->key, name, shown, layout); !plans.empty())
+      tabs.push_back({name, plans});
   }
   if (!tabs.empty() || shown.empty()) return layout.tabs(tabs);
   return plan_card(plan_figure(*shown.front().gallery, shown.front().plan_id, {}, {}),

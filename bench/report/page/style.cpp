@@ -43,6 +43,7 @@ nav a, .tabs > label, [popover] header button { margin-bottom: 8px; padding: 4px
   align-items: start }
 .tabs > .cards { display: none; order: 1; width: 100%; margin-top: 4px }
 .tabs > input:checked + label + .cards { display: grid }
+.wide .tabs > .cards { grid-template-columns: minmax(0, 1fr) }
 .tabs, .wide { grid-column: 1 / -1; min-width: 0 }
 .card { min-width: 0; margin: 0; padding: 18px 20px; border: 1px solid var(--rule); border-radius: 12px;
   background: var(--card) }
