@@ -8,6 +8,7 @@
 #include "bench/catalog/registry.hpp"
 #include "bench/catalog/schedules.hpp"
 #include "bench/input/built_in.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "cli/generate.hpp"
 
@@ -44,7 +45,9 @@ Offer offer_for(std::string_view flag, std::string_view value) {
   if (flag == "--schedule") {
     for (const ScheduleEntry& entry : schedule_registry()) offer.add(entry.name);
   }
-  if (flag == "--level" || matches("*LEVEL*", value)) offer.add("town rooms field");
+  if (flag == "--level" || matches("*LEVEL*", value)) {
+    for (const std::string& name : generator_names()) offer.add(name);
+  }
   return offer;
 }
 

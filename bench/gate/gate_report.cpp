@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/report/csv.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/report/json.hpp"
 #include "bench/report/junit.hpp"
 #include "bench/report/numbers.hpp"
@@ -104,16 +105,6 @@ Span gate_conclusion(const GateOutcome& outcome) {
 std::string times_footnote(const GateOutcome& outcome) {
   const bool stored = std::ranges::count(outcome.checks, GateVerdict::kShown, &GateCheck::verdict) > 0;
   return stored ? "Times from two runs are noisy, and never block; --paired and --against compare them." : "";
-}
-
-/// Names come from files, and must not become markup, links or mentions.
-std::string escape_markdown(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    if (std::string_view("\\`*_[]<>|&~$@#").find(c) != std::string_view::npos) safe += '\\';
-    safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-  }
-  return safe;
 }
 
 std::string gate_csv(const GateOutcome& outcome) {

@@ -12,6 +12,7 @@
 #include "bench/input/text.hpp"
 #include "bench/measure/heat.hpp"
 #include "bench/measure/timed_tick.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/report/numbers.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
@@ -86,7 +87,7 @@ class DuelSide {
 std::string as_toml_file(const Setting& settings) {
   std::string toml;
   for (const Setting& item : settings.items) {
-    toml += fmt::format("{} = {}\n", Setting::of_text(item.key, "").to_toml(), item.to_toml());
+    toml += fmt::format("{} = {}\n", toml_quoted(item.key), item.to_toml());
   }
   return toml;
 }

@@ -8,6 +8,7 @@
 #include "bench/input/names.hpp"
 #include "bench/report/csv.hpp"
 #include "bench/report/each_row.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
 #include "bench/report/summary.hpp"
@@ -168,16 +169,15 @@ void print_capacities(const Results& results, Console& console) {
 
 std::string cheapest_as_toml(const Results& results) {
   std::string toml;
-  const auto quoted = [](const std::string& text) { return Setting::of_text(text, "").to_toml(); };
   for_each_heat(results, [&](const CaseResult& result, const Heat& heat) {
     if (heat.cheapest.empty()) return;
     toml += fmt::format("# The cheapest settings that meet the limits of {} at {} agents.\n[run]\n",
-                        quoted(result.name), heat.agents);
+                        toml_quoted(result.name), heat.agents);
     for (const RowKey& key : heat.cheapest) {
       const double ms = std::ranges::find(heat.rows, key, &Row::key)->costs.front().mean;
       if (plugin::is_path(split(key.strategy, ':').front())) toml += "# On the command line only: ";
-      toml += fmt::format("{} = [{}]  # {} ms a tick\n", key.sense, quoted(key.strategy), three_digits(ms));
-      if (key.sense == "sight") toml += fmt::format("schedule = [{}]\n", quoted(key.schedule));
+      toml += fmt::format("{} = [{}]  # {} ms a tick\n", key.sense, toml_quoted(key.strategy), three_digits(ms));
+      if (key.sense == "sight") toml += fmt::format("schedule = [{}]\n", toml_quoted(key.schedule));
     }
     toml += "\n";
   });

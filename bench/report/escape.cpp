@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/setting.hpp"
+
 namespace sensebench {
 namespace {
 
@@ -66,6 +68,15 @@ std::string escape_xml(std::string_view text) {
   });
 }
 
+std::string escape_markdown(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    if (std::string_view("\\`*_[]<>|&~$@#").find(c) != std::string_view::npos) safe += '\\';
+    safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  }
+  return safe;
+}
+
 std::string escape_terminal(std::string_view text) {
   return respelled(text, [](const Utf8Character& c) {
     const std::uint32_t code = c.code.value_or(static_cast<std::uint8_t>(c.bytes.front()));
@@ -74,6 +85,8 @@ std::string escape_terminal(std::string_view text) {
     return breaks_or_reorders_a_line ? fmt::format("\\u{:04x}", code) : std::string(c.bytes);
   });
 }
+
+std::string toml_quoted(const std::string& text) { return Setting::of_text(text, "").to_toml(); }
 
 std::string shell_word(std::string_view text) {
   constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=";

@@ -14,8 +14,14 @@ std::string valid_utf8(std::string_view text);
 /// and anything that is not UTF-8, becomes U+FFFD.
 std::string escape_xml(std::string_view text);
 
+/// So that it makes no markup, link or mention. Control characters become spaces.
+std::string escape_markdown(std::string_view text);
+
 /// Spells out, as \x1b or \u202e, what a terminal would obey rather than show.
 std::string escape_terminal(std::string_view text);
+
+/// A TOML string, with its quotes.
+std::string toml_quoted(const std::string& text);
 
 /// One word of a shell's command line, quoted if it must be.
 std::string shell_word(std::string_view text);

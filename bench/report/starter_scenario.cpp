@@ -13,16 +13,15 @@
 #include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/suite.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/world/levels.hpp"
 #include "core/space/navmesh_query.hpp"
 
 namespace sensebench {
 namespace {
 
-std::string quoted_text(const std::string& text) { return Setting::of_text(text, "").to_toml(); }
-
 std::string quoted_list(std::vector<std::string> texts) {
-  std::ranges::transform(texts, texts.begin(), quoted_text);
+  std::ranges::transform(texts, texts.begin(), toml_quoted);
   return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
@@ -34,10 +33,10 @@ std::string key_line(bool in_use, std::string_view key, std::string_view value, 
 }
 
 std::string path_from(const std::filesystem::path& folder, const std::string& path) {
-  if (is_generated_level(path) || std::filesystem::path(path).is_absolute()) return quoted_text(path);
+  if (is_generated_level(path) || std::filesystem::path(path).is_absolute()) return toml_quoted(path);
   // Links are followed as far as the folders, since ".." follows them too. The file keeps its own name and ending.
   const std::filesystem::path file = std::filesystem::absolute(path);
-  return quoted_text((std::filesystem::relative(file.parent_path(), "." / folder) / file.filename())
+  return toml_quoted((std::filesystem::relative(file.parent_path(), "." / folder) / file.filename())
                          .lexically_normal()
                          .generic_string());
 }
@@ -71,7 +70,7 @@ std::string level_lines(const Inspection& inspection, const LevelSpec& spec, con
                    fmt::format("{}", spec.scale_given ? transform.scale : doubts.scale.value_or(1)),
                    "metres in one unit of the file");
   text += key_line(transform.z_up, "up", "\"z\"", "if Z points up in the file");
-  text += key_line(transform.flip_axis.has_value(), "flip", quoted_text({axis}),
+  text += key_line(transform.flip_axis.has_value(), "flip", toml_quoted({axis}),
                    "the axis to negate, for a left-handed file");
   text += key_line(clip.has_value(), "clip", corners, "keep what lies between two corners");
   text += key_line(!exclude.empty(), "exclude",
