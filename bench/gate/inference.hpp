@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,9 +13,6 @@ namespace sensebench {
 /// The sign test's interval for the median of independent values, whatever their distribution. None if there are too
 /// few values for so small a risk.
 std::optional<Interval> interval_of_median(std::vector<double> values, double risk);
-
-/// The t that Student's distribution exceeds, either way, with this chance.
-double student_bound(std::size_t degrees_of_freedom, double risk);
 
 /// Student's interval for the mean of `after` less that of `before`, with their spread pooled. One of them may be a
 /// single value, which makes it a prediction interval. With no spread to go by, it is the bare difference.

@@ -1,25 +1,37 @@
 #include "bench/measure/statistics.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace sensebench {
 namespace {
 
-/// The 97.5th percentile of Student's t: from a table, and then by the Cornish-Fisher series, good to three digits.
-double student_t(std::size_t degrees_of_freedom) {
-  constexpr std::array kTable{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-  if (degrees_of_freedom <= kTable.size()) return kTable[degrees_of_freedom - 1];
-  const auto n = static_cast<double>(degrees_of_freedom);
-  return 1.95996 + 2.37227 / n + 2.8225 / (n * n) + 2.5558 / (n * n * n);
+/// The chance that |t| is below sqrt(degrees) * tan(angle), by its finite series in the angle's cosine.
+double student_share_within(std::size_t degrees, double angle) {
+  const bool odd = degrees % 2 == 1;
+  const double cosine = std::cos(angle);
+  double term = odd ? cosine : 1;
+  double sum = 0;
+  for (std::size_t k = odd ? 3 : 2; k <= degrees; k += 2) {
+    sum += term;
+    term *= cosine * cosine * static_cast<double>(k - 1) / static_cast<double>(k);
+  }
+  return odd ? (angle + std::sin(angle) * sum) * 2 / std::numbers::pi : std::sin(angle) * sum;
 }
 
 }  // namespace
 
 double mean_of(std::span<const double> values) {
   return values.empty() ? 0 : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double squares_about_mean(std::span<const double> values) {
+  const double mean = mean_of(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return squares;
 }
 
 double quantile_of(std::vector<double> values, double share) {
@@ -30,13 +42,21 @@ double quantile_of(std::vector<double> values, double share) {
   return *chosen;
 }
 
+double student_bound(std::size_t degrees_of_freedom, double risk) {
+  Interval angle{0, std::numbers::pi / 2};
+  for (int halving = 0; halving < 60; ++halving) {
+    const double middle = (angle.low + angle.high) / 2;
+    (student_share_within(degrees_of_freedom, middle) < 1 - risk ? angle.low : angle.high) = middle;
+  }
+  return std::sqrt(static_cast<double>(degrees_of_freedom)) * std::tan(angle.high);
+}
+
 Interval interval_of_mean(std::span<const double> values) {
   const double mean = mean_of(values);
   if (values.size() < 2) return {mean, mean};
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
   const auto count = static_cast<double>(values.size());
-  const double margin = student_t(values.size() - 1) * std::sqrt(squares / (count - 1) / count);
+  const double margin =
+      student_bound(values.size() - 1, 0.05) * std::sqrt(squares_about_mean(values) / (count - 1) / count);
   return {mean - margin, mean + margin};
 }
 

@@ -13,10 +13,7 @@ namespace sensebench {
 namespace {
 
 double deviation_of(std::span<const double> values) {
-  const double mean = mean_of(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / static_cast<double>(values.size() - 1));
+  return std::sqrt(squares_about_mean(values) / static_cast<double>(values.size() - 1));
 }
 
 /// One entry a repetition and, with several, the aggregates that Google Benchmark would add.
