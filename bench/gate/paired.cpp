@@ -1,7 +1,6 @@
 #include "bench/gate/paired.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <memory>
 
 #include <fmt/format.h>
@@ -10,14 +9,11 @@
 #include "bench/measure/cases.hpp"
 #include "bench/measure/heat.hpp"
 #include "bench/system/core_pin.hpp"
+#include "bench/system/stopwatch.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
-
-double steady_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 Setting settings_for_worker(Setting settings, std::uint32_t crowd, std::uint32_t threads) {
   // An older build would refuse a key that it does not know, and these have no bearing on a time.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -12,6 +11,7 @@
 
 #include "bench/measure/budget.hpp"
 #include "bench/measure/heat.hpp"
+#include "bench/system/stopwatch.hpp"
 #include "bench/world/stage.hpp"
 
 namespace sensebench {
@@ -28,10 +28,6 @@ std::uint32_t round_crowd(double agents) {
   std::uint32_t unit = 1;
   while (agents >= 100.0 * unit) unit *= 10;
   return static_cast<std::uint32_t>(agents / unit) * unit;
-}
-
-double seconds_now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 /// Runs a team, which is one entrant or one of each sense, at any crowd size.
@@ -93,7 +89,7 @@ class TeamRunner {
 class CapacitySearch {
  public:
   CapacitySearch(TeamRunner& runner, std::span<const Entrant> team, double seconds)
-      : runner_(runner), team_(team), frame_ms_(*runner.scenario().frame_ms), ends_s_(seconds_now() + seconds) {}
+      : runner_(runner), team_(team), frame_ms_(*runner.scenario().frame_ms), ends_s_(steady_seconds() + seconds) {}
 
   Capacity find() {
     scout();
@@ -104,7 +100,7 @@ class CapacitySearch {
   /// Closes in on the answer with short runs. Cost grows about in step with the crowd, so each run aims the next.
   void scout() {
     for (std::uint32_t crowd = kFirstCrowd; crowd > fits_ && crowd < fails_ && crowd >= kSmallestCrowd;) {
-      const double began_s = seconds_now();
+      const double began_s = steady_seconds();
       const std::optional<double> p99 = try_crowd(crowd);
       if (fails_ <= fits_ * kCloseEnough) return;
       double next = p99 ? crowd * std::clamp(frame_ms_ / *p99, 0.1, 4.0) : crowd / 2.0;
@@ -112,7 +108,7 @@ class CapacitySearch {
       if (fits_ > 0 && (next >= fails_ || next <= fits_)) next = std::sqrt(static_cast<double>(fits_) * fails_);
       next = std::min<double>(next, kLargestCrowd);
       // The next run, and then the confirmation at about three times its length, must both fit.
-      if (fits_ > 0 && seconds_now() + 4 * (seconds_now() - began_s) * next / crowd > ends_s_) {
+      if (fits_ > 0 && steady_seconds() + 4 * (steady_seconds() - began_s) * next / crowd > ends_s_) {
         if (fails_ > kLargestCrowd) limited_by_ = "search_time";
         return;
       }
@@ -153,7 +149,7 @@ class CapacitySearch {
         return {.key = {.agents = crowd}, .frame_ms = frame_ms_, .limited_by = limited_by_, .cost = cost};
       }
       limited_by_ = in_time ? "window" : "frame_ms";
-      const bool hurried = seconds_now() > ends_s_;
+      const bool hurried = steady_seconds() > ends_s_;
       crowd = round_crowd(crowd * (hurried ? 0.5 : std::clamp(frame_ms_ / cost.p99, 0.8, 0.93)));
     }
     return {.frame_ms = frame_ms_, .limited_by = limited_by_};
@@ -174,7 +170,7 @@ class CapacitySearch {
 std::vector<Capacity> find_capacities(const std::string& case_name, Scenario scenario,
                                       std::span<const Entrant> entrants, double seconds, Findings& findings,
                                       Monitor& monitor) {
-  const double ends_s = seconds_now() + seconds;
+  const double ends_s = steady_seconds() + seconds;
   const std::string level = level_name(scenario.level);
   TeamRunner runner(std::move(scenario), any_hears(entrants), monitor);
   std::vector<Capacity> capacities;
@@ -184,7 +180,7 @@ std::vector<Capacity> find_capacities(const std::string& case_name, Scenario sce
                both ? team[0].strategy + "+" + team[1].strategy : team[0].strategy, team[0].schedule};
     try {
       // Most searches are quick, so each may take more than an even share of what is left.
-      const double share_s = (ends_s - seconds_now()) * std::min(1.0, 2.0 / static_cast<double>(searches_left + 1));
+      const double share_s = (ends_s - steady_seconds()) * std::min(1.0, 2.0 / static_cast<double>(searches_left + 1));
       Capacity& found = capacities.emplace_back(CapacitySearch(runner, team, share_s).find());
       key.agents = found.key.agents;
       found.key = key;
