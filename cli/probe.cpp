@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/input/names.hpp"
+#include "bench/catalog/entrants.hpp"
 #include "bench/measure/heat.hpp"
 #include "bench/report/csv.hpp"
 #include "bench/world/stage.hpp"
@@ -16,8 +16,7 @@ namespace {
 
 /// Unless a strategy is named, the reference answers for each sense that the table has columns for.
 std::vector<Entrant> entrants_to_probe(const Scenario& scenario, Selection selection, const TableReader& table) {
-  const auto names = [](const Spelling& spelling) { return lower_case(spelling.text) != "none"; };
-  if (std::ranges::none_of(selection.sight, names) && std::ranges::none_of(selection.hearing, names)) {
+  if (!names_strategies(selection)) {
     if (!asks_about(table, Sense::kSight) && !asks_about(table, Sense::kHearing)) {
       throw Error(fmt::format("{}: the columns ask about no sense; add fx, fy and fz for sight, or range for hearing",
                               table.place()));

@@ -1,6 +1,5 @@
-#include <algorithm>
 
-#include "bench/input/names.hpp"
+#include "bench/catalog/entrants.hpp"
 #include "bench/measure/cases.hpp"
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/decisions.hpp"
@@ -17,9 +16,7 @@ Exit run_comparison(const Arguments& arguments, Console& console) {
                                   .judging = {.only = only_pair_from(arguments)},
                                   .after_judging = draw_gallery};
   const std::vector<GuardDecider> deciders = deciders_named(arguments.all("--decide"));
-  const auto names_one = [](const Spelling& given) { return lower_case(given.text) != "none"; };
-  const bool senses_too = deciders.empty() || std::ranges::any_of(options.selection.sight, names_one) ||
-                          std::ranges::any_of(options.selection.hearing, names_one);
+  const bool senses_too = deciders.empty() || names_strategies(options.selection);
   std::vector<Case> cases = cases_from(arguments);
   ResultFolder folder = folder_from(arguments);
   keep_shard(arguments, cases, folder);

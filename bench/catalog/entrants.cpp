@@ -15,10 +15,6 @@ const std::vector<Spelling>& list_for(const Selection& selection, Sense sense) {
 
 bool spells_none(const Spelling& spelling) { return lower_case(spelling.text) == "none"; }
 
-bool names_strategies(const Selection& selection) {
-  return !std::ranges::all_of(selection.sight, spells_none) || !std::ranges::all_of(selection.hearing, spells_none);
-}
-
 /// `given` without repeats, and with `all` in place of that word.
 std::vector<Spelling> spelled_out(const std::vector<Spelling>& given, const std::vector<Spelling>& all) {
   std::vector<Spelling> chosen;
@@ -50,6 +46,10 @@ std::vector<std::pair<std::string, ScheduleMaker>> schedules_for(const Scenario&
 }
 
 }  // namespace
+
+bool names_strategies(const Selection& selection) {
+  return !std::ranges::all_of(selection.sight, spells_none) || !std::ranges::all_of(selection.hearing, spells_none);
+}
 
 bool some_kind_has(Sense sense, const Scenario& scenario) {
   return std::ranges::any_of(scenario.kinds, [&](const KindSpec& spec) {

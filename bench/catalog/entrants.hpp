@@ -19,6 +19,9 @@ struct Entrant {
   ScheduleMaker make_schedule = [](Pace /*pace*/) { return make_every_tick(); };
 };
 
+/// Whether it names any but `none`.
+bool names_strategies(const Selection& selection);
+
 bool some_kind_has(Sense sense, const Scenario& scenario);
 
 /// The built-in strategies of a sense whose listing is `widest` or comes before it.
