@@ -33,9 +33,9 @@ Cause cause_of_lost_sight(const reference::Sight& sight, const Pair& pair, Grade
     const auto zone = sight.zone_of(pair, point, sight.range_scale(pair));
     return (zone ? sight.rule(pair).zones[*zone].grade : Grade::kNone) == reported;
   };
-  const bool on_edge = std::ranges::any_of(reference::Sight::outline(pair), has_reported_grade);
+  const auto on_edge = [&] { return std::ranges::any_of(reference::Sight::outline(pair), has_reported_grade); };
   if (reported != Grade::kNone) {
-    if (on_edge) return Cause::kZoneEdge;
+    if (on_edge()) return Cause::kZoneEdge;
     if (grade_if_lit(sight, pair) == reported) return Cause::kTooDark;
     return sight.exposure(pair) < 1 ? Cause::kPartlyCovered : Cause::kInPlainView;
   }
@@ -48,7 +48,7 @@ Cause cause_of_lost_sight(const reference::Sight& sight, const Pair& pair, Grade
   const double eye_above_feet = pair.observer.eye.y - pair.target.feet.y;
   if (eye_above_feet < 0 || eye_above_feet > widen(pair.target.agent->height_m)) return Cause::kHeightDifference;
   if (sight.exposure(pair) < 1) return Cause::kPartlyCovered;
-  return on_edge ? Cause::kZoneEdge : Cause::kInPlainView;
+  return on_edge() ? Cause::kZoneEdge : Cause::kInPlainView;
 }
 
 Cause cause_in_hearing(reference::Hearing& hearing, const Pair& pair, float range_m, bool reported_more) {

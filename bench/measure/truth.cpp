@@ -41,9 +41,7 @@ float Truth::sound_range_m(const Agent& target) const {
 
 bool Truth::after_some_move(const reference::Pair& pair, const std::function<bool(Grade)>& test,
                             std::size_t thread) const {
-  if (sense_ == Sense::kSight) {
-    return pair.after_some_move([&](const reference::Pair& moved) { return test(reference_.sight().grade(moved)); });
-  }
+  if (sense_ == Sense::kSight) return reference_.sight().grade_after_some_move(pair, test);
   return reference_.hearing(thread).grade_after_some_move(pair, sound_range_m(*pair.target.agent), test);
 }
 

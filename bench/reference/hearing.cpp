@@ -62,9 +62,7 @@ Grade Hearing::grade(const Pair& pair, double travel_m, float range_m) const {
 bool Hearing::grade_after_some_move(const Pair& pair, float range_m, const std::function<bool(Grade)>& test) {
   // A move changes a walk by no more than a few times its own size, so the walk is searched for again only when it is
   // that close to a bound.
-  double slack = 0;
-  for (int axis = 0; axis < 3; ++axis)
-    slack = std::max({slack, 4 * pair.observer.nudge_m(axis), 4 * pair.target.nudge_m(axis)});
+  const double slack = 4 * pair.longest_move_m();
   const auto on_foot = [&](const Pair& moved, const Anchor& source, const Anchor& listener) {
     if (!source.valid() || !listener.valid()) return std::numeric_limits<double>::infinity();
     const double between = walks_.lengths(source, std::span(&listener, 1), widen(range_m) + slack, pair.doors).front();

@@ -33,6 +33,12 @@ struct Pair {
 
   Pair(const Agent& who, const Agent& whom, OpenDoors open) : observer(who), target(whom), doors(open) {}
 
+  double longest_move_m() const {
+    double longest_m = 0;
+    for (int axis = 0; axis < 3; ++axis) longest_m = std::max({longest_m, observer.nudge_m(axis), target.nudge_m(axis)});
+    return longest_m;
+  }
+
   /// Whether `test(moved)` holds after one of the 12 moves: either end, either way along an axis.
   template <typename Test>
   bool after_some_move(const Test& test) const {

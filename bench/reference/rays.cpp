@@ -66,6 +66,13 @@ std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& tr
   return fraction >= 0 && fraction <= 1 ? std::optional(fraction) : std::nullopt;
 }
 
+bool Corridor::blocked(Vec3d from, Vec3d to) {
+  const auto blocker = std::ranges::find_if(triangles, [&](const auto& each) { return touch(from, to, each).has_value(); });
+  if (blocker == triangles.end()) return false;
+  std::iter_swap(triangles.begin(), blocker);
+  return true;
+}
+
 Rays::Rays(const Level& level) : level_(level) {
   faces_.reserve(level.triangles.size());
   for (const Triangle& triangle : level.triangles) faces_.push_back({level.corners(triangle), triangle.group});
@@ -110,10 +117,13 @@ void Rays::add_node(std::uint32_t first, std::uint32_t last, int depth) {
   nodes_[index].skip = static_cast<std::uint32_t>(nodes_.size());
 }
 
-template <typename Found>
-void Rays::search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors, const Found& found) const {
+template <typename Visit>
+void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors,
+                  const Visit& visit) const {
   const auto inverse = [](double run) { return run == 0 ? 1e300 : 1 / run; };
   const Vec3d scale{inverse(to.x - from.x), inverse(to.y - from.y), inverse(to.z - from.z)};
+  const Vec3d high = from + margin;
+  const Vec3d low = from - margin;
   const auto crosses = [&](const Node& node) {
     double enter = 0;
     double leave = 1;
@@ -121,9 +131,9 @@ void Rays::search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors door
       enter = std::max(enter, std::min(a, b));
       leave = std::min(leave, std::max(a, b));
     };
-    slab((node.min.x - from.x) * scale.x, (node.max.x - from.x) * scale.x);
-    slab((node.min.y - from.y) * scale.y, (node.max.y - from.y) * scale.y);
-    slab((node.min.z - from.z) * scale.z, (node.max.z - from.z) * scale.z);
+    slab((node.min.x - high.x) * scale.x, (node.max.x - low.x) * scale.x);
+    slab((node.min.y - high.y) * scale.y, (node.max.y - low.y) * scale.y);
+    slab((node.min.z - high.z) * scale.z, (node.max.z - low.z) * scale.z);
     return enter <= leave;
   };
 
@@ -134,10 +144,8 @@ void Rays::search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors door
       continue;
     }
     for (const Face& face : std::span(faces_).subspan(node.first_face, node.face_count)) {
-      const std::array corners{widen(face.corners[0]), widen(face.corners[1]), widen(face.corners[2])};
-      const auto fraction = touch(from, to, corners);
-      if (!fraction || !blockers[face.group] || is_open(doors, level_.groups[face.group].door)) continue;
-      if (found(Hit{*fraction, face.group}, corners)) return;
+      if (!blockers[face.group] || is_open(doors, level_.groups[face.group].door)) continue;
+      if (visit(std::array{widen(face.corners[0]), widen(face.corners[1]), widen(face.corners[2])}, face.group)) return;
     }
     ++index;
   }
@@ -145,28 +153,28 @@ void Rays::search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors door
 
 bool Rays::blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
   bool any = false;
-  search(from, to, blockers, doors, [&](const Hit&, const auto& /*corners*/) { return any = true; });
+  search(from, to, {}, blockers, doors,
+         [&](const auto& corners, std::uint32_t /*group*/) { return any = touch(from, to, corners).has_value(); });
   return any;
-}
-
-bool Rays::blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors,
-                   std::optional<std::array<Vec3d, 3>>& last_blocker) const {
-  if (last_blocker && touch(from, to, *last_blocker)) return true;
-  last_blocker.reset();
-  search(from, to, blockers, doors, [&](const Hit&, const auto& corners) {
-    last_blocker = corners;
-    return true;
-  });
-  return last_blocker.has_value();
 }
 
 std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
   std::optional<Hit> first;
-  search(from, to, blockers, doors, [&](const Hit& hit, const auto& /*corners*/) {
-    if (!first || hit.fraction < first->fraction) first = hit;
+  search(from, to, {}, blockers, doors, [&](const auto& corners, std::uint32_t group) {
+    const std::optional<double> fraction = touch(from, to, corners);
+    if (fraction && (!first || *fraction < first->fraction)) first = {*fraction, group};
     return false;
   });
   return first;
+}
+
+Corridor Rays::corridor(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors) const {
+  Corridor corridor;
+  search(from, to, margin, blockers, doors, [&](const auto& corners, std::uint32_t /*group*/) {
+    corridor.triangles.push_back(corners);
+    return false;
+  });
+  return corridor;
 }
 
 }  // namespace sensebench::reference

@@ -18,17 +18,23 @@ struct Hit {
   std::uint32_t group = 0;
 };
 
+/// The blockers along one segment, for asking about many that run close beside it.
+struct Corridor {
+  std::vector<std::array<Vec3d, 3>> triangles;
+
+  /// A triangle that blocks moves to the front, as it is likely to block the next segment too.
+  bool blocked(Vec3d from, Vec3d to);
+};
+
 /// Segments against a level in double precision: touch() on the triangles in a plain tree of boxes.
 class Rays {
  public:
   explicit Rays(const Level& level);
 
   bool blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
-  /// The same answer, sooner for a run of segments that lie close together: `last_blocker` starts empty, is tried
-  /// first, and is kept up to date. The blockers and the doors must not change within the run.
-  bool blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors,
-               std::optional<std::array<Vec3d, 3>>& last_blocker) const;
   std::optional<Hit> first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
+  /// It answers as blocked() does for segments whose ends are within `margin` of these, along each axis.
+  Corridor corridor(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors) const;
 
  private:
   struct Face {
@@ -45,9 +51,9 @@ class Rays {
   };
 
   void add_node(std::uint32_t first, std::uint32_t last, int depth);
-  /// Calls `found(hit)` for each blocker that the segment touches, until it returns true.
-  template <typename Found>
-  void search(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors, const Found& found) const;
+  /// Calls `visit(corners, group)` for each blocker whose box is within `margin` of the segment, until it returns true.
+  template <typename Visit>
+  void search(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors, const Visit& visit) const;
 
   const Level& level_;
   std::vector<Face> faces_;

@@ -99,30 +99,48 @@ std::optional<Hit> Sight::blocker(const Pair& pair, Vec3d point) const {
   return rays_.first_hit(pair.observer.eye, point, rule(pair).blocked_by, pair.doors);
 }
 
-Grade Sight::grade_of_point(const Pair& pair, Vec3d point) const {
-  const std::optional<std::size_t> zone = zone_of(pair, point, range_scale(pair));
-  return zone && !blocked(pair, pair.observer.eye, point) ? rule(pair).zones[*zone].grade : Grade::kNone;
-}
-
-Grade Sight::grade(const Pair& pair) const {
+template <typename Hidden>
+Grade Sight::grade_with(const Pair& pair, const Hidden& hidden) const {
   if (!senses(pair)) return Grade::kNone;
   std::uint32_t seen = 0;
   Grade best = Grade::kNone;
   for (const Vec3 aim : rule(pair).aim_points) {
-    const Grade grade = grade_of_point(pair, aim_point(pair.target, aim));
-    if (grade != Grade::kNone) ++seen;
-    best = std::max(best, grade);
+    const Vec3d point = aim_point(pair.target, aim);
+    const std::optional<std::size_t> zone = zone_of(pair, point, range_scale(pair));
+    if (!zone || hidden(point)) continue;
+    ++seen;
+    best = std::max(best, rule(pair).zones[*zone].grade);
   }
   return seen >= rule(pair).min_points ? best : Grade::kNone;
 }
 
+Grade Sight::grade(const Pair& pair) const {
+  return grade_with(pair, [&](Vec3d point) { return blocked(pair, pair.observer.eye, point); });
+}
+
+bool Sight::grade_after_some_move(const Pair& pair, const std::function<bool(Grade)>& test) const {
+  const std::vector<Vec3d> points = aim_points(pair);
+  double margin_m = 2 * pair.longest_move_m();
+  for (const Vec3d point : points) margin_m = std::max(margin_m, distance(point, points.front()) + 2 * pair.longest_move_m());
+  Corridor corridor = rays_.corridor(pair.observer.eye, points.front(), {margin_m, margin_m, margin_m},
+                                     rule(pair).blocked_by, pair.doors);
+  return pair.after_some_move([&](const Pair& moved) {
+    return test(grade_with(moved, [&](Vec3d point) { return corridor.blocked(moved.observer.eye, point); }));
+  });
+}
+
+Corridor Sight::corridor_to_body(const Pair& pair) const {
+  const Vec3d half_size{widen(kBodyRadius), widen(pair.target.agent->height_m) / 2, widen(kBodyRadius)};
+  return rays_.corridor(pair.observer.eye, pair.target.feet + Vec3d{0, half_size.y, 0}, half_size,
+                        rule(pair).blocked_by, pair.doors);
+}
+
 bool Sight::glimpsed(const Pair& pair) const {
   if (!senses(pair) || !body_nears_a_zone(pair, rule(pair), range_scale(pair))) return false;
-  std::optional<std::array<Vec3d, 3>> last_blocker;
+  Corridor corridor = corridor_to_body(pair);
   const auto in_view = [&](Vec3d local) {
     const Vec3d point = on_body(pair.target, local);
-    return !rays_.blocked(pair.observer.eye, point, rule(pair).blocked_by, pair.doors, last_blocker) &&
-           zone_of(pair, point, range_scale(pair));
+    return !corridor.blocked(pair.observer.eye, point) && zone_of(pair, point, range_scale(pair));
   };
   // 19 levels from the head down, each with the axis and 16 points round the skin: 10 to 12 cm apart when standing.
   constexpr int kLevels = 18;
@@ -152,7 +170,8 @@ std::vector<Vec3d> Sight::outline(const Pair& pair) {
 
 double Sight::exposure(const Pair& pair) const {
   const std::vector<Vec3d> points = outline(pair);
-  const auto clear = std::ranges::count_if(points, [&](Vec3d p) { return !blocked(pair, pair.observer.eye, p); });
+  Corridor corridor = corridor_to_body(pair);
+  const auto clear = std::ranges::count_if(points, [&](Vec3d p) { return !corridor.blocked(pair.observer.eye, p); });
   return static_cast<double>(clear) / static_cast<double>(points.size());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -22,6 +23,8 @@ class Sight {
   Sight(const World& world, const Rays& rays) : world_(world), rays_(rays) {}
 
   Grade grade(const Pair& pair) const;
+  /// Whether `test(grade)` holds for the pair after one of the 12 moves.
+  bool grade_after_some_move(const Pair& pair, const std::function<bool(Grade)>& test) const;
   /// Whether any part of the target's body is in a zone and unblocked.
   bool glimpsed(const Pair& pair) const;
 
@@ -42,7 +45,11 @@ class Sight {
   double exposure(const Pair& pair) const;
 
  private:
-  Grade grade_of_point(const Pair& pair, Vec3d point) const;
+  /// The rule, with `hidden(point)` for the ray from the eye.
+  template <typename Hidden>
+  Grade grade_with(const Pair& pair, const Hidden& hidden) const;
+  /// For rays from the eye to any point of the target's capsule.
+  Corridor corridor_to_body(const Pair& pair) const;
 
   const World& world_;
   const Rays& rays_;
