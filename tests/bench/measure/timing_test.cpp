@@ -31,7 +31,8 @@ TEST(TickTiming, TheIntervalGoesByRepetitionsAndOneBadPassDoesNotSetTheP99) {
   const TickTimes ms =
       summarise(std::vector<Repetition>{{.tick_ms = {9, 11}}, {.tick_ms = {10, 12}}, {.tick_ms = {4, 20}}});
   EXPECT_DOUBLE_EQ(ms.mean, 11);
-  EXPECT_NEAR(ms.interval.high, 11 + 4.303 / std::sqrt(3), 1e-9);
+  const double t = 0.95 * std::sqrt(2 / (1 - 0.95 * 0.95));  // Student's, in closed form for two degrees of freedom.
+  EXPECT_NEAR(ms.interval.high, 11 + t / std::sqrt(3), 1e-9);
   EXPECT_EQ(ms.median, 10);
   EXPECT_EQ(ms.p99, 12);
   EXPECT_EQ(ms.max, 20);
