@@ -35,7 +35,8 @@ struct Pair {
 
   double longest_move_m() const {
     double longest_m = 0;
-    for (int axis = 0; axis < 3; ++axis) longest_m = std::max({longest_m, observer.nudge_m(axis), target.nudge_m(axis)});
+    for (int axis = 0; axis < 3; ++axis)
+      longest_m = std::max({longest_m, observer.nudge_m(axis), target.nudge_m(axis)});
     return longest_m;
   }
 

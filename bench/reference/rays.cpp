@@ -67,7 +67,8 @@ std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& tr
 }
 
 bool Corridor::blocked(Vec3d from, Vec3d to) {
-  const auto blocker = std::ranges::find_if(triangles, [&](const auto& each) { return touch(from, to, each).has_value(); });
+  const auto blocker =
+      std::ranges::find_if(triangles, [&](const auto& each) { return touch(from, to, each).has_value(); });
   if (blocker == triangles.end()) return false;
   std::iter_swap(triangles.begin(), blocker);
   return true;
