@@ -40,7 +40,10 @@ std::vector<FanRay> spread_fan(std::span<const Zone> zones, const RayFanOptions&
 class RayFan final : public Strategy {
  public:
   RayFan(const World& world, const Workers& workers, const RayFanOptions& options)
-      : outlooks_(world), job_(workers), casts_(workers.threads()) {
+      : outlooks_(world),
+        job_(workers),
+        casts_(workers.threads()),
+        rays_of_a_zone_(std::size_t{options.rays} * options.rows) {
     for (const Kind& kind : world.rule().kinds) {
       fans_.push_back(kind.sight.senses == 0 ? std::vector<FanRay>{} : spread_fan(kind.sight.zones, options));
       float widest = 0;
@@ -79,11 +82,13 @@ class RayFan final : public Strategy {
     std::vector<float> run_x;        ///< The directions in plan, laid out for the compiler to vectorise.
     std::vector<float> run_z;
 
-    /// Whether any ray passes within a body's radius of `offset` in plan. For most bodies none does.
-    bool any_near(Vec3 offset) const {
+    /// Whether any of some rays is free for that share of its length, and passes within a body's radius of `offset` in
+    /// plan. For most bodies none does.
+    bool any_near(std::size_t first, std::size_t last, Vec3 offset, float least_share) const {
       int near = 0;
-      for (std::size_t ray = 0; ray < run_x.size(); ++ray) {
-        near |= std::abs(offset.x * run_z[ray] - offset.z * run_x[ray]) <= kBodyRadius ? 1 : 0;
+      for (std::size_t ray = first; ray < last; ++ray) {
+        const int beside = std::abs(offset.x * run_z[ray] - offset.z * run_x[ray]) <= kBodyRadius ? 1 : 0;
+        near |= beside & (free_shares[ray] >= least_share ? 1 : 0);
       }
       return near != 0;
     }
@@ -124,14 +129,19 @@ class RayFan final : public Strategy {
       if (!looks_back_[observer.kind] && dot(mark.centre - observer.eye, observer.gaze) < -body_m) return;
       ++chunk.work.pairs_tested;
       const Agent& target = frame.targets[mark.target];
-      if (!cast.any_near(target.feet - observer.eye)) return;
-      const Capsule body = Capsule::standing(target.feet, target.height_m, kBodyRadius);
       const float nearest_m = plan_distance(observer.eye, target.feet) - kBodyRadius;
-      for (std::size_t ray = 0; ray < fan.size(); ++ray) {
-        const float free_m = fan[ray].zone.range_m * std::min(cast.free_shares[ray], mark.range_scale);
-        if (free_m < nearest_m || body.entry_m(observer.eye, cast.directions[ray]) > free_m) continue;
-        chunk.out.push_back({observer.id, mark.id, fan[ray].zone.grade});
-        return;
+      for (std::size_t first = 0; first < fan.size(); first += rays_of_a_zone_) {
+        const Zone& zone = fan[first].zone;
+        const std::size_t last = first + rays_of_a_zone_;
+        if (zone.range_m * mark.range_scale < nearest_m) continue;
+        if (!cast.any_near(first, last, target.feet - observer.eye, 0.999F * nearest_m / zone.range_m)) continue;
+        const Capsule body = Capsule::standing(target.feet, target.height_m, kBodyRadius);
+        for (std::size_t ray = first; ray < last; ++ray) {
+          const float free_m = zone.range_m * std::min(cast.free_shares[ray], mark.range_scale);
+          if (free_m < nearest_m || body.entry_m(observer.eye, cast.directions[ray]) > free_m) continue;
+          chunk.out.push_back({observer.id, mark.id, zone.grade});
+          return;
+        }
       }
     });
   }
@@ -142,6 +152,7 @@ class RayFan final : public Strategy {
   std::vector<std::vector<FanRay>> fans_;  ///< By kind.
   std::vector<bool> looks_back_;           ///< By kind: whether any ray may point behind the gaze.
   std::vector<Cast> casts_;                ///< By thread.
+  std::size_t rays_of_a_zone_;
   float tallest_m_ = 0;
 };
 
