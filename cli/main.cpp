@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bench/catalog/plugin/server.hpp"
+#include "bench/system/large_pages.hpp"
 #include "bench/system/system.hpp"
 #include "cli/command.hpp"
 #include "cli/command_line.hpp"
@@ -23,6 +24,7 @@ std::vector<Command> all_commands() {
 int main(int argc, char** argv) {
   using namespace sensebench;
   report_write_limits_as_errors();
+  use_large_pages();
   Console console;
   try {
     if (argc == 3 && argv[1] == plugin::kServeCommand) {

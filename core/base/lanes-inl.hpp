@@ -15,22 +15,30 @@
 
 #include <hwy/highway.h>
 
+#include "core/base/memory.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using FloatTag = hn::CappedTag<float, 16>;
+using FloatTag = hn::CappedTag<float, kSimdOverrun>;
 using WordTag = hn::RebindToUnsigned<FloatTag>;
 using Floats = hn::Vec<FloatTag>;
 using Words = hn::Vec<WordTag>;
 using Truths = hn::Mask<FloatTag>;
+
+/// For load_columns(), which only moves bits, where a record starts with something else.
+template <typename T>
+HWY_INLINE const float* as_floats(const T& start) {
+  return reinterpret_cast<const float*>(&start);
+}
 
 #if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE
 /// Loads four floats from `address(lane)` for each lane.
 template <typename Address>
 HWY_INLINE void load_columns(const Address& address, Floats& x, Floats& y, Floats& z, Floats& w) {
   const FloatTag d;
-  std::array<std::array<float, 16>, 4> columns;
+  std::array<std::array<float, kSimdOverrun>, 4> columns;
   for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
     for (std::size_t column = 0; column < 4; ++column)
       hwy::CopyBytes<4>(address(lane) + column, &columns[column][lane]);
@@ -89,21 +97,44 @@ alignas(64) inline constexpr auto kLanesOfSet = [] {
   return table;
 }();
 
-/// Writes the chosen 32-bit lanes, and perhaps others after them, and returns how many were chosen.
-///
-/// Where the CPU has no instruction for it, Highway 1.0 looks the lanes up in a table that g++ copies to the stack on
-/// every call. That made `coherent` three times as slow with AVX2, so the table here is our own.
+/// Some lanes of a vector, a bit for each.
+using LaneSet = std::uint32_t;
+
+constexpr LaneSet first_lanes(std::size_t count) { return (1U << count) - 1; }
+
 template <typename Tag>
-HWY_INLINE std::size_t pack(Tag d, hn::Vec<Tag> values, hn::Mask<Tag> chosen, hn::TFromD<Tag>* out) {
-  if constexpr (HWY_HAVE_SCALABLE || (hn::MaxLanes(Tag()) != 4 && hn::MaxLanes(Tag()) != 8)) {
-    hn::StoreU(hn::Compress(values, chosen), d, out);
-    return hn::CountTrue(d, chosen);
-  } else {
-    std::array<std::uint8_t, 8> set;
-    hn::StoreMaskBits(d, chosen, set.data());
-    const auto lanes = hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), kLanesOfSet[set[0]].data());
+HWY_INLINE LaneSet set_of(Tag d, hn::Mask<Tag> chosen) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(d, chosen, bytes.data());
+  return hn::MaxLanes(Tag()) > 8 ? bytes[0] | LaneSet{bytes[1]} << 8U : bytes[0];
+}
+
+/// Where the CPU has no instruction to pack lanes, Highway 1.0 looks them up in a table that g++ copies to the stack on
+/// every call. That made `coherent` three times as slow with AVX2, so the table here is our own.
+inline constexpr bool kPacksByTable =
+    HWY_HAVE_SCALABLE == 0 && (hn::MaxLanes(WordTag()) == 4 || hn::MaxLanes(WordTag()) == 8);
+
+/// Writes the chosen 32-bit lanes, and perhaps others after them, and returns how many were chosen.
+template <typename Tag>
+HWY_INLINE std::size_t pack_set(Tag d, hn::Vec<Tag> values, LaneSet chosen, hn::TFromD<Tag>* out) {
+  if constexpr (kPacksByTable) {
+    const auto lanes = hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), kLanesOfSet[chosen].data());
     const auto indices = hn::IndicesFromVec(d, hn::PromoteTo(hn::RebindToSigned<Tag>(), lanes));
     hn::StoreU(hn::TableLookupLanes(values, indices), d, out);
+  } else {
+    const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(chosen), static_cast<std::uint8_t>(chosen >> 8U)};
+    hn::StoreU(hn::Compress(values, hn::LoadMaskBits(d, bytes.data())), d, out);
+  }
+  return hwy::PopCount(chosen);
+}
+
+/// The same for a mask.
+template <typename Tag>
+HWY_INLINE std::size_t pack(Tag d, hn::Vec<Tag> values, hn::Mask<Tag> chosen, hn::TFromD<Tag>* out) {
+  if constexpr (kPacksByTable) {
+    return pack_set(d, values, set_of(d, chosen), out);
+  } else {
+    hn::StoreU(hn::Compress(values, chosen), d, out);
     return hn::CountTrue(d, chosen);
   }
 }

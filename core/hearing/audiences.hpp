@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/hearing/sound_grid.hpp"
 #include "core/model/frame.hpp"
@@ -12,7 +13,8 @@
 
 namespace sensebench {
 
-/// Who is within range of each sound.
+/// Who is within range of each sound: the sphere query that every hearing strategy starts from. No way is shorter than
+/// the straight line, so it loses no one who could hear.
 class Audiences {
  public:
   explicit Audiences(const Workers& workers) : workers_(workers) {}
@@ -22,6 +24,11 @@ class Audiences {
   /// Indices into Frame::observers, in the same order on any number of threads. A few may be just out of range.
   std::span<const std::uint32_t> of(std::size_t sound) const {
     return std::span(listeners_).subspan(starts_[sound], starts_[sound + 1] - starts_[sound]);
+  }
+
+  void prefetch_agents(const Frame& frame, std::size_t sound) const {
+    prefetch_record(frame.targets[frame.sounds[sound].source]);
+    for (const std::uint32_t listener : of(sound)) prefetch_record(frame.observers[listener]);
   }
 
   std::size_t pairs() const { return listeners_.size(); }

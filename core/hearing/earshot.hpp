@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -45,8 +44,7 @@ inline bool goes_direct(const Earful& earful, const RayScene& rays, OpenDoors do
   return !rays.blocked({earful.source.eye, earful.listener.eye}, doors);
 }
 
-/// The sphere query that every hearing strategy starts from. No way is shorter than the straight line, so it loses
-/// no one who could hear.
+/// The loop over sounds and their audiences, for strategies that take one listener at a time.
 class Earshot {
  public:
   Earshot(const World& world, const Workers& workers) : world_(world), audiences_(workers), job_(workers) {}
@@ -62,48 +60,27 @@ class Earshot {
   /// Finds who is in earshot, then calls `hear(sound, chunk)` for each sound, across the threads.
   template <typename Hear>
   Work for_each_sound(const Frame& frame, Due due, std::vector<Percept>& out, const Hear& hear) {
-    return for_each_run_of_sounds(frame, due, 1, out,
-                                  [&](const Chunk& chunk) { hear(frame.sounds[chunk.first], chunk); });
-  }
-
-  /// The same with `hear(chunk)`, for even chunks of up to `most_sounds`; fewer where each has a large audience.
-  template <typename Hear>
-  Work for_each_run_of_sounds(const Frame& frame, Due due, std::size_t most_sounds, std::vector<Percept>& out,
-                              const Hear& hear) {
-    constexpr std::size_t kPairsInAChunk = 512;
     audiences_.gather(frame, due);
-    const std::size_t sounds = frame.sounds.size();
-    if (sounds == 0) return {};
-    const std::size_t chunks = std::max((sounds + most_sounds - 1) / most_sounds, audiences_.pairs() / kPairsInAChunk);
-    return job_.run(sounds, (sounds + chunks - 1) / chunks, out, hear);
+    return job_.run(frame.sounds.size(), 1, out, [&](const Chunk& chunk) { hear(frame.sounds[chunk.first], chunk); });
   }
 
-  /// Inside those, at least as many as for_each_listener() visits.
-  std::size_t most_listeners(std::size_t sound) const { return audiences_.of(sound).size(); }
-
-  /// Inside those, calls `visit(earful)` for each listener in earshot of one of the frame's sounds.
-  template <typename Visit>
-  void for_each_listener(const Frame& frame, std::size_t index, Work& work, const Visit& visit) const {
-    const Sound& sound = frame.sounds[index];
+  /// Inside for_each_sound(), grades each listener in earshot of that sound by `travel_m(earful)`.
+  template <typename Travel>
+  void grade_listeners(const Frame& frame, const Chunk& chunk, const Travel& travel_m) const {
+    audiences_.prefetch_agents(frame, chunk.first);
+    const Sound& sound = frame.sounds[chunk.first];
     const Agent& source = frame.targets[sound.source];
     const LayerMask layer = world_.kind_of(source).layer;
-    for (const std::uint32_t observer : audiences_.of(index)) {
+    for (const std::uint32_t observer : audiences_.of(chunk.first)) {
       const Agent& listener = frame.observers[observer];
       const float straight_m = distance(source.feet, listener.feet);
       const HearingRule& rule = world_.kind_of(listener).hearing;
       if (straight_m > sound.range_m || (rule.senses & layer) == 0 || listener.id == source.id) continue;
-      ++work.pairs_tested;
-      visit(Earful{source, listener, rule, sound.range_m, straight_m});
+      ++chunk.work.pairs_tested;
+      const Grade grade =
+          grade_of_travel(travel_m(Earful{source, listener, rule, sound.range_m, straight_m}), sound.range_m, rule);
+      if (grade != Grade::kNone) chunk.out.push_back({listener.id, source.id, grade});
     }
-  }
-
-  /// Inside for_each_sound(), grades each of those listeners by `travel_m(earful)`.
-  template <typename Travel>
-  void grade_listeners(const Frame& frame, const Chunk& chunk, const Travel& travel_m) const {
-    for_each_listener(frame, chunk.first, chunk.work, [&](const Earful& earful) {
-      const Grade grade = grade_of_travel(travel_m(earful), earful.range_m, earful.rule);
-      if (grade != Grade::kNone) chunk.out.push_back({earful.listener.id, earful.source.id, grade});
-    });
   }
 
   std::size_t memory_bytes() const { return audiences_.memory_bytes() + job_.memory_bytes(); }

@@ -1,9 +1,8 @@
-#include <deque>
 #include <utility>
 
 #include "core/hearing/earshot.hpp"
+#include "core/hearing/pathfinders.hpp"
 #include "core/hearing/strategies.hpp"
-#include "core/space/detour.hpp"
 
 namespace sensebench {
 namespace {
@@ -12,15 +11,13 @@ namespace {
 class Flood final : public Strategy {
  public:
   Flood(const World& world, const Workers& workers)
-      : rays_(world.sound_rays()), earshot_(world, workers), mesh_(world.navmesh()) {
-    for (std::size_t thread = 0; thread < workers.threads(); ++thread) queries_.emplace_back(mesh_);
-  }
+      : rays_(world.sound_rays()), earshot_(world, workers), detour_(world.navmesh(), workers.threads()) {}
 
-  void begin_tick(const Frame& frame) override { mesh_.set_doors(frame.open_doors); }
+  void begin_tick(const Frame& frame) override { detour_.mesh.set_doors(frame.open_doors); }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     return earshot_.for_each_sound(frame, due, out, [&](const Sound& sound, const Chunk& chunk) {
-      DetourQuery& query = queries_[chunk.thread];
+      DetourQuery& query = detour_.queries[chunk.thread];
       bool flooded = false;
       earshot_.grade_listeners(frame, chunk, [&](const Earful& earful) {
         if (goes_direct(earful, rays_, frame.open_doors, chunk.work)) return earful.straight_m;
@@ -36,15 +33,12 @@ class Flood final : public Strategy {
     });
   }
 
-  std::size_t memory_bytes() const override {
-    return earshot_.memory_bytes() + mesh_.memory_bytes() + queries_.size() * queries_.front().memory_bytes();
-  }
+  std::size_t memory_bytes() const override { return earshot_.memory_bytes() + detour_.memory_bytes(); }
 
  private:
   const RayScene& rays_;
   Earshot earshot_;
-  DetourMesh mesh_;
-  std::deque<DetourQuery> queries_;  ///< By thread.
+  Pathfinders detour_;
 };
 
 }  // namespace

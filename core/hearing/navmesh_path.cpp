@@ -1,8 +1,6 @@
-#include <deque>
-
 #include "core/hearing/earshot.hpp"
+#include "core/hearing/pathfinders.hpp"
 #include "core/hearing/strategies.hpp"
-#include "core/space/detour.hpp"
 
 namespace sensebench {
 namespace {
@@ -11,11 +9,9 @@ namespace {
 class NavmeshPath final : public Strategy {
  public:
   NavmeshPath(const World& world, const Workers& workers)
-      : rays_(world.sound_rays()), earshot_(world, workers), mesh_(world.navmesh()) {
-    for (std::size_t thread = 0; thread < workers.threads(); ++thread) queries_.emplace_back(mesh_);
-  }
+      : rays_(world.sound_rays()), earshot_(world, workers), detour_(world.navmesh(), workers.threads()) {}
 
-  void begin_tick(const Frame& frame) override { mesh_.set_doors(frame.open_doors); }
+  void begin_tick(const Frame& frame) override { detour_.mesh.set_doors(frame.open_doors); }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     return earshot_.grade_pairs(frame, due, out, [&](const Earful& earful, const Chunk& chunk) {
@@ -24,7 +20,7 @@ class NavmeshPath final : public Strategy {
       if (goes_direct(earful, rays_, frame.open_doors, chunk.work)) return earful.straight_m;
       if (!source.anchor.valid() || !listener.anchor.valid()) return kUnheard;
 
-      const DetourWalk walk = queries_[chunk.thread].walk(source.anchor, listener.anchor);
+      const DetourWalk walk = detour_.queries[chunk.thread].walk(source.anchor, listener.anchor);
       chunk.work.nodes += walk.nodes;
       if (walk.status == DetourWalk::Status::kOverflow) ++chunk.work.overflows;
       // A partial path ends at the wall nearest the listener. Taking it for whole is how guards hear into sealed rooms.
@@ -32,15 +28,12 @@ class NavmeshPath final : public Strategy {
     });
   }
 
-  std::size_t memory_bytes() const override {
-    return earshot_.memory_bytes() + mesh_.memory_bytes() + queries_.size() * queries_.front().memory_bytes();
-  }
+  std::size_t memory_bytes() const override { return earshot_.memory_bytes() + detour_.memory_bytes(); }
 
  private:
   const RayScene& rays_;
   Earshot earshot_;
-  DetourMesh mesh_;
-  std::deque<DetourQuery> queries_;  ///< By thread.
+  Pathfinders detour_;
 };
 
 }  // namespace

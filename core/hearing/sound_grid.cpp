@@ -1,5 +1,6 @@
 #include "core/hearing/sound_grid.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace sensebench {
@@ -47,10 +48,10 @@ void SoundGrid::build(const Frame& frame) {
     const Vec3 centre = frame.targets[frame.sounds[sound].source].feet;
     const float radius = padded_range(frame.sounds[sound]);
     balls.push_back({centre, radius * radius});
-    const std::uint32_t first_column = x.cell_of(centre.x - radius);
-    const std::uint32_t last_column = x.cell_of(centre.x + radius);
-    const std::uint32_t last_row = z.cell_of(centre.z + radius);
-    for (std::uint32_t row = z.cell_of(centre.z - radius); row <= last_row; ++row) {
+    const std::uint32_t first_column = x.cell_at(centre.x - radius);
+    const std::uint32_t last_column = x.cell_at(centre.x + radius);
+    const std::uint32_t last_row = z.cell_at(centre.z + radius);
+    for (std::uint32_t row = z.cell_at(centre.z - radius); row <= last_row; ++row) {
       for (std::uint32_t cell = row * columns + first_column; cell <= row * columns + last_column; ++cell) {
         entries.push_back({sound, first_entry[cell]});
         first_entry[cell] = static_cast<std::uint32_t>(entries.size() - 1);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -8,6 +7,7 @@
 #include "core/base/memory.hpp"
 #include "core/model/frame.hpp"
 #include "core/model/strategy.hpp"
+#include "core/space/grid.hpp"
 
 namespace sensebench {
 
@@ -17,16 +17,14 @@ struct SoundGrid {
   /// The most that one call of match() takes.
   static constexpr std::size_t kMostListeners = 1024;
 
-  /// Rounding never makes cell_of() fall as its argument rises, so a listener between the ends of a sound's reach is in
+  /// Rounding never makes cell_at() fall as its argument rises, so a listener between the ends of a sound's reach is in
   /// a cell between theirs.
   struct Axis {
     float origin = 0;
     float cells_per_m = 1;
     float last = 0;
 
-    std::uint32_t cell_of(float at) const {
-      return static_cast<std::uint32_t>(static_cast<int>(std::min(last, std::max(0.0F, (at - origin) * cells_per_m))));
-    }
+    std::uint32_t cell_at(float at) const { return cell_of((at - origin) * cells_per_m, last); }
   };
   struct Ball {
     Vec3 centre;

@@ -18,7 +18,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
 
-/// Axis::cell_of().
+/// Axis::cell_at().
 HWY_INLINE Words cells_of(const SoundGrid::Axis& axis, Floats at) {
   const FloatTag d;
   const Floats cells = hn::Mul(hn::Sub(at, hn::Set(d, axis.origin)), hn::Set(d, axis.cells_per_m));
@@ -30,8 +30,8 @@ HWY_INLINE Words cells_of(const SoundGrid::Axis& axis, Floats at) {
 void match_sounds(const SoundGrid& grid, const Agent* observers, Due due, SoundGrid::Matches& matches) {
   const WordTag du;
   const std::size_t lanes = hn::Lanes(du);
-  std::array<std::uint32_t, SoundGrid::kMostListeners + 16> listeners;
-  std::array<std::uint32_t, SoundGrid::kMostListeners + 16> entries;
+  std::array<std::uint32_t, SoundGrid::kMostListeners + kSimdOverrun> listeners;
+  std::array<std::uint32_t, SoundGrid::kMostListeners + kSimdOverrun> entries;
   std::ranges::copy(due, listeners.begin());
   std::size_t live = due.size();
   Floats x, y, z, unused;
@@ -66,8 +66,7 @@ void match_sounds(const SoundGrid& grid, const Agent* observers, Due due, SoundG
       load_columns([&](std::size_t lane) { return &observers[listeners[first + lane]].feet.x; }, x, y, z, unused);
       load_columns([&](std::size_t lane) { return &grid.balls[entry(lane).sound].centre.x; }, centre_x, centre_y,
                    centre_z, radius_squared);
-      load_columns([&](std::size_t lane) { return reinterpret_cast<const float*>(&entry(lane)); }, sound, next, unused,
-                   unused);
+      load_columns([&](std::size_t lane) { return as_floats(entry(lane)); }, sound, next, unused, unused);
       x = hn::Sub(x, centre_x);
       y = hn::Sub(y, centre_y);
       z = hn::Sub(z, centre_z);

@@ -1,14 +1,15 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <deque>
 #include <span>
-#include <utility>
 
 #include "core/base/shortlist.hpp"
-#include "core/hearing/earshot.hpp"
+#include "core/hearing/audiences.hpp"
 #include "core/hearing/strategies.hpp"
+#include "core/hearing/wave/hearers.hpp"
 #include "core/hearing/wave/wave.hpp"
+#include "core/model/chunked_job.hpp"
+#include "core/model/target_hints.hpp"
 #include "core/space/ray_batch.hpp"
 
 namespace sensebench {
@@ -31,139 +32,149 @@ struct Acoustics {
 /// Grades the listeners of a few sounds at a time, on one thread.
 class alignas(128) HearingDesk {
  public:
-  explicit HearingDesk(const Acoustics& acoustics)
-      : acoustics_(acoustics), waves_(acoustics.paving, acoustics.bends), batch_(acoustics.tree.depth) {}
-
-  void add_sound(const Agent& source, float range_m, std::size_t listeners) {
-    speakers_[sources_.size()] = &source;
-    sources_.add({source.anchor, range_m});
-    step_m_ = plan_distance(source.feet, source.anchor.point);
-    hearers_.expect(listeners);
-    goals_.expect(listeners);
+  HearingDesk(const Rule& rule, const Acoustics& acoustics)
+      : rule_(rule), acoustics_(acoustics), waves_(acoustics.paving, acoustics.bends), batch_(acoustics.tree.depth) {
+    hearers_.make_room(kUsualPairs);
+    hearers_.ears.reserve(rule.kinds.size());
+    rays_.make_room(kUsualPairs);
   }
 
-  /// Of the sound that was added last.
-  void add_listener(const Earful& earful) {
-    const Agent& listener = earful.listener;
-    const float steps_m = step_m_ + plan_distance(listener.anchor.point, listener.feet);
-    const float rise_m = std::abs(listener.feet.y - earful.source.feet.y);
-    const auto longest_walk = [&](float travel_m) {
-      const float squared = std::min((travel_m - rise_m) * (travel_m + rise_m), 1e30F);
-      return std::copysign(std::sqrt(std::abs(squared)), squared) - steps_m;
-    };
-    const float alert_m = earful.range_m * earful.rule.alert_share;
-    const std::array walks{longest_walk(earful.range_m), longest_walk(alert_m)};
-    const std::uint32_t near = earful.straight_m <= alert_m ? 1 : 0;
-    hearers_.offer({&listener, walks[0], walks[1], earful.rule.direct ? 1 + near : 0}, true);
-    goals_.offer({.at = wave::plan_of(listener.anchor.point),
-                  .polygon = earful.source.anchor.valid() ? listener.anchor.polygon : kNoPolygon,
-                  .source = static_cast<std::uint32_t>(sources_.size() - 1),
-                  .enough_m = walks[near]},
-                 true);
-  }
-
-  /// Reports the percepts of all that was added, and forgets it.
-  void grade(OpenDoors doors, const Chunk& chunk) {
-    chunk.work.nodes += waves_.spread(sources_.take(), goals_.all(), doors);
-    grade_by_walks();
-    chunk.work.rays += doubtful_.size();
-    grade_by_rays(doors);
-
-    percepts_.expect(hearers_.size());
-    for (std::size_t i = 0; i < hearers_.size(); ++i) {
-      const Hearer& hearer = hearers_[i];
-      percepts_.offer({hearer.listener->id, speakers_[goals_[i].source]->id, static_cast<Grade>(hearer.grade)},
-                      hearer.grade > 0);
-    }
-    const std::span<const Percept> heard = percepts_.take();
-    chunk.out.insert(chunk.out.end(), heard.begin(), heard.end());
-    hearers_.clear();
-    goals_.clear();
+  void hear(const Frame& frame, const Audiences& audiences, TargetHints& hints, const Chunk& chunk) {
+    list_hearers(frame, audiences, hints, chunk);
+    chunk.work.nodes += grade_by_walks(frame.open_doors);
+    chunk.work.rays += grade_by_rays(frame, hints);
+    report(chunk.out);
   }
 
   std::size_t memory_bytes() const {
     return sizeof(*this) + waves_.memory_bytes() + batch_.memory_bytes() - sizeof(batch_) + hearers_.memory_bytes() +
-           goals_.memory_bytes() + doubtful_.memory_bytes() + percepts_.memory_bytes();
+           doubtful_.memory_bytes() + rays_.memory_bytes() + percepts_.memory_bytes();
   }
 
  private:
-  static constexpr std::size_t kUsualListeners = 2048;
+  static constexpr std::size_t kUsualPairs = 2048;
 
-  struct Hearer {
-    const Agent* listener = nullptr;
-    float heard_walk_m = 0;  ///< The longest from anchor to anchor by which it hears; below 0 for none.
-    float alert_walk_m = 0;
-    std::uint32_t grade_by_ray = 0;  ///< The Grade that a clear ray would give.
-    std::uint32_t grade = 0;
+  struct Speaker {
+    const Agent* agent = nullptr;
+    std::span<const std::uint32_t> audience;
   };
 
-  // No way is shorter than the straight line, so where the walk gives the straight line's grade no ray could change it.
-  void grade_by_walks() {
-    doubtful_.expect(hearers_.size());
-    for (std::uint32_t i = 0; i < hearers_.size(); ++i) {
-      Hearer& hearer = hearers_[i];
-      const float walk_m = goals_[i].walk_m;
-      hearer.grade = std::uint32_t{walk_m <= hearer.heard_walk_m} + std::uint32_t{walk_m <= hearer.alert_walk_m};
-      doubtful_.offer(i, hearer.grade < hearer.grade_by_ray);
+  void list_hearers(const Frame& frame, const Audiences& audiences, TargetHints& hints, const Chunk& chunk) {
+    for (std::size_t index = chunk.first; index < chunk.last; ++index) audiences.prefetch_agents(frame, index);
+    hearers_.size = 0;
+    sources_.clear();
+    for (std::size_t index = chunk.first; index < chunk.last; ++index) {
+      const Sound& sound = frame.sounds[index];
+      const Agent& speaker = frame.targets[sound.source];
+      const auto first = static_cast<std::uint32_t>(hearers_.size);
+      chunk.work.pairs_tested += hearers_.add(rule_, frame, sound, audiences.of(index));
+      speakers_[sources_.size()] = {&speaker, audiences.of(index)};
+      sources_.add({speaker.anchor, sound.range_m, first, static_cast<std::uint32_t>(hearers_.size)});
+      prefetch_hints(hints.rows()[hints.row_of(speaker.id)]);
     }
   }
 
-  void grade_by_rays(OpenDoors doors) {
-    for (std::span<const std::uint32_t> rest = doubtful_.take(); !rest.empty();) {
-      const std::size_t count = std::min(rest.size(), RayBatch::kCapacity);
-      for (std::size_t i = 0; i < count; ++i) {
-        batch_.rays()[i] = {.from = hearers_[rest[i]].listener->eye, .to = speakers_[goals_[rest[i]].source]->eye};
-      }
-      for (const std::uint32_t i : batch_.cast(count, {acoustics_.tree, acoustics_.rays, doors, {&hints_, 1}}).clear) {
-        hearers_[rest[i]].grade = hearers_[rest[i]].grade_by_ray;
-      }
-      rest = rest.subspan(count);
+  /// Returns the steps that the waves took.
+  std::uint64_t grade_by_walks(OpenDoors doors) {
+    const std::span<float> walks_m = std::span(hearers_.walks_m).first(hearers_.size);
+    const std::uint64_t steps =
+        waves_.spread(sources_.all(), std::span(hearers_.goals).first(hearers_.size), doors, walks_m);
+    for (std::size_t pair = 0; pair < walks_m.size(); ++pair) {
+      hearers_.grades[pair] = std::uint32_t{walks_m[pair] <= hearers_.heard_walk_m[pair]} +
+                              std::uint32_t{walks_m[pair] <= hearers_.alert_walk_m[pair]};
     }
+    return steps;
   }
 
+  /// No way is shorter than the straight line, so where the walk gives the straight line's grade no ray could change
+  /// it. Returns the rays that no hint settled.
+  std::size_t grade_by_rays(const Frame& frame, TargetHints& hints) {
+    rays_.size = 0;
+    rays_.make_room(hearers_.size);
+    doubtful_.expect(hearers_.size);
+    for (std::size_t index = 0; index < sources_.size(); ++index) {
+      const wave::Source source = sources_[index];
+      for (std::uint32_t pair = source.first_goal; pair < source.last_goal; ++pair) {
+        doubtful_.offer(pair, hearers_.grades[pair] < hearers_.grades_by_ray[pair]);
+      }
+      const auto [speaker, audience] = speakers_[index];
+      for (const std::uint32_t pair : doubtful_.take()) {
+        rays_.add({frame.observers[audience[pair - source.first_goal]].eye, speaker->eye}, hints.row_of(speaker->id),
+                  pair);
+      }
+    }
+    const RayBatch::Outcome cast =
+        batch_.cast(rays_, {acoustics_.tree, acoustics_.rays, frame.open_doors, hints.rows()});
+    for (const std::uint32_t ray : cast.clear)
+      hearers_.grades[rays_.tags[ray]] = hearers_.grades_by_ray[rays_.tags[ray]];
+    return cast.traced;
+  }
+
+  void report(std::vector<Percept>& out) {
+    percepts_.expect(hearers_.size);
+    for (std::size_t index = 0; index < sources_.size(); ++index) {
+      const wave::Source source = sources_[index];
+      const AgentId speaker = speakers_[index].agent->id;
+      for (std::uint32_t pair = source.first_goal; pair < source.last_goal; ++pair) {
+        const std::uint32_t grade = hearers_.grades[pair];
+        percepts_.offer({hearers_.ids[pair], speaker, static_cast<Grade>(grade)}, grade > 0);
+      }
+    }
+    const std::span<const Percept> heard = percepts_.take();
+    out.insert(out.end(), heard.begin(), heard.end());
+  }
+
+  const Rule& rule_;
   const Acoustics& acoustics_;
   wave::Waves waves_;
   RayBatch batch_;
-  HintRow hints_{};
+  RayList rays_;
 
-  Shortlist<wave::Source> sources_{wave::Waves::kMostSources};
-  std::array<const Agent*, wave::Waves::kMostSources> speakers_{};
-  float step_m_ = 0;  ///< From the last source's feet to its anchor.
-  Shortlist<Hearer> hearers_{kUsualListeners};
-  Shortlist<wave::Goal> goals_{kUsualListeners};  ///< One for each hearer.
-  Shortlist<std::uint32_t> doubtful_{kUsualListeners};
-  Shortlist<Percept> percepts_{kUsualListeners};
+  Shortlist<wave::Source> sources_{wave::kMostSources};
+  std::array<Speaker, wave::kMostSources> speakers_;  ///< By source.
+  wave::Hearers hearers_;
+  Shortlist<std::uint32_t> doubtful_{kUsualPairs};
+  Shortlist<Percept> percepts_{kUsualPairs};
 };
 
 /// One wave a sound finds the walks to all its listeners, and rays go only to those whose grade they could raise.
 class Wavefront final : public Strategy {
  public:
-  Wavefront(const World& world, const Workers& workers) : acoustics_(world, workers), earshot_(world, workers) {
-    while (desks_.size() < workers.threads()) desks_.emplace_back(acoustics_);
+  Wavefront(const World& world, const Workers& workers)
+      : acoustics_(world, workers), audiences_(workers), job_(workers) {
+    while (desks_.size() < workers.threads()) desks_.emplace_back(world.rule(), acoustics_);
   }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
-    return earshot_.for_each_run_of_sounds(frame, due, wave::Waves::kMostSources, out, [&](const Chunk& chunk) {
-      HearingDesk& desk = desks_[chunk.thread];
-      for (std::size_t index = chunk.first; index < chunk.last; ++index) {
-        const Sound& sound = frame.sounds[index];
-        desk.add_sound(frame.targets[sound.source], sound.range_m, earshot_.most_listeners(index));
-        earshot_.for_each_listener(frame, index, chunk.work, [&](const Earful& earful) { desk.add_listener(earful); });
-      }
-      desk.grade(frame.open_doors, chunk);
-    });
+    audiences_.gather(frame, due);
+    // A target makes one sound at most, so no two threads share a row.
+    hints_.make_room(frame.targets.size(), frame.id_limit);
+    for (const Sound& sound : frame.sounds) hints_.admit(frame.targets[sound.source].id);
+    return job_.run(frame.sounds.size(), sounds_in_a_chunk(frame.sounds.size()), out,
+                    [&](const Chunk& chunk) { desks_[chunk.thread].hear(frame, audiences_, hints_, chunk); });
   }
 
   std::size_t memory_bytes() const override {
-    std::size_t bytes = earshot_.memory_bytes() + acoustics_.paving.memory_bytes() + acoustics_.bends.memory_bytes() +
-                        acoustics_.tree.memory_bytes();
+    std::size_t bytes = audiences_.memory_bytes() + job_.memory_bytes() + acoustics_.paving.memory_bytes() +
+                        acoustics_.bends.memory_bytes() + acoustics_.tree.memory_bytes() + hints_.memory_bytes();
     for (const HearingDesk& desk : desks_) bytes += desk.memory_bytes();
     return bytes;
   }
 
  private:
+  /// Waves that advance together share their waits for memory. But threads end evenly only with many chunks, and
+  /// large audiences would not fit the cache together.
+  std::size_t sounds_in_a_chunk(std::size_t sounds) const {
+    constexpr std::size_t kEnoughChunks = 14;
+    constexpr std::size_t kEnoughPairs = 512;
+    const std::size_t wanted = std::clamp<std::size_t>(sounds / kEnoughChunks, 2, wave::kMostSources);
+    return std::clamp<std::size_t>(kEnoughPairs * sounds / (audiences_.pairs() + 1), 1, wanted);
+  }
+
   Acoustics acoustics_;
-  Earshot earshot_;
+  Audiences audiences_;
+  ChunkedJob job_;
+  TargetHints hints_;
   std::deque<HearingDesk> desks_;  ///< By thread.
 };
 

@@ -1,11 +1,9 @@
 #include <vector>
 
 #include "core/model/chunked_job.hpp"
-#include "core/sight/eye_grid.hpp"
-#include "core/sight/mark_order.hpp"
-#include "core/sight/outlook.hpp"
 #include "core/sight/point_tally.hpp"
 #include "core/sight/strategies.hpp"
+#include "core/sight/survey.hpp"
 
 namespace sensebench {
 namespace {
@@ -14,79 +12,74 @@ namespace {
 /// go to Embree together: they end at one point, so they cross the same few nodes of its tree.
 class Batched final : public Strategy {
  public:
-  Batched(const World& world, const Workers& workers) : outlooks_(world), job_(workers), batches_(workers.threads()) {}
+  Batched(const World& world, const Workers& workers) : survey_(world), job_(workers), desks_(workers.threads()) {}
 
-  void begin_tick(const Frame& frame) override {
-    outlooks_.update(frame);
-    mark_order_.update(outlooks_);
-  }
+  void begin_tick(const Frame& /*frame*/) override { survey_.begin_tick(); }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     Work work;
-    for (const KindId kind : outlooks_.kinds_present()) {
-      const Outlook& outlook = outlooks_[kind];
-      eyes_.build(frame, due, kind, outlook);
-      for (Batch& batch : batches_) batch.make_room(eyes_.size());
-      const std::span<const std::uint32_t> order = mark_order_.near(eyes_, kind, outlook);
-      work += job_.run(order.size(), 16, out, [&](const Chunk& chunk) {
-        for (std::size_t i = chunk.first; i < chunk.last; ++i) look_at(outlook, order[i], frame.open_doors, chunk);
+    survey_.for_each_watch(frame, due, [&](const Watch& watch) {
+      for (Desk& desk : desks_) desk.make_room(watch.eyes.size());
+      work += job_.run(watch.marks.size(), 16, out, [&](const Chunk& chunk) {
+        for (std::size_t i = chunk.first; i < chunk.last; ++i) look_at(watch, watch.marks[i], frame.open_doors, chunk);
       });
-    }
+    });
     return work;
   }
 
   std::size_t memory_bytes() const override {
-    std::size_t bytes =
-        outlooks_.memory_bytes() + eyes_.memory_bytes() + job_.memory_bytes() + mark_order_.memory_bytes();
-    for (const Batch& b : batches_) bytes += heap_bytes(b.sightings, b.segments, b.blocked) + b.tally.memory_bytes();
+    std::size_t bytes = survey_.memory_bytes() + job_.memory_bytes();
+    for (const Desk& desk : desks_) {
+      bytes += desk.rays.memory_bytes() + heap_bytes(desk.segments, desk.blocked) + desk.tally.memory_bytes();
+    }
     return bytes;
   }
 
  private:
   /// One thread's scratch memory.
-  struct alignas(128) Batch {
-    std::vector<Sighting> sightings;
+  struct alignas(128) Desk {
+    RayList rays;
     std::vector<Segment> segments;
     std::vector<std::uint8_t> blocked;
     PointTally tally;
 
     void make_room(std::size_t observers) {
-      if (sightings.size() >= observers + EyeGrid::kOverrun) return;
-      const std::size_t room = observers + observers / 2 + EyeGrid::kOverrun;
-      sightings.resize(room);
-      segments.resize(room);
-      blocked.resize(room);
-      tally.make_room(room);
+      rays.make_room(observers);
+      segments.resize(rays.room());
+      blocked.resize(rays.room());
+      tally.make_room(observers);
     }
   };
 
-  void look_at(const Outlook& outlook, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
-    Batch& batch = batches_[chunk.thread];
+  void look_at(const Watch& watch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
+    auto& [rays, segments, blocked, tally] = desks_[chunk.thread];
+    const Outlook& outlook = watch.outlook;
     const Mark& mark = outlook.marks()[index];
     const std::uint32_t min_points = outlook.rule().min_points;
     for (const Vec3 point : outlook.aim_points(index)) {
-      std::size_t rays = 0;
-      for (const Sighting found :
-           eyes_.sightings(outlook.view(), point, mark.range_scale, batch.sightings, chunk.work)) {
-        if (eyes_.id(found.slot()) == mark.id || !batch.tally.wants(found.slot(), found.grade(), min_points)) continue;
-        batch.sightings[rays] = found;
-        batch.segments[rays++] = {eyes_.eye(found.slot()), point};
+      rays.size = 0;
+      watch.eyes.add_rays(outlook.view(), {point, mark.range_scale}, rays, chunk.work);
+      std::size_t count = 0;
+      for (std::size_t ray = 0; ray < rays.size; ++ray) {
+        const Sighting found{rays.tags[ray]};
+        if (watch.eyes.id(found.slot()) == mark.id || !tally.wants(found.slot(), found.grade(), min_points)) continue;
+        rays.tags[count] = found.bits;
+        segments[count++] = rays.segment(ray);
       }
-      outlook.rays().blocked(std::span(batch.segments).first(rays), doors, batch.blocked);
-      chunk.work.rays += rays;
-      for (std::size_t ray = 0; ray < rays; ++ray) {
-        if (batch.blocked[ray] == 0) batch.tally.add(batch.sightings[ray].slot(), batch.sightings[ray].grade());
+      outlook.rays().blocked(std::span(segments).first(count), doors, blocked);
+      chunk.work.rays += count;
+      for (std::size_t ray = 0; ray < count; ++ray) {
+        const Sighting found{rays.tags[ray]};
+        if (blocked[ray] == 0) tally.add(found.slot(), found.grade());
       }
     }
-    batch.tally.settle(min_points,
-                       [&](std::uint32_t slot, Grade grade) { chunk.out.push_back({eyes_.id(slot), mark.id, grade}); });
+    tally.settle(min_points,
+                 [&](std::uint32_t slot, Grade grade) { chunk.out.push_back({watch.eyes.id(slot), mark.id, grade}); });
   }
 
-  Outlooks outlooks_;
-  MarkOrder mark_order_;
-  EyeGrid eyes_;
+  Survey survey_;
   ChunkedJob job_;
-  std::vector<Batch> batches_;  ///< By thread.
+  std::vector<Desk> desks_;  ///< By thread.
 };
 
 }  // namespace

@@ -7,15 +7,17 @@
 
 namespace sensebench {
 
-void EyeGrid::choose(const Frame& frame, Due due, KindId kind, const Outlook& outlook) {
-  chosen_.resize(due.size());
+std::size_t EyeGrid::choose(const Frame& frame, Due due, KindId kind, const Outlook& outlook) {
+  chosen_.clear();
+  chosen_.expect(due.size());
   const std::span<const Mark> marks = outlook.marks();
-  std::size_t count = 0;
+  std::size_t of_kind = 0;
   const auto keep_those = [&](const auto& wanted) {
     for (const std::uint32_t index : due) {
-      const Agent& observer = frame.observers[index];
-      chosen_[count] = index;
-      count += static_cast<std::size_t>(observer.kind == kind) & static_cast<std::size_t>(wanted(observer.eye));
+      const Agent& agent = frame.observers[index];
+      if (agent.kind != kind) continue;
+      ++of_kind;
+      if (wanted(agent.eye)) chosen_.offer({agent.eye, agent.feet.y, agent.gaze, agent.id}, true);
     }
   };
   const auto in_reach = [](Vec3 eye, const Mark& mark) {
@@ -32,53 +34,41 @@ void EyeGrid::choose(const Frame& frame, Due due, KindId kind, const Outlook& ou
   } else {
     keep_those([](Vec3 /*eye*/) { return true; });
   }
-  chosen_.resize(count);
+  return of_kind;
 }
 
-void EyeGrid::build(const Frame& frame, Due due, KindId kind, const Outlook& outlook) {
-  keep_room(chosen_, due.size());
-  choose(frame, due, kind, outlook);
-  const std::size_t count = chosen_.size();
-
+std::size_t EyeGrid::build(const Frame& frame, Due due, KindId kind, const Outlook& outlook) {
+  const std::size_t of_kind = choose(frame, due, kind, outlook);
   const ViewBound bound = outlook.view().bound();
   const float pitch_weight = outlook.view().has_wedge() ? 0 : 1;
   float shortest_gaze_squared = 1;
   const auto centre = [&](std::size_t i) {
-    const Agent& observer = frame.observers[chosen_[i]];
+    const Observer& observer = chosen_[i];
     const Vec3 gaze{observer.gaze.x, observer.gaze.y * pitch_weight, observer.gaze.z};
     shortest_gaze_squared = std::min(shortest_gaze_squared, length_squared(gaze));
     return observer.eye + gaze * bound.ahead_m;
   };
   // Starting a run costs as much as testing a few dozen observers, which sets the best height of a row.
-  constexpr float kRowPoints = 48;
-  grid_.build(count, bound.radius_m / 6, centre, kRowPoints);
+  constexpr float kRowPoints = 24;
+  grid_.build(size(), bound.radius_m / 6, centre, kRowPoints);
   // A gaze of zero, or the plan of a pitched one for a wedge, leaves the centre short of its place by this much.
   radius_m_ = bound.radius_m + bound.ahead_m * (1 - std::sqrt(shortest_gaze_squared));
 
   Columns& c = columns_;
-  for (std::vector<float>* column : {&c.eye_x, &c.eye_y, &c.eye_z, &c.gaze_x, &c.gaze_y, &c.gaze_z, &c.feet_y}) {
-    keep_room(*column, count + kOverrun);
-    column->resize(count + kOverrun);
+  if (c.id.size() < size() + kSimdOverrun) {
+    c.id.resize(size() + size() / 2 + kSimdOverrun);
+    for (std::vector<float>* column : {&c.eye_x, &c.eye_y, &c.eye_z, &c.feet_y, &c.gaze_x, &c.gaze_y, &c.gaze_z}) {
+      column->resize(c.id.size());
+    }
   }
-  keep_room(ids_, count);
-  ids_.resize(count);
-  for (std::size_t slot = 0; slot < count; ++slot) {
-    const Agent& observer = frame.observers[chosen_[grid_.points()[slot]]];
-    c.eye_x[slot] = observer.eye.x;
-    c.eye_y[slot] = observer.eye.y;
-    c.eye_z[slot] = observer.eye.z;
-    c.gaze_x[slot] = observer.gaze.x;
-    c.gaze_y[slot] = observer.gaze.y;
-    c.gaze_z[slot] = observer.gaze.z;
-    c.feet_y[slot] = observer.feet.y;
-    ids_[slot] = observer.id;
-  }
+  fill_columns();
+  return of_kind;
 }
 
 std::size_t EyeGrid::memory_bytes() const {
   const Columns& c = columns_;
-  return grid_.memory_bytes() +
-         heap_bytes(c.eye_x, c.eye_y, c.eye_z, c.gaze_x, c.gaze_y, c.gaze_z, c.feet_y, chosen_, ids_);
+  return chosen_.memory_bytes() + grid_.memory_bytes() +
+         heap_bytes(c.eye_x, c.eye_y, c.eye_z, c.feet_y, c.gaze_x, c.gaze_y, c.gaze_z, c.id);
 }
 
 }  // namespace sensebench

@@ -5,10 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "core/base/shortlist.hpp"
 #include "core/model/strategy.hpp"
 #include "core/sight/outlook.hpp"
 #include "core/sight/view.hpp"
 #include "core/space/grid.hpp"
+#include "core/space/ray_list.hpp"
 
 namespace sensebench {
 
@@ -26,36 +28,47 @@ struct Sighting {
 /// Asking for each target, rather than each observer, gives long runs to test and rays that end at one point.
 class EyeGrid {
  public:
-  /// SIMD may read and write this many values past the end of an array.
-  static constexpr std::size_t kOverrun = 64;
-
-  /// The observers' fields, by slot.
+  /// What a zone test needs of an observer, laid out for two loads.
+  struct alignas(32) Observer {
+    Vec3 eye;
+    float feet_y = 0;
+    Vec3 gaze;
+    AgentId id = 0;
+  };
+  /// The same by slot.
   struct Columns {
-    std::vector<float> eye_x, eye_y, eye_z, gaze_x, gaze_y, gaze_z, feet_y;
+    std::vector<float> eye_x, eye_y, eye_z, feet_y, gaze_x, gaze_y, gaze_z;
+    std::vector<AgentId> id;
   };
 
-  /// Takes the due observers that are of `kind`, to be asked about the aim points of `outlook`.
-  void build(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
+  /// Takes the due observers that are of `kind`, to be asked about the aim points of `outlook`, and returns how many
+  /// there are. It may leave out those who are far from all marks.
+  std::size_t build(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
 
-  std::size_t size() const { return ids_.size(); }
-  AgentId id(std::uint32_t slot) const { return ids_[slot]; }
+  std::size_t size() const { return chosen_.size(); }
+  AgentId id(std::uint32_t slot) const { return columns_.id[slot]; }
   Vec3 eye(std::uint32_t slot) const { return {columns_.eye_x[slot], columns_.eye_y[slot], columns_.eye_z[slot]}; }
 
-  /// The observers for whom View::grade() of `point` is not none, in the order of their slots. They are put in
-  /// `room`, which needs size() + kOverrun places.
-  std::span<Sighting> sightings(const View& view, Vec3 point, float range_scale, std::span<Sighting> room,
-                                Work& work) const;
+  /// A point to look at.
+  struct Aim {
+    Vec3 point;
+    float range_scale = 1;
+    std::uint32_t hint_row = 0;
+  };
+  /// Adds a ray from each observer for whom View::grade() of the point is not none, in the order of their slots. Its
+  /// tag is the Sighting. The list needs room for size() more.
+  void add_rays(const View& view, const Aim& aim, RayList& rays, Work& work) const;
 
   std::size_t memory_bytes() const;
 
  private:
-  void choose(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
+  std::size_t choose(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
+  void fill_columns();
 
+  Shortlist<Observer> chosen_;
   Grid grid_;
   float radius_m_ = 0;  ///< Of a circle about any observer's place in the grid that holds its zones.
   Columns columns_;
-  std::vector<std::uint32_t> chosen_;  ///< Into Frame::observers.
-  std::vector<AgentId> ids_;
 };
 
 }  // namespace sensebench

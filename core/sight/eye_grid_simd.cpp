@@ -1,6 +1,7 @@
-// View::grade() for a vector of observers at a time. Highway compiles this file once for each instruction set.
-// The operations and their order are those of View, with no fused multiply-add, so every target gives the same bits.
+// EyeGrid's work on a vector of observers at a time. Highway compiles this file once for each instruction set.
+// The zone test has View's operations in View's order, with no fused multiply-add, so every target gives the same bits.
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 
@@ -18,86 +19,138 @@
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
 
-/// What the test of a zone needs for one target, each a single load.
-struct ScaledZone {
-  float range_squared;
-  float along_weight;
-  float across_weight;
-  std::uint32_t grade;
+void transpose_observers(const EyeGrid::Observer* observers, std::span<const std::uint32_t> order,
+                         EyeGrid::Columns& columns) {
+  const FloatTag d;
+  const std::size_t lanes = hn::Lanes(d);
+  std::array<std::uint32_t, kSimdOverrun> last_few{};
+  for (std::size_t first = 0; first < order.size(); first += lanes) {
+    const std::uint32_t* some = &order[first];
+    if (first + lanes > order.size()) {
+      std::ranges::copy(order.subspan(first), last_few.begin());
+      some = last_few.data();
+    }
+    Floats x, y, z, fourth;
+    load_columns([&](std::size_t lane) { return &observers[some[lane]].eye.x; }, x, y, z, fourth);
+    hn::StoreU(x, d, &columns.eye_x[first]);
+    hn::StoreU(y, d, &columns.eye_y[first]);
+    hn::StoreU(z, d, &columns.eye_z[first]);
+    hn::StoreU(fourth, d, &columns.feet_y[first]);
+    load_columns([&](std::size_t lane) { return &observers[some[lane]].gaze.x; }, x, y, z, fourth);
+    hn::StoreU(x, d, &columns.gaze_x[first]);
+    hn::StoreU(y, d, &columns.gaze_y[first]);
+    hn::StoreU(z, d, &columns.gaze_z[first]);
+    hn::StoreU(hn::BitCast(WordTag(), fourth), WordTag(), &columns.id[first]);
+  }
+}
+
+/// What the test of a zone needs for one target, each value in every lane, so that it is an operand straight from
+/// memory.
+struct alignas(64) ScaledZone {
+  std::array<float, kSimdOverrun> range_squared, along_weight, across_weight;
+  std::array<std::uint32_t, kSimdOverrun> grade;
 };
 
-HWY_INLINE ScaledZone scaled(const ViewZone& zone, float range_scale) {
+HWY_INLINE void scale_zone(const ViewZone& zone, float range_scale, ScaledZone& scaled) {
+  const FloatTag d;
   const float range = zone.range_m * range_scale;
-  return {range * range, zone.along_weight, zone.across_weight, static_cast<std::uint32_t>(zone.grade)};
+  hn::Store(hn::Set(d, range * range), d, scaled.range_squared.data());
+  hn::Store(hn::Set(d, zone.along_weight), d, scaled.along_weight.data());
+  hn::Store(hn::Set(d, zone.across_weight), d, scaled.across_weight.data());
+  hn::Store(hn::Set(WordTag(), static_cast<std::uint32_t>(zone.grade)), WordTag(), scaled.grade.data());
 }
 
-/// With `kFewCones` the zones are read from `ready`.
-template <bool kFewCones>
-std::size_t grade_run(const EyeGrid::Columns& eyes, std::uint32_t first, std::uint32_t last,
-                      std::span<const ViewZone> zones, const ScaledZone* ready, Vec3 point, float range_scale,
-                      std::uint32_t* HWY_RESTRICT out) {
+/// Writes the eye and the Sighting of each observer that has the point in a zone, after the end of `rays`, and returns
+/// their number. A view of `kCones` cones has its loop over them unrolled; 0 serves any view.
+template <std::size_t kCones>
+std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m,
+                           std::span<const ViewZone> zones, const EyeGrid::Aim& aim, RayList& rays, Work& work) {
   const FloatTag d;
   const WordTag du;
-  const auto lanes = static_cast<std::uint32_t>(hn::Lanes(d));
-  std::size_t found = 0;
-  for (std::uint32_t slot = first; slot < last; slot += lanes) {
-    const auto x = hn::Sub(hn::Set(d, point.x), hn::LoadU(d, &eyes.eye_x[slot]));
-    const auto y = hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.eye_y[slot]));
-    const auto z = hn::Sub(hn::Set(d, point.z), hn::LoadU(d, &eyes.eye_z[slot]));
-    const auto gaze_x = hn::LoadU(d, &eyes.gaze_x[slot]);
-    const auto gaze_y = hn::LoadU(d, &eyes.gaze_y[slot]);
-    const auto gaze_z = hn::LoadU(d, &eyes.gaze_z[slot]);
+  std::array<ScaledZone, std::max<std::size_t>(kCones, 1)> scaled;
+  for (std::size_t index = 0; index != kCones; ++index) scale_zone(zones[index], aim.range_scale, scaled[index]);
+  // Copied, or they would be read again after each write.
+  const Vec3 point = aim.point;
+  const std::array eye{eyes.eye_x.data(), eyes.eye_y.data(), eyes.eye_z.data()};
+  const std::array gaze{eyes.gaze_x.data(), eyes.gaze_y.data(), eyes.gaze_z.data()};
+  const std::array from{rays.from[0].data(), rays.from[1].data(), rays.from[2].data()};
+  std::uint32_t* const tags = rays.tags.data();
+  std::size_t end = rays.size;
 
-    const auto cross_x = hn::Sub(hn::Mul(y, gaze_z), hn::Mul(z, gaze_y));
-    const auto cross_y = hn::Sub(hn::Mul(z, gaze_x), hn::Mul(x, gaze_z));
-    const auto cross_z = hn::Sub(hn::Mul(x, gaze_y), hn::Mul(y, gaze_x));
-    const auto distance_squared = hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
-    const auto along = hn::Add(hn::Add(hn::Mul(x, gaze_x), hn::Mul(y, gaze_y)), hn::Mul(z, gaze_z));
-    const auto along_squared = hn::Mul(along, hn::Abs(along));
-    const auto across_squared =
-        hn::Add(hn::Add(hn::Mul(cross_x, cross_x), hn::Mul(cross_y, cross_y)), hn::Mul(cross_z, cross_z));
+  const Grid::Circle circle = grid.circle(point, radius_m);
+  for (std::uint32_t row = circle.first_row; row < circle.end_row; ++row) {
+    const auto [first, last] = grid.run(circle, row);
+    work.pairs_tested += last - first;
+    for (std::size_t slot = first; slot < last; slot += hn::Lanes(d)) {
+      const auto eye_x = hn::LoadU(d, eye[0] + slot);
+      const auto eye_y = hn::LoadU(d, eye[1] + slot);
+      const auto eye_z = hn::LoadU(d, eye[2] + slot);
+      const auto x = hn::Sub(hn::Set(d, point.x), eye_x);
+      const auto y = hn::Sub(hn::Set(d, point.y), eye_y);
+      const auto z = hn::Sub(hn::Set(d, point.z), eye_z);
+      const auto gaze_x = hn::LoadU(d, gaze[0] + slot);
+      const auto gaze_y = hn::LoadU(d, gaze[1] + slot);
+      const auto gaze_z = hn::LoadU(d, gaze[2] + slot);
 
-    // From the last zone to the first, so that the first to hold the point has the last word.
-    auto grades = hn::Zero(du);
-    for (std::size_t index = zones.size(); index-- > 0;) {
-      const ViewZone& zone = zones[index];
-      const ScaledZone& test = kFewCones ? ready[index] : scaled(zone, range_scale);
-      const auto limit = hn::Set(d, test.range_squared);
-      const auto along_weight = hn::Set(d, test.along_weight);
-      const auto across_weight = hn::Set(d, test.across_weight);
-      auto inside = hn::And(hn::Le(distance_squared, limit),
-                            hn::Ge(hn::Mul(along_weight, along_squared), hn::Mul(across_weight, across_squared)));
-      if (!kFewCones && zone.shape == Shape::kWedge) {
-        const auto plan_along = hn::Add(hn::Mul(x, gaze_x), hn::Mul(z, gaze_z));
-        const auto rise = hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.feet_y[slot]));
-        inside = hn::And(hn::And(hn::Le(hn::Add(hn::Mul(x, x), hn::Mul(z, z)), limit),
-                                 hn::Ge(hn::Mul(along_weight, hn::Mul(plan_along, hn::Abs(plan_along))),
-                                        hn::Mul(across_weight, hn::Mul(cross_y, cross_y)))),
-                         hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zone.height_m))));
+      const auto cross_x = hn::Sub(hn::Mul(y, gaze_z), hn::Mul(z, gaze_y));
+      const auto cross_y = hn::Sub(hn::Mul(z, gaze_x), hn::Mul(x, gaze_z));
+      const auto cross_z = hn::Sub(hn::Mul(x, gaze_y), hn::Mul(y, gaze_x));
+      const auto distance_squared = hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
+      const auto along = hn::Add(hn::Add(hn::Mul(x, gaze_x), hn::Mul(y, gaze_y)), hn::Mul(z, gaze_z));
+      const auto along_squared = hn::Mul(along, hn::Abs(along));
+      const auto across_squared =
+          hn::Add(hn::Add(hn::Mul(cross_x, cross_x), hn::Mul(cross_y, cross_y)), hn::Mul(cross_z, cross_z));
+
+      // From the last zone to the first, so that the first to hold the point has the last word.
+      auto grades = hn::Zero(du);
+      for (std::size_t index = kCones > 0 ? kCones : zones.size(); index-- > 0;) {
+        if constexpr (kCones == 0) scale_zone(zones[index], aim.range_scale, scaled[0]);
+        const ScaledZone& test = scaled[kCones > 0 ? index : 0];
+        const auto limit = hn::Load(d, test.range_squared.data());
+        const auto along_weight = hn::Load(d, test.along_weight.data());
+        const auto across_weight = hn::Load(d, test.across_weight.data());
+        auto inside = hn::And(hn::Le(distance_squared, limit),
+                              hn::Ge(hn::Mul(along_weight, along_squared), hn::Mul(across_weight, across_squared)));
+        if (kCones == 0 && zones[index].shape == Shape::kWedge) {
+          const auto plan_along = hn::Add(hn::Mul(x, gaze_x), hn::Mul(z, gaze_z));
+          const auto rise = hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.feet_y[slot]));
+          inside = hn::And(hn::And(hn::Le(hn::Add(hn::Mul(x, x), hn::Mul(z, z)), limit),
+                                   hn::Ge(hn::Mul(along_weight, hn::Mul(plan_along, hn::Abs(plan_along))),
+                                          hn::Mul(across_weight, hn::Mul(cross_y, cross_y)))),
+                           hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zones[index].height_m))));
+        }
+        grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Load(du, test.grade.data()), grades);
       }
-      grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Set(du, test.grade), grades);
-    }
 
-    const auto keep = hn::AndNot(hn::Eq(grades, hn::Zero(du)), hn::FirstN(du, last - slot));
-    const auto sightings = hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(counting_from(slot)), grades);
-    found += pack(du, sightings, keep, out + found);
+      const auto seen = hn::AndNot(hn::Eq(grades, hn::Zero(du)), hn::FirstN(du, last - slot));
+      pack(d, eye_x, hn::RebindMask(d, seen), from[0] + end);
+      pack(d, eye_y, hn::RebindMask(d, seen), from[1] + end);
+      pack(d, eye_z, hn::RebindMask(d, seen), from[2] + end);
+      end += pack(du, hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(counting_from(slot)), grades), seen, tags + end);
+    }
   }
-  return found;
+  return end - rays.size;
 }
 
-std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, const View& view, Vec3 point, float radius_m,
-                           float range_scale, std::uint32_t* out, Work& work) {
-  std::size_t found = 0;
-  const std::span<const ViewZone> zones = view.zones();
-  std::array<ScaledZone, 8> ready;
-  const bool few_cones = !view.has_wedge() && zones.size() <= ready.size();
-  for (std::size_t i = 0; few_cones && i < zones.size(); ++i) ready[i] = scaled(zones[i], range_scale);
-  const auto run = few_cones ? grade_run<true> : grade_run<false>;
-  grid.for_each_run(point, radius_m, [&](std::uint32_t first, std::uint32_t last) {
-    found += run(eyes, first, last, zones, ready.data(), point, range_scale, out + found);
-    work.pairs_tested += last - first;
-  });
-  return found;
+void list_rays(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
+               const EyeGrid::Aim& aim, RayList& rays, Work& work) {
+  static constexpr std::array kByCones{find_sightings<0>, find_sightings<1>, find_sightings<2>, find_sightings<3>,
+                                       find_sightings<4>, find_sightings<5>, find_sightings<6>};
+  const std::size_t cones = view.has_wedge() || view.zones().size() >= kByCones.size() ? 0 : view.zones().size();
+  const std::size_t start = rays.size;
+  rays.size += kByCones[cones](grid, eyes, radius_m, view.zones(), aim, rays, work);
+
+  const FloatTag d;
+  const WordTag du;
+  const EyeGrid::Aim same = aim;
+  const std::array to{rays.to[0].data(), rays.to[1].data(), rays.to[2].data()};
+  std::uint32_t* const rows = rays.hint_rows.data();
+  for (std::size_t first = start, end = rays.size; first < end; first += hn::Lanes(d)) {
+    hn::StoreU(hn::Set(d, same.point.x), d, to[0] + first);
+    hn::StoreU(hn::Set(d, same.point.y), d, to[1] + first);
+    hn::StoreU(hn::Set(d, same.point.z), d, to[2] + first);
+    hn::StoreU(hn::Set(du, same.hint_row), du, rows + first);
+  }
 }
 
 }  // namespace sensebench::HWY_NAMESPACE
@@ -106,15 +159,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sensebench {
 
-HWY_EXPORT(find_sightings);
+HWY_EXPORT(transpose_observers);
+HWY_EXPORT(list_rays);
 
-std::span<Sighting> EyeGrid::sightings(const View& view, Vec3 point, float range_scale, std::span<Sighting> room,
-                                       Work& work) const {
-  assert(room.size() >= size() + kOverrun);
+void EyeGrid::fill_columns() {
+  HWY_DYNAMIC_DISPATCH(transpose_observers)(chosen_.all().data(), grid_.points(), columns_);
+}
+
+void EyeGrid::add_rays(const View& view, const Aim& aim, RayList& rays, Work& work) const {
+  assert(rays.room() >= rays.size + size() + kSimdOverrun);
   // The second term covers the rounding of the centres far from the origin.
-  const float radius_m = radius_m_ + 3e-7F * (std::abs(point.x) + std::abs(point.z));
-  return room.first(HWY_DYNAMIC_DISPATCH(find_sightings)(grid_, columns_, view, point, radius_m, range_scale,
-                                                         &room.front().bits, work));
+  const float radius_m = radius_m_ + 3e-7F * (std::abs(aim.point.x) + std::abs(aim.point.z));
+  HWY_DYNAMIC_DISPATCH(list_rays)(grid_, columns_, radius_m, view, aim, rays, work);
 }
 
 }  // namespace sensebench

@@ -80,6 +80,8 @@ class Outlooks {
 
   /// Updates the outlooks of the kinds that have an observer in the frame.
   void update(const Frame& frame);
+  /// The same for one kind, for a caller that finds out for itself which are present.
+  void update(const Frame& frame, KindId kind) { outlooks_[kind].update(frame); }
 
   std::span<const KindId> kinds_present() const { return present_; }
   const Outlook& operator[](KindId kind) const { return outlooks_[kind]; }

@@ -12,6 +12,12 @@
 
 namespace sensebench {
 
+/// The cell that a coordinate, in widths of a cell, is in or nearest to. It never falls as the coordinate rises.
+inline std::uint32_t cell_of(float coordinate, float last_cell) {
+  // By way of int, as CPUs convert to that in one step.
+  return static_cast<std::uint32_t>(static_cast<int>(std::min(last_cell, std::max(0.0F, coordinate))));
+}
+
 /// Points sorted into cells in plan. Cells lie row by row, so the points near a place form a few unbroken runs
 /// of slots, which suits both the cache and SIMD.
 class Grid {
@@ -33,23 +39,45 @@ class Grid {
   /// For each slot, the index of the point in it.
   std::span<const std::uint32_t> points() const { return points_; }
 
-  /// Calls `visit(first, last)` for runs of slots that hold every point within `radius_m` of `centre` in plan, and
-  /// some beyond it.
-  template <typename Visit>
-  void for_each_run(Vec3 centre, float radius_m, const Visit& visit) const {
-    // In widths of a cell. The slack covers the rounding here and in the sort.
+  /// A circle in plan, in widths of a cell, and the rows that it touches.
+  struct Circle {
+    float x = 0;
+    float z = 0;
+    float radius = 0;
+    std::uint32_t first_row = 0;
+    std::uint32_t end_row = 0;
+  };
+  Circle circle(Vec3 centre, float radius_m) const {
     const float x = (centre.x - origin_.x) * cells_per_m_;
     const float z = (centre.z - origin_.z) * cells_per_m_;
+    // The slack covers the rounding here and in the sort.
     const float radius = radius_m * cells_per_m_ * 1.0001F + slack_;
     if (x + radius < 0 || z + radius < 0 || x - radius > last_.x + 1 || z - radius > (last_.z + 1) * row_height_)
-      return;
-    const std::uint32_t last_row = cell_of((z + radius) * rows_per_cell_, last_.z);
-    for (std::uint32_t row = cell_of((z - radius) * rows_per_cell_, last_.z); row <= last_row; ++row) {
-      const float low = static_cast<float>(row) * row_height_;
-      const float gap = std::max({low - z, z - (low + row_height_), 0.0F});
-      const float half_width = std::sqrt(std::max(radius * radius - gap * gap, 0.0F));
-      const std::uint32_t first = starts_[row * columns_ + cell_of(x - half_width, last_.x)];
-      const std::uint32_t last = starts_[row * columns_ + cell_of(x + half_width, last_.x) + 1];
+      return {};
+    return {x, z, radius, cell_of((z - radius) * rows_per_cell_, last_.z),
+            cell_of((z + radius) * rows_per_cell_, last_.z) + 1};
+  }
+
+  /// The slots from `first` to before `last`.
+  struct Run {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+  };
+  /// It holds every point of the row that is in the circle, and some beyond it.
+  Run run(const Circle& circle, std::uint32_t row) const {
+    const float low = static_cast<float>(row) * row_height_;
+    const float gap = std::max({low - circle.z, circle.z - (low + row_height_), 0.0F});
+    const float half_width = std::sqrt(std::max(circle.radius * circle.radius - gap * gap, 0.0F));
+    return {starts_[row * columns_ + cell_of(circle.x - half_width, last_.x)],
+            starts_[row * columns_ + cell_of(circle.x + half_width, last_.x) + 1]};
+  }
+
+  /// Calls `visit(first, last)` for each run of the circle that is not empty.
+  template <typename Visit>
+  void for_each_run(Vec3 centre, float radius_m, const Visit& visit) const {
+    const Circle near = circle(centre, radius_m);
+    for (std::uint32_t row = near.first_row; row < near.end_row; ++row) {
+      const auto [first, last] = run(near, row);
       if (first < last) visit(first, last);
     }
   }
@@ -62,9 +90,6 @@ class Grid {
     float z = 0;
   };
 
-  static std::uint32_t cell_of(float coordinate, float last) {
-    return static_cast<std::uint32_t>(std::min(std::max(coordinate, 0.0F), last));
-  }
   void sort_places(float cell_m, float row_points);
 
   Place origin_;

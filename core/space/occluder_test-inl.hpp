@@ -12,15 +12,16 @@
 #include <hwy/highway.h>
 
 #include "core/base/lanes-inl.hpp"
-#include "core/space/ray_batch.hpp"
+#include "core/space/occluders.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
 
 HWY_INLINE Floats size_of(Floats x, Floats y, Floats z) { return hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Abs(z)); }
 
-/// Tests `ray(lane)` against `occluder(lane)` and calls `report(hit, missed, fraction)`, with the fraction taken
-/// from the ray's end. A lane that is neither a hit nor a miss is too close to call, and so is any NaN.
+/// Tests rays, each given by its end and the run from there to its start, against `occluder(lane)`. It calls
+/// `report(hit, missed, fraction)`, with the fraction taken from the end. A lane that is neither a hit nor a miss is
+/// too close to call, and so is any NaN.
 ///
 /// Why a call is safe. Let `doubt` bound how far rounding and warp can move the ray against the real triangles.
 /// - The ends' heights over the plane are right to within `doubt`. Beyond it on one side, the ray misses.
@@ -29,15 +30,11 @@ HWY_INLINE Floats size_of(Floats x, Floats y, Floats z) { return hn::Add(hn::Add
 ///   other edges. So beyond `tolerance` the line is further than `doubt` from the rim, on the side that the sign says.
 /// - If `climb` is so small that its sign may be wrong, a line inside the rim has all those values within |climb| of
 ///   zero, which is less than `tolerance`.
-template <typename RayAt, typename OccluderAt, typename Report>
-HWY_INLINE void test_occluders(const RayAt& ray, const OccluderAt& occluder, const Report& report) {
+template <typename OccluderAt, typename Report>
+HWY_INLINE void test_occluders(Floats end_x, Floats end_y, Floats end_z, Floats run_x, Floats run_y, Floats run_z,
+                               const OccluderAt& occluder, const Report& report) {
   const FloatTag d;
-  Floats end_x, end_y, end_z, run_x, run_y, run_z, x, y, z, unused, own_doubt, steepness, is_triangle;
-  load_columns([&](std::size_t lane) { return &ray(lane).to.x; }, end_x, end_y, end_z, unused);
-  load_columns([&](std::size_t lane) { return &ray(lane).from.x; }, x, y, z, unused);
-  run_x = hn::Sub(x, end_x);
-  run_y = hn::Sub(y, end_y);
-  run_z = hn::Sub(z, end_z);
+  Floats x, y, z, unused, own_doubt, steepness, is_triangle;
   load_columns([&](std::size_t lane) { return &occluder(lane).corner.x; }, x, y, z, own_doubt);
   end_x = hn::Sub(end_x, x);
   end_y = hn::Sub(end_y, y);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <vector>
 
 #include "core/base/memory.hpp"
@@ -30,9 +31,9 @@ struct OccluderTree {
   bool usable() const { return !nodes.empty(); }
   std::size_t memory_bytes() const { return heap_bytes(nodes, occluders); }
 
-  std::vector<Node> nodes;          ///< The root is the first.
-  std::vector<Occluder> occluders;  ///< The first is in no node and blocks nothing.
-  std::size_t depth = 0;            ///< In nodes.
+  std::pmr::vector<Node> nodes;          ///< The root is the first.
+  std::pmr::vector<Occluder> occluders;  ///< The first is in no node and blocks nothing.
+  std::size_t depth = 0;                 ///< In nodes.
 };
 
 }  // namespace sensebench

@@ -7,69 +7,56 @@
 #include <vector>
 
 #include "core/base/memory.hpp"
+#include "core/space/hints.hpp"
 #include "core/space/occluder_tree.hpp"
+#include "core/space/ray_list.hpp"
 #include "core/space/rays.hpp"
 
 namespace sensebench {
 
-/// For each direction from some slowly moving point, the occluder that last blocked a ray that way. A hint is tested
-/// before it is believed, so a wrong one costs time and never changes an answer.
-struct alignas(64) HintRow : std::array<std::uint32_t, 256> {};
-
-/// Asks for the half of a row that level rays use.
-inline void prefetch_hints(const HintRow& row) {
-  for (std::size_t place = 0; place < row.size() / 2; place += 16) __builtin_prefetch(&row[place]);
-}
-
-/// Finds which of a few hundred segments are clear, with the answers of RayScene::blocked(). Each step takes all the
-/// rays at once, so that it has no branch to mispredict and its cache misses overlap:
+/// Finds which of a list of segments are clear, with the answers of RayScene::blocked(). Each step takes hundreds of
+/// rays at once, so that it has few branches to mispredict and its cache misses overlap:
 ///
 /// 1. Each ray is tested against its hint, which settles most blocked ones.
-/// 2. The others go down the tree a level at a time, and the blocker nearest to a ray's end becomes its hint.
+/// 2. The others go down the tree, in packets and then singly, and the blocker nearest to a ray's end becomes its hint.
 /// 3. Embree decides the few that pass within rounding of an edge or end within rounding of a face.
 class RayBatch {
  public:
-  static constexpr std::size_t kCapacity = 256;
-  /// SIMD may read and write this many values past the end of a list.
-  static constexpr std::size_t kOverrun = 16;
-
-  struct alignas(32) Ray {
-    Vec3 from;
-    std::uint32_t hint_row = 0;  ///< Of the point `to`.
-    Vec3 to;
-    std::uint32_t tag = 0;  ///< The caller's own.
-  };
-
   struct Scene {
     const OccluderTree& tree;
     const RayScene& embree;  ///< Of the same blockers.
     OpenDoors doors;
-    std::span<HintRow> hints;
+    std::span<HintRow> hints;  ///< With none, every ray goes down the tree.
   };
 
   struct Outcome {
-    std::span<const std::uint32_t> clear;  ///< Into rays().
+    std::span<const std::uint32_t> clear;  ///< Into the list.
     std::size_t traced = 0;                ///< The rays that no hint settled.
   };
 
-  /// It serves trees up to this depth, and never allocates again.
+  /// It serves trees up to this depth.
   explicit RayBatch(std::size_t tree_depth);
 
-  std::span<Ray, kCapacity> rays() { return std::span(lists_.rays).first<kCapacity>(); }
-  /// Casts the first `count` of rays().
-  Outcome cast(std::size_t count, const Scene& scene);
+  /// It allocates only for a list with more room than any before.
+  Outcome cast(const RayList& rays, const Scene& scene);
 
-  std::size_t memory_bytes() const { return sizeof(*this) + heap_bytes(lists_.visits); }
+  std::size_t memory_bytes() const { return sizeof(*this) + heap_bytes(lists_.visits, hint_places_, open_); }
 
-  /// What the steps hand to each other. A job is a ray's number above a link of the tree.
+  /// What the steps down the tree hand to each other. A job is a ray's number above a link of the tree.
   struct Lists {
+    static constexpr std::size_t kMostRays = 256;
     static constexpr std::uint32_t kRayShift = 24;
     /// The most visits that one round takes from the stack, and the most jobs that come of them.
     static constexpr std::size_t kRound = 256;
     static constexpr std::size_t kBrood = kRound * OccluderTree::kWidth;
 
-    template <typename T, std::size_t kSize = kCapacity>
-    using List = std::array<T, kSize + kOverrun>;
+    template <typename T, std::size_t kSize = kMostRays>
+    using List = std::array<T, kSize + kSimdOverrun>;
+
+    /// By axis, and padded so that each end is one load.
+    struct alignas(32) Ray {
+      std::array<float, 4> from, to;
+    };
 
     /// One axis of the rays, as a box test wants it: a ray is at coordinate c at the fraction c * scale + shift.
     struct alignas(64) Slabs {
@@ -79,8 +66,6 @@ class RayBatch {
 
     List<Ray> rays;
     std::array<Slabs, 3> slabs;
-    List<std::uint32_t> hint_places;        ///< By ray: its direction's place in its row.
-    List<std::uint32_t> open;               ///< The rays that are not known to be blocked.
     List<std::uint64_t> nearest;            ///< By ray: the least of its meetings, each a fraction above an occluder.
     std::vector<std::uint32_t> visits;      ///< A stack of jobs at nodes.
     List<std::uint32_t, kBrood> brood;      ///< The jobs that a round of visits leads to.
@@ -91,6 +76,8 @@ class RayBatch {
 
  private:
   Lists lists_{};
+  std::vector<std::uint32_t> hint_places_;  ///< By ray: its direction's place in its row.
+  std::vector<std::uint32_t> open_;         ///< The rays that are not known to be blocked.
 };
 
 }  // namespace sensebench

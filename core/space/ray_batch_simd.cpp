@@ -1,8 +1,10 @@
-// The steps of RayBatch::cast(). Highway compiles this file once for each instruction set.
+// RayBatch's way down the tree. Highway compiles this file once for each instruction set.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
+#include <numeric>
 #include <utility>
 
 #include "core/space/ray_batch.hpp"
@@ -12,13 +14,13 @@
 #define HWY_TARGET_INCLUDE "core/space/ray_batch_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "core/space/box_test-inl.hpp"
 #include "core/space/occluder_test-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
 
-using Lists = RayBatch::Lists;
 using Scene = RayBatch::Scene;
 
 constexpr std::uint32_t kIndexMask = OccluderTree::kOccluderBit - 1;
@@ -31,106 +33,54 @@ HWY_INLINE std::uint64_t meeting(float fraction, std::uint32_t occluder) {
   return std::uint64_t{std::bit_cast<std::uint32_t>(fraction)} << 32U | occluder;
 }
 
-/// A row has 128 directions in plan for rays on one storey, then 64 for those from below and 64 from above.
-HWY_INLINE Words hint_place(Floats x, Floats y, Floats z) {
-  const FloatTag d;
-  const WordTag du;
-  // Once round a square that stands on its corner, from 0 to 128.
-  const Floats side = hn::Div(hn::Mul(z, hn::Set(d, 32)), hn::Add(hn::Add(hn::Abs(x), hn::Abs(z)), hn::Set(d, 1e-20F)));
-  const Floats round =
-      hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Sub(hn::Set(d, 96), side), hn::Add(hn::Set(d, 32), side));
-  const Floats steep =
-      hn::MulAdd(round, hn::Set(d, 0.5F), hn::IfThenElse(hn::Lt(y, hn::Zero(d)), hn::Set(d, 128), hn::Set(d, 192)));
-  const Floats place = hn::IfThenElse(hn::Lt(hn::Abs(y), hn::Set(d, 2)), round, steep);
-  return hn::And(hn::BitCast(du, hn::ConvertTo(hn::RebindToSigned<FloatTag>(), place)), hn::Set(du, 255));
+/// Loads `ray(lane)` as its end and the run from there to its start. Rays are followed from their ends, where their
+/// hints are.
+template <typename RayAt>
+HWY_INLINE void load_rays(const RayAt& ray, Floats& end_x, Floats& end_y, Floats& end_z, Floats& x, Floats& y,
+                          Floats& z) {
+  Floats unused;
+  load_columns([&](std::size_t lane) { return ray(lane).to.data(); }, end_x, end_y, end_z, unused);
+  load_columns([&](std::size_t lane) { return ray(lane).from.data(); }, x, y, z, unused);
+  x = hn::Sub(x, end_x);
+  y = hn::Sub(y, end_y);
+  z = hn::Sub(z, end_z);
 }
 
-/// One axis of a vector of rays, which start at `origin` and go `run`.
-HWY_INLINE void set_slabs(Floats origin, Floats run, std::size_t first, Lists::Slabs& slabs) {
-  const FloatTag d;
-  const WordTag du;
-  const Floats scale = hn::Div(hn::Set(d, 1), hn::CopySignToAbs(hn::Max(hn::Abs(run), hn::Set(d, 1e-20F)), run));
-  hn::StoreU(scale, d, &slabs.scale[first]);
-  hn::StoreU(hn::Neg(hn::Mul(origin, scale)), d, &slabs.shift[first]);
-  static_assert(OccluderTree::kWidth == 1U << 4U);
-  hn::StoreU(hn::ShiftLeft<4>(hn::ShiftRight<31>(hn::BitCast(du, run))), du, &slabs.entry_side[first]);
-}
-
-/// Works out what the later steps need of each ray. They take it from its end, where its hint is.
-void prepare_rays(Lists& lists, std::size_t count) {
-  const WordTag du;
-  for (std::size_t first = 0; first < count; first += hn::Lanes(du)) {
-    const RayBatch::Ray* rays = &lists.rays[first];
-    Floats from_x, from_y, from_z, to_x, to_y, to_z, unused;
-    load_columns([&](std::size_t lane) { return &rays[lane].from.x; }, from_x, from_y, from_z, unused);
-    load_columns([&](std::size_t lane) { return &rays[lane].to.x; }, to_x, to_y, to_z, unused);
-    const Floats x = hn::Sub(from_x, to_x);
-    const Floats y = hn::Sub(from_y, to_y);
-    const Floats z = hn::Sub(from_z, to_z);
-    hn::StoreU(hint_place(x, y, z), du, &lists.hint_places[first]);
-    set_slabs(to_x, x, first, lists.slabs[0]);
-    set_slabs(to_y, y, first, lists.slabs[1]);
-    set_slabs(to_z, z, first, lists.slabs[2]);
+/// Copies the chosen rays, and works out what the later steps need of each.
+void prepare_rays(Lists& lists, const RayList& rays, std::span<const std::uint32_t> chosen) {
+  for (std::size_t ray = 0; ray < chosen.size(); ++ray) {
+    const std::size_t at = chosen[ray];
+    lists.rays[ray] = {{rays.from[0][at], rays.from[1][at], rays.from[2][at], 0},
+                       {rays.to[0][at], rays.to[1][at], rays.to[2][at], 0}};
   }
-  std::fill_n(lists.nearest.begin(), count, meeting(kNothingMet, 0));
+  for (std::size_t first = 0; first < chosen.size(); first += hn::Lanes(FloatTag())) {
+    Floats end_x, end_y, end_z, x, y, z;
+    load_rays([&](std::size_t lane) -> const Lists::Ray& { return lists.rays[first + lane]; }, end_x, end_y, end_z, x,
+              y, z);
+    set_slabs(end_x, x, first, lists.slabs[0]);
+    set_slabs(end_y, y, first, lists.slabs[1]);
+    set_slabs(end_z, z, first, lists.slabs[2]);
+  }
+  std::fill_n(lists.nearest.begin(), chosen.size(), meeting(kNothingMet, 0));
 }
 
-/// Lists in `open` the rays that their hints do not block, and returns their number.
-std::size_t try_hints(Lists& lists, std::size_t count, const Scene& scene) {
+/// Lists in `brood` a job for each box that a visit's ray touches, and returns their number. Two loops halve the chain
+/// of steps that wait for each other, so that more visits overlap.
+std::size_t visit_nodes(Lists& lists, std::span<const std::uint32_t> visits, const Node* nodes) {
   const WordTag du;
-  const std::size_t lanes = hn::Lanes(du);
-  const Occluder* occluders = scene.tree.occluders.data();
-  std::uint32_t* hinted = lists.tests.data();
-  for (std::size_t ray = 0; ray < count; ++ray) {
-    hinted[ray] = scene.hints[lists.rays[ray].hint_row][lists.hint_places[ray]];
-    __builtin_prefetch(&occluders[hinted[ray]]);
+  std::array<LaneSet, Lists::kRound> touched;
+  for (std::size_t at = 0; at < visits.size(); ++at) {
+    constexpr std::size_t kAhead = 6;
+    prefetch_record(nodes[visits[std::min(at + kAhead, visits.size() - 1)] & kIndexMask]);
+    touched[at] = boxes_touched(lists, visits[at] >> Lists::kRayShift, nodes[visits[at] & kIndexMask]);
   }
-  hn::StoreU(hn::Zero(du), du, hinted + count);
-
-  std::size_t open = 0;
-  for (std::size_t first = 0; first < count; first += lanes) {
-    test_occluders([&](std::size_t lane) -> const RayBatch::Ray& { return lists.rays[first + lane]; },
-                   [&](std::size_t lane) -> const Occluder& { return occluders[hinted[first + lane]]; },
-                   [&](Truths hit, Truths /*missed*/, Floats /*fraction*/) HWY_ATTR {
-                     const auto still_open = hn::AndNot(hn::RebindMask(du, hit), hn::FirstN(du, count - first));
-                     open += pack(du, counting_from(first), still_open, &lists.open[open]);
-                   });
-  }
-  return open;
-}
-
-/// Lists in `brood` a job for each box that a visit's ray touches, and returns their number. No box is lost to
-/// rounding: the part that grows with the coordinates is in the box's padding, and the part that grows with the ray's
-/// length is a few float steps of a fraction, which `slack` covers.
-std::size_t visit_nodes(Lists& lists, std::span<const std::uint32_t> visits, const OccluderTree::Node* nodes) {
-  const FloatTag d;
-  const WordTag du;
-  const Floats slack = hn::Set(d, 0x1p-19F);
   std::uint32_t* out = lists.brood.data();
-  for (const std::uint32_t job : visits) {
-    const OccluderTree::Node& node = nodes[job & kIndexMask];
-    const std::size_t ray = job >> Lists::kRayShift;
-    // Read before anything is written, or the compiler would read them again for each vector of boxes.
-    std::array<float, 3> scale, shift;
-    std::array<std::size_t, 3> entry;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      scale[axis] = lists.slabs[axis].scale[ray];
-      shift[axis] = lists.slabs[axis].shift[ray];
-      entry[axis] = lists.slabs[axis].entry_side[ray];
-    }
-    for (std::size_t place = 0; place < OccluderTree::kWidth; place += hn::Lanes(d)) {
-      Floats enter = hn::Zero(d);
-      Floats leave = hn::Set(d, 1);
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto fraction_at = [&](std::size_t side) HWY_ATTR {
-          return hn::MulAdd(hn::LoadU(d, &node.sides[axis][side + place]), hn::Set(d, scale[axis]),
-                            hn::Set(d, shift[axis]));
-        };
-        enter = hn::Max(enter, fraction_at(entry[axis]));
-        leave = hn::Min(leave, fraction_at(entry[axis] ^ OccluderTree::kWidth));
-      }
-      const Words jobs = hn::Or(hn::LoadU(du, &node.links[place]), hn::Set(du, job & ~kIndexMask));
-      out += pack(du, jobs, hn::RebindMask(du, hn::Le(enter, hn::Add(leave, slack))), out);
+  for (std::size_t at = 0; at < visits.size(); ++at) {
+    const Node& node = nodes[visits[at] & kIndexMask];
+    const Words ray = hn::Set(du, visits[at] & ~kIndexMask);
+    for (std::size_t place = 0; place < OccluderTree::kWidth; place += hn::Lanes(du)) {
+      out += pack_set(du, hn::Or(ray, hn::LoadU(du, &node.links[place])),
+                      touched[at] >> place & first_lanes(hn::Lanes(du)), out);
     }
   }
   return static_cast<std::size_t>(out - lists.brood.data());
@@ -144,9 +94,13 @@ void meet_occluders(Lists& lists, std::size_t count, const Scene& scene) {
   std::uint32_t* jobs = lists.tests.data();
   hn::StoreU(hn::Zero(du), du, jobs + count);
   std::size_t met = 0;
+  for (std::size_t at = 0; at < count; ++at) __builtin_prefetch(&occluders[jobs[at] & kIndexMask]);
   for (std::size_t first = 0; first < count; first += hn::Lanes(d)) {
+    Floats end_x, end_y, end_z, x, y, z;
+    load_rays([&](std::size_t lane) -> const Lists::Ray& { return lists.rays[jobs[first + lane] >> Lists::kRayShift]; },
+              end_x, end_y, end_z, x, y, z);
     test_occluders(
-        [&](std::size_t lane) -> const RayBatch::Ray& { return lists.rays[jobs[first + lane] >> Lists::kRayShift]; },
+        end_x, end_y, end_z, x, y, z,
         [&](std::size_t lane) -> const Occluder& { return occluders[jobs[first + lane] & kIndexMask]; },
         [&](Truths hit, Truths missed, Floats fraction) HWY_ATTR {
           const Truths kept = hn::AndNot(missed, hn::FirstN(d, count - first));
@@ -162,18 +116,14 @@ void meet_occluders(Lists& lists, std::size_t count, const Scene& scene) {
   }
 }
 
-/// Takes the open rays through the tree. Rounds come off the top of the stack, which so holds at most one brood for
-/// each level of the tree.
-void trace_open(Lists& lists, std::size_t open, const Scene& scene) {
+/// Takes the first `brood` jobs of that list the rest of their way, each ray by itself. Rounds come off the top of the
+/// stack, which so holds at most one brood for each level of the tree.
+void descend_singly(Lists& lists, std::size_t brood, const Scene& scene) {
   const WordTag du;
   std::uint32_t* stack = lists.visits.data();
-  for (std::size_t at = 0; at < open; ++at) stack[at] = lists.open[at] << Lists::kRayShift;
-  std::size_t waiting = open;
+  std::size_t waiting = 0;
   std::size_t tests = 0;
-  while (waiting > 0) {
-    const std::size_t round = std::min(waiting, Lists::kRound);
-    waiting -= round;
-    const std::size_t brood = visit_nodes(lists, {stack + waiting, round}, scene.tree.nodes.data());
+  while (true) {
     for (std::size_t first = 0; first < brood; first += hn::Lanes(du)) {
       const Words jobs = hn::LoadU(du, &lists.brood[first]);
       const auto real = hn::FirstN(du, brood - first);
@@ -182,34 +132,85 @@ void trace_open(Lists& lists, std::size_t open, const Scene& scene) {
       waiting += pack(du, jobs, hn::AndNot(at_occluder, real), stack + waiting);
     }
     if (tests >= Lists::kBrood || waiting == 0) meet_occluders(lists, std::exchange(tests, 0), scene);
+    if (waiting == 0) return;
+
+    const std::size_t round = std::min(waiting, Lists::kRound);
+    waiting -= round;
+    brood = visit_nodes(lists, {stack + waiting, round}, scene.tree.nodes.data());
   }
 }
 
-RayBatch::Outcome cast_batch(Lists& lists, std::size_t count, const Scene& scene) {
-  prepare_rays(lists, count);
-  const std::size_t open = try_hints(lists, count, scene);
-  trace_open(lists, open, scene);
+/// Takes the prepared rays through the tree. Neighbours in the list lie close together, so a vector of them starts as
+/// a packet: the box round them all rules out most of a node's boxes, and each that is left meets the rays at once.
+/// Where that would cost more, they go on singly (Benthin, Wald, Woop, Ernst and Mark, 2012).
+void descend(Lists& lists, std::size_t rays, const Scene& scene) {
+  const WordTag du;
+  const std::size_t lanes = hn::Lanes(du);
+  // One ray's visit to a node costs as much as a packet's tests of this many boxes, in halves.
+  const std::size_t visit_cost = 2 * OccluderTree::kWidth / lanes + 1;
+  constexpr std::size_t kLeastPacket = 4;
+  struct Stop {
+    const Node* node;
+    LaneSet boxes;
+  };
+  std::array<Stop, 32> stops;
 
-  std::size_t clear = 0;
-  std::size_t unclear = 0;
-  for (std::size_t at = 0; at < open; ++at) {
-    const std::uint32_t ray = lists.open[at];
-    const bool met_nothing = lists.nearest[ray] == meeting(kNothingMet, 0);
-    lists.open[clear] = lists.tests[unclear] = ray;
-    clear += met_nothing ? 1 : 0;
-    unclear += met_nothing ? 0 : 1;
-  }
-  for (const std::uint32_t number : std::span(lists.tests).first(unclear)) {
-    const RayBatch::Ray& ray = lists.rays[number];
-    const auto occluder = static_cast<std::uint32_t>(lists.nearest[number]);
-    if (lists.nearest[number] >= meeting(kTooCloseToCall, 0)) {
-      if (!scene.embree.blocked({ray.from, ray.to}, scene.doors)) lists.open[clear++] = number;
-    } else if (scene.tree.occluders[occluder].door == kNoDoor) {
-      // A door is never a hint, so a hint needs no look at the doors.
-      scene.hints[ray.hint_row][lists.hint_places[number]] = occluder;
+  const Node* nodes = scene.tree.nodes.data();
+  std::size_t brood = 0;
+  for (std::size_t first = 0; first < rays; first += lanes) {
+    const std::size_t count = std::min(lanes, rays - first);
+    const RayBounds bounds = bounds_of({&lists.rays[first], count});
+    stops[0] = {nodes, boxes_within(bounds, *nodes)};
+    for (std::size_t next = 0, end = 1; next < end; ++next) {
+      if (brood + OccluderTree::kWidth * lanes > Lists::kBrood) descend_singly(lists, std::exchange(brood, 0), scene);
+      const Node& node = *stops[next].node;
+      const Words numbers = hn::ShiftLeft<Lists::kRayShift>(counting_from(first));
+      for (LaneSet rest = stops[next].boxes; rest != 0; rest &= rest - 1) {
+        const auto place = static_cast<std::size_t>(std::countr_zero(rest));
+        const std::uint32_t link = node.links[place];
+        const LaneSet touching = rays_touching(lists, first, node, place) & first_lanes(count);
+        if (hwy::PopCount(touching) >= kLeastPacket && link < OccluderTree::kOccluderBit && end < stops.size()) {
+          stops[end] = {&nodes[link], boxes_within(bounds, nodes[link])};
+          if (2 * hwy::PopCount(stops[end].boxes) < visit_cost * hwy::PopCount(touching)) {
+            ++end;
+            continue;
+          }
+        }
+        brood += pack_set(du, hn::Or(numbers, hn::Set(du, link)), touching, &lists.brood[brood]);
+      }
     }
   }
-  return {std::span(lists.open).first(clear), open};
+  descend_singly(lists, brood, scene);
+}
+
+/// Lists in `clear` those of the chosen rays that nothing blocks, and returns their number. `clear` may overlap
+/// `chosen` if it starts no later.
+std::size_t trace_rays(Lists& lists, const RayList& rays, std::span<const std::uint32_t> chosen,
+                       const std::uint32_t* hint_places, const Scene& scene, std::uint32_t* clear) {
+  prepare_rays(lists, rays, chosen);
+  descend(lists, chosen.size(), scene);
+
+  std::size_t found = 0;
+  std::size_t unclear = 0;
+  for (std::size_t at = 0; at < chosen.size(); ++at) {
+    const std::uint64_t nearest = lists.nearest[at];
+    const bool met_nothing = nearest == meeting(kNothingMet, 0);
+    clear[found] = lists.tests[unclear] = chosen[at];
+    lists.nearest[unclear] = nearest;
+    found += met_nothing ? 1 : 0;
+    unclear += met_nothing ? 0 : 1;
+  }
+  for (std::size_t at = 0; at < unclear; ++at) {
+    const std::uint32_t ray = lists.tests[at];
+    const auto occluder = static_cast<std::uint32_t>(lists.nearest[at]);
+    if (lists.nearest[at] >= meeting(kTooCloseToCall, 0)) {
+      if (!scene.embree.blocked(rays.segment(ray), scene.doors)) clear[found++] = ray;
+    } else if (!scene.hints.empty() && scene.tree.occluders[occluder].door == kNoDoor) {
+      // A door is never a hint, so a hint needs no look at the doors.
+      learn_hint(scene.hints[rays.hint_rows[ray]], hint_places[ray], occluder);
+    }
+  }
+  return found;
 }
 
 }  // namespace sensebench::HWY_NAMESPACE
@@ -218,13 +219,29 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sensebench {
 
-HWY_EXPORT(cast_batch);
+HWY_EXPORT(trace_rays);
 
-RayBatch::RayBatch(std::size_t tree_depth) { lists_.visits.resize(kCapacity + tree_depth * Lists::kBrood + kOverrun); }
+RayBatch::RayBatch(std::size_t tree_depth) { lists_.visits.resize(tree_depth * Lists::kBrood + kSimdOverrun); }
 
-RayBatch::Outcome RayBatch::cast(std::size_t count, const Scene& scene) {
-  assert(count <= kCapacity && scene.tree.usable() && lists_.visits.size() > scene.tree.depth * Lists::kBrood);
-  return HWY_DYNAMIC_DISPATCH(cast_batch)(lists_, count, scene);
+RayBatch::Outcome RayBatch::cast(const RayList& rays, const Scene& scene) {
+  assert(scene.tree.usable() && lists_.visits.size() > scene.tree.depth * Lists::kBrood);
+  if (open_.size() < rays.room()) {
+    open_.resize(rays.room());
+    hint_places_.resize(rays.room());
+  }
+  std::size_t open = rays.size;
+  if (scene.hints.empty()) {
+    std::iota(open_.data(), open_.data() + open, 0U);
+  } else {
+    open = try_hints(rays, scene.hints, scene.tree.occluders, hint_places_.data(), open_.data());
+  }
+
+  std::size_t clear = 0;
+  for (std::size_t first = 0; first < open; first += Lists::kMostRays) {
+    const auto chosen = std::span(open_).subspan(first, std::min(open - first, Lists::kMostRays));
+    clear += HWY_DYNAMIC_DISPATCH(trace_rays)(lists_, rays, chosen, hint_places_.data(), scene, &open_[clear]);
+  }
+  return {std::span(open_).first(clear), open};
 }
 
 }  // namespace sensebench

@@ -6,8 +6,6 @@
 #include <span>
 #include <utility>
 
-#include "core/base/memory.hpp"
-
 namespace sensebench::wave {
 namespace {
 
@@ -20,39 +18,29 @@ constexpr std::size_t kMostBeamsInAll = 32'000'000;
 constexpr std::size_t kBendsInARun = 512;
 constexpr float kEndOfList = std::numeric_limits<float>::infinity();
 
-}  // namespace
+/// The lists of a run of bends, end to end.
+struct BendLists {
+  std::vector<Link> links;
+  std::vector<PatchLine> patches;
+};
 
-Root root_of(const Paving& paving, BendId bend, double reach_m) {
-  const Corner& corner = paving.corners()[bend / 2];
-  // The line of the other wall, turned so as to take in a few hairs more.
-  const Vec2d line = bend % 2 == 0 ? wide(corner.walls[1]) : -wide(corner.walls[0]);
-  const double widening = bend % 2 == 0 ? 4 * kHair : -4 * kHair;
-  return {{corner.tile, wide(corner.at)}, reach_m, line + left_of(line) * widening};
-}
-
-class alignas(128) BakedBends::Baker {
+class alignas(128) Baker {
  public:
   explicit Baker(const Paving& paving)
       : paving_(paving),
         sweep_(paving),
         most_beams_(std::min(kMostBeamsOfABend, kMostBeamsInAll / (2 * paving.corners().size() + 1))) {}
 
-  /// Fills `views`, which start with that of the bend `first`, and the lists that they point into.
-  void bake(BendId first, std::span<BendView> views, Lists& lists) {
+  /// Fills `views`, which start with that of the bend `first`, and returns the lists that they point into.
+  const BendLists& bake(BendId first, std::span<BendView> views) {
     lists_.links.clear();
     lists_.patches.clear();
-    starts_.clear();
     for (BendId i = 0; i < views.size(); ++i) {
-      starts_.emplace_back(lists_.links.size(), lists_.patches.size());
       views[i] = sweep_from(first + i);
       list_links(first + i, views[i]);
       list_patches(views[i]);
     }
-    lists = lists_;
-    for (std::size_t i = 0; i < views.size(); ++i) {
-      views[i].later_links = &lists.links[starts_[i].first];
-      views[i].patches = &lists.patches[starts_[i].second];
-    }
+    return lists_;
   }
 
  private:
@@ -80,11 +68,13 @@ class alignas(128) BakedBends::Baker {
 
     const auto later = links_.begin() + std::ssize(view.first_links);
     std::copy(links_.begin(), later, view.first_links.begin());
+    view.later_links = static_cast<std::uint32_t>(lists_.links.size());
     view.later_count = static_cast<std::uint32_t>(links_.end() - later);
     lists_.links.insert(lists_.links.end(), later, links_.end());
   }
 
-  void list_patches(const BendView& view) {
+  void list_patches(BendView& view) {
+    view.patches = static_cast<std::uint32_t>(lists_.patches.size());
     patches_.clear();
     for (const Beam& beam : sweep_.beams()) {
       const Tile& tile = paving_.tiles()[tile_of(beam.entry)];
@@ -106,25 +96,48 @@ class alignas(128) BakedBends::Baker {
   std::size_t most_beams_;
   std::vector<Link> links_;
   std::vector<Patch> patches_;
-  Lists lists_;
-  std::vector<std::pair<std::size_t, std::size_t>> starts_;  ///< Of each view's links and patches.
+  BendLists lists_;
 };
 
-BakedBends::BakedBends(const Paving& paving, const Workers& workers)
-    : views_(2 * paving.corners().size()), lists_((views_.size() + kBendsInARun - 1) / kBendsInARun) {
-  std::deque<Baker> bakers;
-  while (bakers.size() < workers.threads()) bakers.emplace_back(paving);
-  workers.parallel_for(lists_.size(), [&](std::size_t run, std::size_t thread) {
-    const std::span<BendView> rest = std::span(views_).subspan(run * kBendsInARun);
-    bakers[thread].bake(static_cast<BendId>(run * kBendsInARun), rest.first(std::min(rest.size(), kBendsInARun)),
-                        lists_[run]);
-  });
+}  // namespace
+
+Root root_of(const Paving& paving, BendId bend, double reach_m) {
+  const Corner& corner = paving.corners()[bend / 2];
+  // The line of the other wall, turned so as to take in a few hairs more.
+  const Vec2d line = bend % 2 == 0 ? wide(corner.walls[1]) : -wide(corner.walls[0]);
+  const double widening = bend % 2 == 0 ? 4 * kHair : -4 * kHair;
+  return {{corner.tile, wide(corner.at)}, reach_m, line + left_of(line) * widening};
 }
 
-std::size_t BakedBends::memory_bytes() const {
-  std::size_t bytes = heap_bytes(views_, lists_);
-  for (const Lists& lists : lists_) bytes += heap_bytes(lists.links, lists.patches);
-  return bytes;
+BakedBends::BakedBends(const Paving& paving, const Workers& workers) : views_(2 * paving.corners().size()) {
+  const auto views_of = [&](std::size_t run) {
+    return std::span(views_).subspan(run * kBendsInARun, std::min(kBendsInARun, views_.size() - run * kBendsInARun));
+  };
+  std::vector<BendLists> runs((views_.size() + kBendsInARun - 1) / kBendsInARun);
+  std::deque<Baker> bakers;
+  while (bakers.size() < workers.threads()) bakers.emplace_back(paving);
+  workers.parallel_for(runs.size(), [&](std::size_t run, std::size_t thread) {
+    runs[run] = bakers[thread].bake(static_cast<BendId>(run * kBendsInARun), views_of(run));
+  });
+
+  // Each kind of list goes into one block, which can lie on large pages.
+  std::size_t links = 0;
+  std::size_t patches = 0;
+  for (const BendLists& run : runs) {
+    links += run.links.size();
+    patches += run.patches.size();
+  }
+  links_.reserve(links);
+  patches_.reserve(patches);
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (BendView& view : views_of(run)) {
+      view.later_links += static_cast<std::uint32_t>(links_.size());
+      view.patches += static_cast<std::uint32_t>(patches_.size());
+    }
+    const BendLists lists = std::move(runs[run]);
+    links_.insert(links_.end(), lists.links.begin(), lists.links.end());
+    patches_.insert(patches_.end(), lists.patches.begin(), lists.patches.end());
+  }
 }
 
 }  // namespace sensebench::wave

@@ -4,8 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <vector>
 
+#include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/hearing/wave/patch.hpp"
 #include "core/hearing/wave/paving.hpp"
@@ -55,32 +57,25 @@ struct alignas(64) BendView {
   /// The lists are whole for any reach below this. It ends at the first door, and early where the floor is intricate.
   float reach_m = 0;
   std::uint32_t later_count = 0;
-  std::array<Link, 4> first_links{};  ///< All that most waves need.
-  const Link* later_links = nullptr;
-  const PatchLine* patches = nullptr;
+  std::array<Link, 5> first_links{};  ///< All that most waves need.
+  std::uint32_t later_links = 0;      ///< Where each list starts in the bake.
+  std::uint32_t patches = 0;
 };
 
 /// The view from every bend, baked: it is the same whoever made the sound.
 class BakedBends {
  public:
   BakedBends(const Paving& paving, const Workers& workers);
-  BakedBends(const BakedBends&) = delete;
-  BakedBends& operator=(const BakedBends&) = delete;
-  ~BakedBends() = default;
 
   const BendView& operator[](BendId bend) const { return views_[bend]; }
-  std::size_t memory_bytes() const;
+  const Link* later_links(const BendView& view) const { return &links_[view.later_links]; }
+  const PatchLine* patches(const BendView& view) const { return &patches_[view.patches]; }
+  std::size_t memory_bytes() const { return heap_bytes(views_, links_, patches_); }
 
  private:
-  /// The lists of a run of bends, end to end.
-  struct Lists {
-    std::vector<Link> links;
-    std::vector<PatchLine> patches;
-  };
-  class Baker;
-
-  std::vector<BendView> views_;
-  std::vector<Lists> lists_;
+  std::pmr::vector<BendView> views_;
+  std::pmr::vector<Link> links_;
+  std::pmr::vector<PatchLine> patches_;
 };
 
 }  // namespace sensebench::wave

@@ -10,13 +10,13 @@ namespace sensebench::wave {
 namespace {
 
 /// The edge that leaves the same vertex in the next tile anticlockwise. At a wall or a door it is kDoorFlag or more.
-EdgeId next_spoke(const std::vector<Tile>& tiles, EdgeId spoke) {
+EdgeId next_spoke(const std::pmr::vector<Tile>& tiles, EdgeId spoke) {
   return tiles[tile_of(spoke)].across[before(vertex_of(spoke))];
 }
 
 /// The corner, if there is one, at the hub of these spokes, which run anticlockwise from a wall or a door to the next,
 /// or else all the way round.
-std::optional<Corner> corner_between(const std::vector<Tile>& tiles, std::span<const EdgeId> spokes) {
+std::optional<Corner> corner_between(const std::pmr::vector<Tile>& tiles, std::span<const EdgeId> spokes) {
   constexpr double kHalfTurn = std::numbers::pi;
   const Tile& first_tile = tiles[tile_of(spokes.front())];
   const Corner all_round{.at = first_tile.vertices[vertex_of(spokes.front())], .tile = tile_of(spokes.front())};
@@ -43,8 +43,8 @@ std::optional<Corner> corner_between(const std::vector<Tile>& tiles, std::span<c
 
 }  // namespace
 
-std::vector<Corner> mark_corners(std::vector<Tile>& tiles) {
-  std::vector<Corner> corners;
+std::pmr::vector<Corner> mark_corners(std::pmr::vector<Tile>& tiles) {
+  std::pmr::vector<Corner> corners;
   std::vector<bool> done(4 * tiles.size());
   std::vector<EdgeId> spokes;
   const auto go_round = [&](EdgeId first) {

@@ -33,17 +33,15 @@ HWY_INLINE Truths arc_holds(Words middle, Floats half_width, Floats x, Floats z,
 /// the walk to it exceeds the straight line by about the slack at most. A point before the entry could be behind a thin
 /// wall in line with it, and `nearest_m` keeps that out.
 std::size_t list_lit_visits(std::span<const wave::Visit> visits, const wave::Lamp* lamps, const wave::Goal* goals,
-                            std::uint32_t* numbers, float* distances_m) {
+                            std::uint32_t* numbers, float* walks_m) {
   const FloatTag d;
   const WordTag du;
-  const auto same = [&](Floats a, Floats b) HWY_ATTR { return hn::Eq(hn::BitCast(du, a), hn::BitCast(du, b)); };
   std::size_t found = 0;
   for (std::size_t first = 0; first < visits.size(); first += hn::Lanes(d)) {
     const wave::Visit* visit = &visits[first];
-    Floats goal_x, goal_z, goal_polygon, goal_source, lamp_x, lamp_z, unused, source, nearest, polygon, middle, half;
-    load_columns([&](std::size_t lane) { return &goals[visit[lane].goal].at.x; }, goal_x, goal_z, goal_polygon,
-                 goal_source);
-    load_columns([&](std::size_t lane) { return &lamps[visit[lane].lamp].at.x; }, lamp_x, lamp_z, unused, source);
+    Floats goal_x, goal_z, goal_polygon, unused, lamp_x, lamp_z, reach, walk, nearest, polygon, middle, half;
+    load_columns([&](std::size_t lane) { return &goals[visit[lane].goal].at.x; }, goal_x, goal_z, goal_polygon, unused);
+    load_columns([&](std::size_t lane) { return &lamps[visit[lane].lamp].at.x; }, lamp_x, lamp_z, reach, walk);
     load_columns([&](std::size_t lane) { return &visit[lane].patch->nearest_m; }, nearest, polygon, middle, half);
 
     const Floats x = hn::Sub(goal_x, lamp_x);
@@ -51,11 +49,11 @@ std::size_t list_lit_visits(std::span<const wave::Visit> visits, const wave::Lam
     const Floats distance = hn::Sqrt(hn::Add(hn::Mul(x, x), hn::Mul(z, z)));
     const Floats largest = hn::Add(hn::Max(hn::Abs(goal_x), hn::Abs(goal_z)), distance);
     const Floats slack = hn::Add(hn::Set(d, 1e-4F), hn::Mul(hn::Set(d, 0x1p-22F), largest));
-    const Truths in_beam =
-        hn::And(arc_holds(hn::BitCast(du, middle), half, x, z, slack), hn::Ge(hn::Add(distance, slack), nearest));
-    const auto lit = hn::And(hn::And(same(goal_source, source), same(goal_polygon, polygon)),
+    const Truths in_range = hn::And(hn::Ge(hn::Add(distance, slack), nearest), hn::Le(distance, hn::Add(reach, slack)));
+    const Truths in_beam = hn::And(arc_holds(hn::BitCast(du, middle), half, x, z, slack), in_range);
+    const auto lit = hn::And(hn::Eq(hn::BitCast(du, goal_polygon), hn::BitCast(du, polygon)),
                              hn::And(hn::RebindMask(du, in_beam), hn::FirstN(du, visits.size() - first)));
-    pack(d, distance, hn::RebindMask(d, lit), distances_m + found);
+    pack(d, hn::Add(walk, distance), hn::RebindMask(d, lit), walks_m + found);
     found += pack(du, counting_from(first), lit, numbers + found);
   }
   return found;
@@ -70,8 +68,8 @@ namespace sensebench {
 HWY_EXPORT(list_lit_visits);
 
 std::size_t wave::find_lit_visits(std::span<const Visit> visits, std::span<const Lamp> lamps,
-                                  std::span<const Goal> goals, std::uint32_t* numbers, float* distances_m) {
-  return HWY_DYNAMIC_DISPATCH(list_lit_visits)(visits, lamps.data(), goals.data(), numbers, distances_m);
+                                  std::span<const Goal> goals, std::uint32_t* numbers, float* walks_m) {
+  return HWY_DYNAMIC_DISPATCH(list_lit_visits)(visits, lamps.data(), goals.data(), numbers, walks_m);
 }
 
 }  // namespace sensebench

@@ -13,7 +13,7 @@ namespace {
 /// Cuts polygons into tiles by clipping ears, short cuts first: a sweep crosses fewer tiles when they are plump.
 class Paver {
  public:
-  Paver(const NavMesh& mesh, std::vector<Tile>& tiles) : mesh_(mesh), tiles_(tiles), laid_(mesh.edges.size()) {}
+  Paver(const NavMesh& mesh, std::pmr::vector<Tile>& tiles) : mesh_(mesh), tiles_(tiles), laid_(mesh.edges.size()) {}
 
   void pave(PolygonId polygon) {
     polygon_ = polygon;
@@ -93,7 +93,7 @@ class Paver {
   }
 
   const NavMesh& mesh_;
-  std::vector<Tile>& tiles_;
+  std::pmr::vector<Tile>& tiles_;
   std::vector<EdgeId> laid_;
   PolygonId polygon_ = 0;
   std::vector<Stretch> rim_;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory_resource>
 #include <vector>
 
 #include "core/hearing/wave/plan.hpp"
@@ -61,8 +62,8 @@ class Paving {
  public:
   explicit Paving(const NavMesh& mesh);
 
-  const std::vector<Tile>& tiles() const { return tiles_; }
-  const std::vector<Corner>& corners() const { return corners_; }
+  const std::pmr::vector<Tile>& tiles() const { return tiles_; }
+  const std::pmr::vector<Corner>& corners() const { return corners_; }
 
   /// What lies beyond the door that Tile::across names: an edge, or kWall while it is shut.
   EdgeId through_door(EdgeId across, OpenDoors doors) const {
@@ -78,13 +79,13 @@ class Paving {
   void join_polygons(const NavMesh& mesh, const std::vector<EdgeId>& edge_of_nav_edge);
   Place place_on_rim(PolygonId polygon, Vec2d point) const;
 
-  std::vector<Tile> tiles_;
-  std::vector<Corner> corners_;
+  std::pmr::vector<Tile> tiles_;
+  std::pmr::vector<Corner> corners_;
   std::vector<TileId> first_tile_;    ///< Of each polygon, and then the number of tiles.
   std::vector<DoorId> door_of_edge_;  ///< Empty without doors.
 };
 
 /// Finds the corners of joined tiles, and fills in Tile::corners.
-std::vector<Corner> mark_corners(std::vector<Tile>& tiles);
+std::pmr::vector<Corner> mark_corners(std::pmr::vector<Tile>& tiles);
 
 }  // namespace sensebench::wave

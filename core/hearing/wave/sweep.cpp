@@ -14,7 +14,7 @@ bool line_in_reach(Vec2d a, Vec2d b, double reach_m) {
 }
 
 template <typename T>
-void prefetch_if_any(const std::vector<T>& all, std::size_t index) {
+void prefetch_if_any(const std::pmr::vector<T>& all, std::size_t index) {
   __builtin_prefetch(all.data() + std::min(index, all.size()));
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -12,12 +13,6 @@
 #include "core/hearing/wave/sweep.hpp"
 
 namespace sensebench::wave {
-
-/// Where a wave starts, and the longest walk that is of use.
-struct Source {
-  Anchor anchor;  ///< Valid.
-  float limit_m = 0;
-};
 
 /// Shortest walks from a few sources, each to many goals. Use one a thread.
 ///
@@ -29,13 +24,12 @@ struct Source {
 /// step is a loop over all their work that fetches what the next step needs.
 class Waves {
  public:
-  static constexpr std::size_t kMostSources = 4;
-
   Waves(const Paving& paving, const BakedBends& baked);
 
-  /// Gives each goal within its source's limit the shortest walk, or one that is short enough; others get a longer
-  /// walk or none. Returns the number of tiles, patches and corners that it visited.
-  std::uint64_t spread(std::span<const Source> sources, std::span<Goal> goals, OpenDoors doors);
+  /// Gives each goal within its source's limit the shortest walk, or one that is short enough, in `walks_m`. Others
+  /// get a longer walk or none. Returns the number of tiles, patches and corners that it visited.
+  std::uint64_t spread(std::span<const Source> sources, std::span<const Goal> goals, OpenDoors doors,
+                       std::span<float> walks_m);
 
   std::size_t memory_bytes() const;
 
@@ -50,6 +44,7 @@ class Waves {
   struct Lighting {
     const PatchLine* line = nullptr;
     std::uint32_t lamp = 0;
+    std::uint32_t source = 0;
   };
 
   void start(std::span<const Source> sources, OpenDoors doors);
@@ -58,7 +53,7 @@ class Waves {
   void follow_links();
   void light_baked_views();
 
-  void use_sweep(std::span<const Root> roots, std::span<const Lamp> lamps);
+  void use_sweep(std::span<const Root> roots, std::span<const Lamp> lamps, double walk_m);
   void arrive(const Front& front);
   double& best_walk_m(const Front& front) { return best_walk_m_[front.source * corners_ + corner_of(front.arrival)]; }
   bool is_useful(const Front& front) {
@@ -74,11 +69,10 @@ class Waves {
 
   std::array<double, kMostSources> limit_m_{};
   std::uint64_t steps_ = 0;
-  std::vector<double> best_walk_m_;  ///< By source and corner; infinite between calls.
+  std::pmr::vector<double> best_walk_m_;  ///< By source and corner; infinite between calls.
 
-  Shortlist<Front> fronts_{2048};  ///< Each was the best at its corner when it came.
-  std::size_t sorted_ = 0;         ///< That many of them have been dropped, or put in one of the lists below.
-  Shortlist<Front> bending_{1024};
+  Shortlist<Front> fronts_{2048};   ///< Each was the best at its corner when it came.
+  Shortlist<Front> bending_{1024};  ///< Those of them that can go on, until they are put in one of the lists below.
   Shortlist<Front> baked_fronts_{1024};
   std::size_t followed_ = 0;     ///< That many of those have had their links followed.
   std::vector<Front> to_sweep_;  ///< A heap, nearest first.
@@ -89,6 +83,8 @@ class Waves {
   Shortlist<Lamp> lamps_{1024};
   Shortlist<Front> linked_{1024};
   Shortlist<Lighting> lightings_{1024};
+  Shortlist<Lighting> round_{1024};
+  Shortlist<std::uint32_t> sifted_{4096};  ///< Patches, numbered through the lines of the round.
 };
 
 }  // namespace sensebench::wave

@@ -13,6 +13,7 @@
 
 #include "bench/catalog/reference_strategy.hpp"
 #include "core/base/random.hpp"
+#include "core/base/simd.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/play.hpp"
@@ -66,10 +67,16 @@ TEST(Wavefront, HearsWhatTheReferenceHears) {
     const test::Playback play(fmt::format("level = '{}'{}", level, kNoisyCrowd));
     const std::vector<Percept> expected =
         sorted_percepts(hear_frames(make_hearing_reference, *play.world, play.frames));
-    const Heard heard = hear_frames(make_wavefront, *play.world, play.frames);
     EXPECT_GT(expected.size(), 1000U) << level;
-    EXPECT_TRUE(sorted_percepts(heard) == expected) << level;
-    EXPECT_LT(heard.work.rays, heard.work.pairs_tested) << level;
+    const std::uint64_t in_earshot = hear_frames(make_radius, *play.world, play.frames).work.pairs_tested;
+    for (const std::string& target : simd_targets()) {
+      hold_simd_to(target);
+      const Heard heard = hear_frames(make_wavefront, *play.world, play.frames);
+      EXPECT_TRUE(sorted_percepts(heard) == expected) << level << " " << target;
+      EXPECT_EQ(heard.work.pairs_tested, in_earshot) << level << " " << target;
+      EXPECT_LT(heard.work.rays, in_earshot) << level << " " << target;
+    }
+    hold_simd_to("");
   }
 }
 

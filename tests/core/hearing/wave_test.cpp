@@ -31,12 +31,11 @@ class WaveOver {
     for (const Anchor& anchor : to) {
       goals.push_back({.at = plan_of(anchor.point), .polygon = anchor.polygon, .enough_m = -1});
     }
-    const Source source{from, narrow(limit_m)};
-    waves_.spread({&source, 1}, goals, doors);
-    std::vector<double> walks(goals.size(), widen(kNoWalk));
-    for (std::size_t i = 0; i < goals.size(); ++i) {
-      if (goals[i].walk_m <= source.limit_m) walks[i] = widen(goals[i].walk_m);
-    }
+    const Source source{from, narrow(limit_m), 0, static_cast<std::uint32_t>(goals.size())};
+    std::vector<float> found(goals.size());
+    waves_.spread({&source, 1}, goals, doors, found);
+    std::vector<double> walks;
+    for (const float walk_m : found) walks.push_back(widen(walk_m <= source.limit_m ? walk_m : kNoWalk));
     return walks;
   }
 

@@ -37,9 +37,10 @@ struct BatchCaster {
   explicit BatchCaster(const Soup& soup) : tree(soup.level, blockers), embree(soup.level, blockers) {}
 
   std::vector<bool> blocked(const std::vector<Segment>& segments, OpenDoors doors = {}) {
-    for (std::size_t i = 0; i < segments.size(); ++i)
-      batch->rays()[i] = {.from = segments[i].from, .to = segments[i].to};
-    const RayBatch::Outcome outcome = batch->cast(segments.size(), {tree, embree, doors, hints});
+    RayList rays;
+    rays.make_room(segments.size());
+    for (const Segment& segment : segments) rays.add(segment, 0, 0);
+    const RayBatch::Outcome outcome = batch->cast(rays, {tree, embree, doors, hints});
     traced = outcome.traced;
     std::vector<bool> answers(segments.size(), true);
     for (const std::uint32_t ray : outcome.clear) answers[ray] = false;
@@ -111,7 +112,7 @@ TEST_P(RayBatchOn, ThousandsOfBoxesInARowOverflowNothing) {
     const float x = 1 + static_cast<float>(i) / 100;
     soup.add({{x, 0, 0}, {x, 3, 0}, {x, 0, 3}});
   }
-  std::vector<Segment> segments(RayBatch::kCapacity, {{0, 2, 2}, {40, 2, 2}});
+  std::vector<Segment> segments(RayBatch::Lists::kMostRays, {{0, 2, 2}, {40, 2, 2}});
   segments.back() = {{0, 1, 1}, {40, 1, 1}};
   std::vector<bool> expected(segments.size(), false);
   expected.back() = true;
@@ -139,7 +140,7 @@ TEST_P(RayBatchOn, AgreesWithDoublePrecisionNearEdgesAndFarFromTheOrigin) {
     for (int round = 0; round < 8; ++round) {
       for (std::uint32_t& hint : caster.hints[0])
         hint = random.below(static_cast<std::uint32_t>(caster.tree.occluders.size()));
-      std::vector<Segment> segments(RayBatch::kCapacity);
+      std::vector<Segment> segments(RayBatch::Lists::kMostRays + 45);
       for (Segment& segment : segments) {
         const std::array<Vec3, 3> corners = soup.level.corners(soup.level.triangles[random.below(450)]);
         const Vec3 aim =
@@ -157,6 +158,37 @@ TEST_P(RayBatchOn, AgreesWithDoublePrecisionNearEdgesAndFarFromTheOrigin) {
     }
     EXPECT_THAT(answers, testing::Each(testing::Gt(400U)));
   }
+}
+
+// Rays that end at one point share the top of the tree. Here they come from one side, from all round, and along axes.
+TEST_P(RayBatchOn, BundlesOfRaysToOnePointAgreeWithDoublePrecision) {
+  Random random(11);
+  const auto within = [&](float size) {
+    return Vec3{random.between(-size, size), random.between(-size, size) / 4, random.between(-size, size)};
+  };
+  Soup soup;
+  for (int i = 0; i < 2000; ++i) {
+    const Vec3 corner = within(60);
+    soup.add({corner, corner + within(4), corner + Vec3{0, 3, 0}});
+  }
+  const reference::Rays truth(soup.level);
+  std::vector<Segment> segments;
+  for (const float spread : {0.0F, 1.0F, 30.0F}) {
+    for (const Vec3 way : {Vec3{20, 0, 0}, Vec3{0, 0, -20}, Vec3{-9, 2, 14}, Vec3{}}) {
+      const Vec3 end = within(40);
+      for (int i = 0; i < 70; ++i) segments.push_back({end + way + within(spread), end});
+    }
+  }
+  std::vector<bool> expected;
+  for (const Segment& segment : segments)
+    expected.push_back(truth.blocked(widen(segment.from), widen(segment.to), {true, true}, {}));
+  EXPECT_THAT(expected, testing::Contains(true).Times(testing::AllOf(testing::Gt(100), testing::Lt(740))));
+
+  BatchCaster caster(soup);
+  EXPECT_EQ(caster.blocked(segments), expected);
+  EXPECT_EQ(caster.blocked(segments), expected) << "with the hints that it has learnt";
+  caster.hints.clear();
+  EXPECT_EQ(caster.blocked(segments), expected) << "with no hints";
 }
 
 }  // namespace

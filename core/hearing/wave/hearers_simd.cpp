@@ -1,0 +1,94 @@
+// Hearers::add(). Highway compiles this file once for each instruction set. There is no fused multiply-add, so every
+// target gives the same bits.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "core/hearing/wave/hearers.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/hearing/wave/hearers_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+#include "core/base/lanes-inl.hpp"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace sensebench::HWY_NAMESPACE {
+
+/// travel_by_walk() turned round: the longest walk from anchor to anchor that keeps within `travel_m`.
+HWY_INLINE Floats longest_walk(Floats travel_m, Floats rise_m, Floats steps_m) {
+  const Floats squared =
+      hn::Min(hn::Mul(hn::Sub(travel_m, rise_m), hn::Add(travel_m, rise_m)), hn::Set(FloatTag(), 1e30F));
+  return hn::Sub(hn::CopySign(hn::Sqrt(hn::Abs(squared)), squared), steps_m);
+}
+
+std::size_t add_hearers(wave::Hearers& out, const Agent* observers, const Agent& source,
+                        std::span<const std::uint32_t> listeners) {
+  const FloatTag d;
+  const WordTag du;
+  const auto squared = [](Floats value) HWY_ATTR { return hn::Mul(value, value); };
+  const float source_step_m = plan_distance(source.feet, source.anchor.point);
+  std::size_t in_earshot = 0;
+  for (std::size_t first = 0; first < listeners.size(); first += hn::Lanes(d)) {
+    std::array<const Agent*, kSimdOverrun> agents;
+    for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
+      agents[lane] = &observers[listeners[std::min(first + lane, listeners.size() - 1)]];
+    }
+    Floats id, x, y, z, polygon, anchor_x, anchor_z, range, alert, direct, unused;
+    load_columns([&](std::size_t lane) { return as_floats(agents[lane]->id); }, id, unused, unused, unused);
+    load_columns([&](std::size_t lane) { return &agents[lane]->feet.x; }, x, y, z, unused);
+    load_columns([&](std::size_t lane) { return as_floats(agents[lane]->anchor); }, polygon, anchor_x, unused,
+                 anchor_z);
+    load_columns([&](std::size_t lane) { return &out.ears[agents[lane]->kind].range_m; }, range, alert, direct, unused);
+
+    const Floats rise = hn::Abs(hn::Sub(y, hn::Set(d, source.feet.y)));
+    const Floats straight = hn::Sqrt(hn::Add(hn::Add(squared(hn::Sub(x, hn::Set(d, source.feet.x))), squared(rise)),
+                                             squared(hn::Sub(z, hn::Set(d, source.feet.z)))));
+    const Floats step = hn::Sqrt(hn::Add(squared(hn::Sub(x, anchor_x)), squared(hn::Sub(z, anchor_z))));
+    const Floats steps = hn::Add(hn::Set(d, source_step_m), step);
+    const Truths itself = hn::RebindMask(d, hn::Eq(hn::BitCast(du, id), hn::Set(du, source.id)));
+    const Truths hears = hn::And(hn::AndNot(itself, hn::Le(straight, range)), hn::FirstN(d, listeners.size() - first));
+    const Truths near = hn::Le(straight, alert);
+    in_earshot += hn::CountTrue(d, hears);
+
+    const Floats heard_walk = longest_walk(range, rise, steps);
+    const Floats alert_walk = longest_walk(alert, rise, steps);
+    const Floats grade = hn::IfThenElseZero(hears, hn::Add(direct, hn::IfThenElseZero(near, direct)));
+    const std::size_t at = out.size + first;
+    hn::StoreU(hn::BitCast(du, id), du, &out.ids[at]);
+    hn::StoreU(heard_walk, d, &out.heard_walk_m[at]);
+    hn::StoreU(alert_walk, d, &out.alert_walk_m[at]);
+    hn::StoreU(hn::BitCast(du, hn::ConvertTo(hn::RebindToSigned<FloatTag>(), grade)), du, &out.grades_by_ray[at]);
+    hn::StoreInterleaved4(anchor_x, anchor_z, hn::IfThenElse(hears, polygon, hn::BitCast(d, hn::Set(du, kNoPolygon))),
+                          hn::IfThenElse(near, alert_walk, heard_walk), d, &out.goals[at].at.x);
+  }
+  out.size += listeners.size();
+  return in_earshot;
+}
+
+}  // namespace sensebench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sensebench {
+
+HWY_EXPORT(add_hearers);
+
+std::size_t wave::Hearers::add(const Rule& rule, const Frame& frame, const Sound& sound,
+                               std::span<const std::uint32_t> listeners) {
+  const Agent& source = frame.targets[sound.source];
+  ears.clear();
+  for (const Kind& kind : rule.kinds) {
+    const bool hears = (kind.hearing.senses & rule.kinds[source.kind].layer) != 0;
+    ears.push_back(
+        {hears ? sound.range_m : -1, sound.range_m * kind.hearing.alert_share, kind.hearing.direct ? 1.0F : 0.0F});
+  }
+  make_room(size + listeners.size());
+  return HWY_DYNAMIC_DISPATCH(add_hearers)(*this, frame.observers.data(), source, listeners);
+}
+
+}  // namespace sensebench
+#endif
