@@ -1,9 +1,12 @@
 #include "bench/world/crowd.hpp"
 
+#include <algorithm>
+
 #include "bench/world/crowd_makeup.hpp"
 #include "bench/world/frame_filling.hpp"
 #include "bench/world/surroundings.hpp"
 #include "bench/world/walking.hpp"
+#include "core/base/memory.hpp"
 #include "core/space/navmesh_query.hpp"
 
 namespace sensebench {
@@ -92,9 +95,22 @@ void Crowd::advance(Walker& walker, double time_s) const {
   agent.gaze = pitched(walker.heading, walker.pitch);
 }
 
+/// A walker's step leads to its polygon, and that to its floor. Without this, waiting for them is most of a frame.
+[[gnu::always_inline]] inline void Crowd::prefetch_ahead_of(std::size_t index) const {
+  const auto step_of = [&](std::size_t ahead) -> const RoundStep& {
+    return steps_[walkers_[std::min(index + ahead, walkers_.size() - 1)].step];
+  };
+  const NavMesh& mesh = world_.navmesh();
+  prefetch_record(step_of(12));
+  __builtin_prefetch(&mesh.polygons[step_of(8).polygon]);
+  __builtin_prefetch(mesh.surface_of(step_of(4).polygon).data());
+}
+
 void Crowd::enter_into(Frame& frame) {
   const bool jumpy = scenario_.crowd.teleports_per_s > 0 || scenario_.crowd.respawns_per_s > 0;
-  for (Walker& walker : walkers_) {
+  for (std::size_t index = 0; index < walkers_.size(); ++index) {
+    prefetch_ahead_of(index);
+    Walker& walker = walkers_[index];
     if (jumpy) roll_for_jumps(walker, frame.time_s);
     if (frame.time_s < walker.away_until_s) continue;
     advance(walker, frame.time_s);

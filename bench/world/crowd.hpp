@@ -44,6 +44,7 @@ class Crowd {
   void take_round(Walker& walker, Round round, double share_done, double time_s) const;
   void roll_for_jumps(Walker& walker, double time_s) const;
   void advance(Walker& walker, double time_s) const;
+  void prefetch_ahead_of(std::size_t index) const;
 
   const World& world_;
   const Scenario& scenario_;

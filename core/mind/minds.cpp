@@ -16,7 +16,7 @@ Minds::Minds(const Rule& rule, const AwarenessRule& timers, float loudest_m) : t
   }
 }
 
-const Agent* Minds::Finder::find(const std::vector<Agent>& agents, AgentId id_limit, AgentId id) {
+inline const Agent* Minds::Finder::find(const std::vector<Agent>& agents, AgentId id_limit, AgentId id) {
   const auto remembered = [&]() -> const Agent* {
     const std::size_t index = id < index_of_.size() ? index_of_[id] : agents.size();
     return index < agents.size() && agents[index].id == id ? &agents[index] : nullptr;
@@ -27,13 +27,24 @@ const Agent* Minds::Finder::find(const std::vector<Agent>& agents, AgentId id_li
   return remembered();
 }
 
+inline void Minds::Finder::prefetch(const std::vector<Agent>& agents, AgentId id) const {
+  if (id < index_of_.size() && index_of_[id] < agents.size()) prefetch_record(agents[index_of_[id]]);
+}
+
 void Minds::focus_on(const Frame& frame, std::span<const Percept> percepts) {
   minds_.resize(frame.id_limit);
   focused_.clear();
   keep_room(focused_, frame.observers.size());
   observers_.new_frame();
   targets_.new_frame();
-  for (const Percept& percept : percepts) {
+  for (std::size_t i = 0; i < percepts.size(); ++i) {
+    // Minds and agents lie scattered, and asking for them early halves the time.
+    constexpr std::size_t kAhead = 12;
+    if (const AgentId soon = percepts[std::min(i + kAhead, percepts.size() - 1)].observer; soon < minds_.size()) {
+      prefetch_record(minds_[soon]);
+      observers_.prefetch(frame.observers, soon);
+    }
+    const Percept& percept = percepts[i];
     const Agent* observer = observers_.find(frame.observers, frame.id_limit, percept.observer);
     const Agent* target = targets_.find(frame.targets, frame.id_limit, percept.target);
     if (observer == nullptr || target == nullptr) continue;

@@ -45,6 +45,7 @@ class Minds {
    public:
     void new_frame() { searched_ = false; }
     const Agent* find(const std::vector<Agent>& agents, AgentId id_limit, AgentId id);
+    void prefetch(const std::vector<Agent>& agents, AgentId id) const;
 
    private:
     std::vector<std::uint32_t> index_of_;
