@@ -8,6 +8,7 @@
 #include "bench/input/field.hpp"
 #include "bench/input/scenario.hpp"
 #include "bench/input/suite.hpp"
+#include "bench/measure/only_pair.hpp"
 #include "bench/report/result_folder.hpp"
 #include "cli/command.hpp"
 
@@ -44,7 +45,6 @@ Scenario one_scenario_from(const Arguments& arguments);
 /// Also applies --simd.
 Selection selection_from(const Arguments& arguments);
 std::optional<double> number_from(const Arguments& arguments, const std::string& flag, Range range);
-struct OnlyPair;
 std::optional<OnlyPair> only_pair_from(const Arguments& arguments);
 /// --out, or its default.
 std::filesystem::path out_path_from(const Arguments& arguments);

@@ -149,7 +149,7 @@ class BaselineComparison {
     for (const Heat& heat : before.heats) {
       const Heat* now = find_heat(*after, heat);
       if (now == nullptr) {
-        report_missing(fmt::format("{} with {} agents", before.name, heat.agents));
+        report_missing(fmt::format("{} with {}", before.name, counted(heat.agents, "agent")));
       } else if (heat.trace_hash != now->trace_hash && baseline_.record.command != "judge") {
         report_other_scenario(before.name, "it plays another trace");
       } else {
@@ -161,8 +161,8 @@ class BaselineComparison {
   void add_heat(const std::string& case_name, const Heat& before, const Heat& after) {
     const bool edited = is_edited(before, after);
     if (edited) {
-      outcome_.notes.push_back(fmt::format("{} ({} agents): {} has been edited, so {}", case_name, before.agents,
-                                           after.level,
+      outcome_.notes.push_back(fmt::format("{} ({}): {} has been edited, so {}", case_name,
+                                           counted(before.agents, "agent"), after.level,
                                            before.crowd > 0 ? "rates over several seeds are compared"
                                                             : "the same agents are compared on the new geometry"));
     }

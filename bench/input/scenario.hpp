@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -83,6 +84,8 @@ inline std::vector<std::string> gait_names() { return {"sneak", "walk", "run"}; 
 struct Noises {
   std::array<float, 3> ranges_m{0, 10, 20};  ///< By Gait.
   double interval_s = 0.25;                  ///< 0 for every tick.
+
+  float loudest_m() const { return std::ranges::max(ranges_m); }
 };
 
 struct CrowdSpec {

@@ -7,6 +7,9 @@
 
 namespace sensebench {
 
+/// An answer that names no grade is good for either.
+constexpr Grade highest_meant_by(Grade said) { return said == Grade::kNone ? Grade::kAlert : said; }
+
 /// What a sensor's observers believe on a tick: what they just perceived or, if it was not their turn, what they last
 /// did. A held percept goes when either of its agents does.
 ///

@@ -37,7 +37,7 @@ FactsByTick gather_guard_facts(const Scenario& scenario, const Arena& arena, Mon
   };
   const Workers workers(Workers::cores());
   reference::Reference reference(*arena.world, workers);
-  Minds minds(arena.world->rule(), scenario.reaction.awareness, std::ranges::max(scenario.noises.ranges_m));
+  Minds minds(arena.world->rule(), scenario.reaction.awareness, scenario.noises.loudest_m());
   std::vector<Errand> errands;
   std::vector<std::uint32_t> everyone;
   FactsByTick all(arena.frames->ticks());

@@ -24,7 +24,7 @@ double designed_delay_s(const Truth& truth, const Percept& percept, const Scenar
     distance_m = distance(pair.observer.eye, sight.aim_points(pair).front());
     longest_m = std::ranges::max(sight.rule(pair).zones, {}, &Zone::range_m).range_m;
   } else {
-    longest_m = std::max(truth.sound_range_m(*pair.target.agent), std::ranges::max(scenario.noises.ranges_m));
+    longest_m = std::max(truth.sound_range_m(*pair.target.agent), scenario.noises.loudest_m());
     distance_m = truth.reference().hearing(thread).travel(pair, widen(longest_m) + 1).distance_m;
   }
   return scenario.reaction.awareness.delay_s(distance_m, widen(longest_m), targets);
@@ -104,7 +104,7 @@ void EpisodeTracker::check_reports(Track& track, const Percept& percept, const T
   const double now_s = truth.frame().time_s;
   const std::optional<Grade> said =
       track.waiting.empty() ? std::nullopt : find_grade(answers.percepts(), percept.observer, percept.target);
-  const Grade reported = said == Grade::kNone ? Grade::kAlert : said.value_or(Grade::kNone);
+  const Grade reported = said ? highest_meant_by(*said) : Grade::kNone;
   std::erase_if(track.waiting, [&](Waiting& waiting) {
     Episode& episode = waiting.episode;
     if (reported >= std::min(episode.grade, percept.grade)) {

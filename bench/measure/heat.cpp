@@ -62,7 +62,7 @@ Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<cons
           const TimingSetup setup{.threads = timing.threads,
                                   .evict_mb = scenario.evict_mb,
                                   .awareness = scenario.reaction.awareness,
-                                  .loudest_m = std::ranges::max(scenario.noises.ranges_m),
+                                  .loudest_m = scenario.noises.loudest_m(),
                                   .tape = judged ? tapes[i].get() : nullptr,
                                   .after_tick = [&] { monitor.progress(step, ++ticks_done / all_ticks); }};
           timing.repetitions.push_back(time_repetition(entrants[i], *arena.world, *arena.frames, setup));

@@ -10,6 +10,7 @@
 #include "bench/catalog/entrants.hpp"
 #include "bench/input/monitor.hpp"
 #include "bench/measure/arena.hpp"
+#include "bench/measure/only_pair.hpp"
 #include "bench/measure/results.hpp"
 #include "bench/measure/tape.hpp"
 
@@ -32,19 +33,6 @@ enum class Taping : std::uint8_t { kFirstPass, kNone };
 /// without timings or a tape, and the others go on.
 Tapes time_entrants(const Scenario& scenario, const Arena& arena, std::span<const Entrant> entrants, Taping taping,
                     Heat& heat, Findings& findings, Monitor& monitor);
-
-/// One pair on one tick, with its agents as users name them.
-struct OnlyPair {
-  std::uint32_t tick = 0;
-  std::string observer;
-  std::string target;
-};
-
-/// The id of the agent of this name among `agents`, which are of the latest frame.
-std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<Agent>& agents, const std::string& name);
-
-/// The pair_key() of the only pair in the latest frame. On a tick other than its own, an agent may not be there.
-std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const Frame& frame);
 
 struct JudgingOptions {
   std::optional<OnlyPair> only;

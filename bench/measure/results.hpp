@@ -100,7 +100,8 @@ inline std::string entrant_name(const RowKey& key) {
 
 /// "batched (patrol, 1000 agents)", for a message.
 inline std::string row_name(const RowKey& key) {
-  return entrant_name(key) + " (" + key.case_name + ", " + std::to_string(key.agents) + " agents)";
+  return entrant_name(key) + " (" + key.case_name + ", " + std::to_string(key.agents) +
+         (key.agents == 1 ? " agent)" : " agents)");
 }
 
 }  // namespace sensebench

@@ -28,7 +28,7 @@ void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Perc
     const auto said = find_grade(responses, static_cast<AgentId>(key >> 32U), static_cast<AgentId>(key));
     if (said) respond(track, *said);
     const bool earned = track.lasting != Grade::kNone || track.answered != Grade::kNone;
-    track.lasting = !said || !earned ? Grade::kNone : (*said == Grade::kNone ? Grade::kAlert : *said);
+    track.lasting = !said || !earned ? Grade::kNone : highest_meant_by(*said);
     track.answered = std::min(track.answered, track.grade);
     std::fill_n(track.answered_until_s.begin() + 1, static_cast<int>(track.answered), now_s_);
   }
@@ -80,7 +80,7 @@ void ResponseTracker::age_calls(Track& track) {
 // One response serves all the calls that it is enough for. It is timed from the earliest, except that a glimpse which
 // the engine was free to let pass is not held against a prompt response to a later one.
 void ResponseTracker::respond(Track& track, Grade said) {
-  const Grade grade = said == Grade::kNone ? Grade::kAlert : said;
+  const Grade grade = highest_meant_by(said);
   const auto others = std::ranges::stable_partition(track.calls, [&](const Call& call) { return call.needs <= grade; });
   auto call = track.calls.begin();
   if (call == others.begin()) return;

@@ -60,8 +60,7 @@ class Stealth final : public Game {
   explicit Stealth(Scene& scene)
       : scene_(scene),
         spec_(scene.spec().stealth),
-        minds_(scene.world().rule(), scene.scenario().reaction.awareness,
-               std::ranges::max(scene.scenario().noises.ranges_m)),
+        minds_(scene.world().rule(), scene.scenario().reaction.awareness, scene.scenario().noises.loudest_m()),
         rays_(scene.world().level()),
         sight_(scene.world(), rays_),
         hearing_(scene.world(), rays_, scene.movement().anchors()),

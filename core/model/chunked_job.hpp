@@ -23,7 +23,7 @@ struct Chunk {
 /// chunks have a fixed size, and their percepts are joined in chunk order.
 class ChunkedJob {
  public:
-  explicit ChunkedJob(const Workers& workers) : workers_(workers), lanes_(workers.threads()) {}
+  explicit ChunkedJob(const Workers& workers) : workers_(workers), trays_(workers.threads()) {}
 
   template <typename Job>
   Work run(std::size_t items, std::size_t chunk_size, std::vector<Percept>& out, const Job& job) {
@@ -39,35 +39,35 @@ class ChunkedJob {
 
     pieces_.resize(chunks);
     workers_.parallel_for(chunks, [&](std::size_t index, std::size_t thread) {
-      Lane& lane = lanes_[thread];
-      const std::size_t first = lane.percepts.size();
-      run_chunk(index, thread, lane.percepts, lane.work);
-      pieces_[index] = {thread, first, lane.percepts.size()};
+      Tray& tray = trays_[thread];
+      const std::size_t first = tray.percepts.size();
+      run_chunk(index, thread, tray.percepts, tray.work);
+      pieces_[index] = {thread, first, tray.percepts.size()};
     });
     const std::size_t before = out.size();
     for (const Piece& piece : pieces_) {
-      const Percept* percepts = lanes_[piece.thread].percepts.data();
+      const Percept* percepts = trays_[piece.thread].percepts.data();
       out.insert(out.end(), percepts + piece.first, percepts + piece.last);
     }
-    for (Lane& lane : lanes_) {
-      work += lane.work;
-      lane.work = {};
-      lane.percepts.clear();
+    for (Tray& tray : trays_) {
+      work += tray.work;
+      tray.work = {};
+      tray.percepts.clear();
       // Any thread may get all of the next tick's chunks.
-      keep_room(lane.percepts, out.size() - before);
+      keep_room(tray.percepts, out.size() - before);
     }
     return work;
   }
 
   std::size_t memory_bytes() const {
     std::size_t bytes = heap_bytes(pieces_);
-    for (const Lane& lane : lanes_) bytes += heap_bytes(lane.percepts);
+    for (const Tray& tray : trays_) bytes += heap_bytes(tray.percepts);
     return bytes;
   }
 
  private:
   /// One thread's results, on cache lines of their own.
-  struct alignas(128) Lane {
+  struct alignas(128) Tray {
     std::vector<Percept> percepts;
     Work work;
   };
@@ -78,7 +78,7 @@ class ChunkedJob {
   };
 
   const Workers& workers_;
-  std::vector<Lane> lanes_;
+  std::vector<Tray> trays_;
   std::vector<Piece> pieces_;
 };
 

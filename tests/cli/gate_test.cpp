@@ -60,7 +60,7 @@ TEST_F(GateCommand, PassesUnchangedCodeWhateverTheStoredTimes) {
 TEST_F(GateCommand, BlocksOnOneMoreDefectAndSaysSoInEveryOutput) {
   expect(0, "sensebench run yard.toml --out old; echo earlier >summary.md");
   edit("old/correctness.csv", "hearing", "phantom", "3");
-  const std::string message = "radius (yard, 1 agents): phantom rose from 3 to 4 pairs (+33.3%)";
+  const std::string message = "radius (yard, 1 agent): phantom rose from 3 to 4 pairs (+33.3%)";
   expect(1, "GITHUB_STEP_SUMMARY=summary.md sensebench gate --baseline old --quiet", message);
   EXPECT_EQ(check({{"verdict", "worse"}})["figure"], "phantom");
   EXPECT_THAT(text("results/latest/gate.xml"), HasSubstr("<failure message=\"" + message));
@@ -106,11 +106,11 @@ TEST_F(GateCommand, NeverPassesWhatItCouldNotCompare) {
   const auto against = [](const std::string& flags) {
     return "sensebench run yard.toml --out new " + flags + "; sensebench gate --baseline old --candidate new";
   };
-  expect(2, against("--sight angle-ray"), "the hearing row of radius (yard, 1 agents) is in old and not in new");
+  expect(2, against("--sight angle-ray"), "the hearing row of radius (yard, 1 agent) is in old and not in new");
   EXPECT_THAT(text("results/latest/gate.xml"), HasSubstr("<error"));
   expect(2, against("--set sight.zones[0].range=11"), "sight.zones[0].range is 11, and was 10");
   expect(2, against("--threads 2"), "on 1 threads");
-  expect(0, against("--repetitions 1 --sight angle-ray,batched --hearing radius"), "batched (yard, 1 agents) is new");
+  expect(0, against("--repetitions 1 --sight angle-ray,batched --hearing radius"), "batched (yard, 1 agent) is new");
   expect(2, "sed -i /radius/d new/correctness.csv; sensebench gate --baseline new", "has no row for radius");
   expect(2, "rm new/correctness.csv; sensebench gate --baseline old --candidate new", "correctness.csv is missing");
   expect(2, "sensebench gate --baseline old --seed 2", "another scenario");
@@ -169,7 +169,7 @@ TEST_F(GateCommand, ShardsOfAGateMergeIntoItsVerdict) {
   expect(0, "sensebench run suite.toml --out old; sed -i '/^b.*radius/s/,4,/,3,/' old/correctness.csv");
   expect(0, "sensebench gate --baseline old --shard 1/2 --out s1");
   expect(1, "sensebench gate --baseline old --shard 2/2 --out s2");
-  expect(1, "sensebench report s1 s2", "radius (b, 1 agents): phantom rose");
+  expect(1, "sensebench report s1 s2", "radius (b, 1 agent): phantom rose");
   EXPECT_EQ(check({{"verdict", "worse"}})["case"], "b");
 }
 
