@@ -99,7 +99,7 @@ void check_length_of_run(const Field& ticks, const Scenario& scenario) {
                              std::floor(kMaxTimedTicks / passes)));
   }
   const std::uint32_t observers = std::ranges::max(scenario.agents);
-  const double agents =
+  const auto agents =
       static_cast<double>(observers + scenario.crowd.targets_beside(observers) + scenario.placements.size());
   if (agents * scenario.ticks > kMaxAgentTicks) {
     ticks.reject(fmt::format("with {} agents it may be {:.0f} at most", agents, std::floor(kMaxAgentTicks / agents)));

@@ -120,6 +120,7 @@ Grade Sight::grade(const Pair& pair) const {
 
 bool Sight::grade_after_some_move(const Pair& pair, const std::function<bool(Grade)>& test) const {
   const std::vector<Vec3d> points = aim_points(pair);
+  // One corridor holds every ray: a move shifts an end by no more than its length, and twice that covers rounding.
   double margin_m = 2 * pair.longest_move_m();
   for (const Vec3d point : points)
     margin_m = std::max(margin_m, distance(point, points.front()) + 2 * pair.longest_move_m());

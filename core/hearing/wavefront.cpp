@@ -37,6 +37,7 @@ class alignas(128) HearingDesk {
     hearers_.make_room(kUsualPairs);
     hearers_.ears.reserve(rule.kinds.size());
     rays_.make_room(kUsualPairs);
+    batch_.make_room_for(rays_);
   }
 
   void hear(const Frame& frame, const Audiences& audiences, TargetHints& hints, const Chunk& chunk) {

@@ -13,11 +13,17 @@
 
 namespace sensebench {
 
-/// A row of hints for each target id that has been met. Nothing is ever taken back: after a teleport, or when an id
-/// passes to another agent, the hints fail their tests and are replaced.
+/// A row of hints for each target. After a teleport, or when an id or a row passes to another agent, the hints fail
+/// their tests and are replaced.
 class TargetHints {
  public:
+  /// Comes before a tick's targets are admitted. Where ids come and go, it takes back all rows now and then.
   void make_room(std::size_t targets, AgentId id_limit) {
+    constexpr std::size_t kSpareRows = 64;
+    if (id_by_row_.size() > 2 * targets + kSpareRows) {
+      for (const AgentId id : id_by_row_) row_by_id_[id] = kNoRow;
+      id_by_row_.clear();
+    }
     row_by_id_.resize(std::max<std::size_t>(row_by_id_.size(), id_limit), kNoRow);
     keep_room(rows_, targets);
     rows_.resize(std::max(rows_.size(), targets));

@@ -77,6 +77,7 @@ class Coherent final : public Strategy {
     explicit Desk(std::size_t tree_depth) : batch(tree_depth) {}
     void make_room(std::size_t observers) {
       rays.make_room(kEnoughRays + observers);
+      batch.make_room_for(rays);
       tally.make_room(observers);
     }
   };

@@ -77,7 +77,7 @@ HWY_INLINE LaneSet rays_touching(const Lists& lists, std::size_t first, const No
   return set_of(d, hn::Le(enter, hn::Add(leave, hn::Set(d, kBoxSlack))));
 }
 
-/// The box round some rays, by axis.
+/// The box round some rays, by axis, with the slack that each would get singly.
 struct RayBounds {
   std::array<float, 4> low, high;
 };
@@ -92,13 +92,14 @@ HWY_INLINE RayBounds bounds_of(std::span<const Lists::Ray> rays) {
       low = hn::Min(low, hn::Min(hn::LoadU(d, &ray.from[axis]), hn::LoadU(d, &ray.to[axis])));
       high = hn::Max(high, hn::Max(hn::LoadU(d, &ray.from[axis]), hn::LoadU(d, &ray.to[axis])));
     }
-    hn::StoreU(low, d, &bounds.low[axis]);
-    hn::StoreU(high, d, &bounds.high[axis]);
+    const auto slack = hn::Mul(hn::Sub(high, low), hn::Set(d, 2 * kBoxSlack));
+    hn::StoreU(hn::Sub(low, slack), d, &bounds.low[axis]);
+    hn::StoreU(hn::Add(high, slack), d, &bounds.high[axis]);
   }
   return bounds;
 }
 
-/// The boxes of a node that overlap the bounds. It only compares, so it needs no slack.
+/// The boxes of a node that overlap the bounds.
 HWY_INLINE LaneSet boxes_within(const RayBounds& bounds, const Node& node) {
   const FloatTag d;
   LaneSet boxes = 0;

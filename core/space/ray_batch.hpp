@@ -37,7 +37,9 @@ class RayBatch {
   /// It serves trees up to this depth.
   explicit RayBatch(std::size_t tree_depth);
 
-  /// It allocates only for a list with more room than any before.
+  /// After this, cast() allocates nothing for a list with as much room.
+  void make_room_for(const RayList& rays);
+  /// With a tree that is not usable, Embree takes every ray.
   Outcome cast(const RayList& rays, const Scene& scene);
 
   std::size_t memory_bytes() const { return sizeof(*this) + heap_bytes(lists_.visits, hint_places_, open_); }
@@ -75,6 +77,8 @@ class RayBatch {
   };
 
  private:
+  Outcome cast_with_embree(const RayList& rays, const Scene& scene);
+
   Lists lists_{};
   std::vector<std::uint32_t> hint_places_;  ///< By ray: its direction's place in its row.
   std::vector<std::uint32_t> open_;         ///< The rays that are not known to be blocked.

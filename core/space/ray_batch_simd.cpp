@@ -117,7 +117,7 @@ void meet_occluders(Lists& lists, std::size_t count, const Scene& scene) {
 }
 
 /// Takes the first `brood` jobs of that list the rest of their way, each ray by itself. Rounds come off the top of the
-/// stack, which so holds at most one brood for each level of the tree.
+/// stack, so each brood on it starts deeper in the tree than the one below, and there is at most one for each level.
 void descend_singly(Lists& lists, std::size_t brood, const Scene& scene) {
   const WordTag du;
   std::uint32_t* stack = lists.visits.data();
@@ -223,12 +223,24 @@ HWY_EXPORT(trace_rays);
 
 RayBatch::RayBatch(std::size_t tree_depth) { lists_.visits.resize(tree_depth * Lists::kBrood + kSimdOverrun); }
 
-RayBatch::Outcome RayBatch::cast(const RayList& rays, const Scene& scene) {
-  assert(scene.tree.usable() && lists_.visits.size() > scene.tree.depth * Lists::kBrood);
-  if (open_.size() < rays.room()) {
-    open_.resize(rays.room());
-    hint_places_.resize(rays.room());
+void RayBatch::make_room_for(const RayList& rays) {
+  if (open_.size() >= rays.room()) return;
+  open_.resize(rays.room());
+  hint_places_.resize(rays.room());
+}
+
+RayBatch::Outcome RayBatch::cast_with_embree(const RayList& rays, const Scene& scene) {
+  std::size_t clear = 0;
+  for (std::uint32_t ray = 0; ray < rays.size; ++ray) {
+    if (!scene.embree.blocked(rays.segment(ray), scene.doors)) open_[clear++] = ray;
   }
+  return {std::span(open_).first(clear), rays.size};
+}
+
+RayBatch::Outcome RayBatch::cast(const RayList& rays, const Scene& scene) {
+  make_room_for(rays);
+  if (!scene.tree.usable()) return cast_with_embree(rays, scene);
+  assert(lists_.visits.size() > scene.tree.depth * Lists::kBrood);
   std::size_t open = rays.size;
   if (scene.hints.empty()) {
     std::iota(open_.data(), open_.data() + open, 0U);

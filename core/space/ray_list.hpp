@@ -18,7 +18,7 @@ struct RayList {
   std::vector<std::uint32_t> tags;       ///< The caller's own.
   std::size_t size = 0;
 
-  /// The most that it can hold, with the overrun.
+  /// The length of its columns, of which the last kSimdOverrun values are spare.
   std::size_t room() const { return tags.size(); }
   void make_room(std::size_t rays) {
     if (room() >= rays + kSimdOverrun) return;

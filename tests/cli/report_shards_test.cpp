@@ -33,9 +33,9 @@ TEST_F(Shards, MergeIntoWhatTheWholeSuiteGives) {
   for (const std::string name : {"correctness.csv", "causes.csv", "mismatches.csv", "exposure.csv"}) {
     EXPECT_EQ(read_file(folder_ / ("merged/" + name)), read_file(folder_ / ("whole/" + name))) << name;
   }
-  const auto json = [&](const char* name) { return nlohmann::json::parse(read_file(folder_ / name)); };
-  EXPECT_EQ(json("merged/run.json")["cases"], json("whole/run.json")["cases"]);
-  EXPECT_EQ(json("merged/benchmark.json")["benchmarks"].back()["family_index"], 5);
+  const auto parsed = [&](const char* name) { return nlohmann::json::parse(read_file(folder_ / name)); };
+  EXPECT_EQ(parsed("merged/run.json")["cases"], parsed("whole/run.json")["cases"]);
+  EXPECT_EQ(parsed("merged/benchmark.json")["benchmarks"].back()["family_index"], 5);
 }
 
 TEST_F(Shards, AMergerKeepsTheMachineOfEachWhenItsPageIsMadeAgain) {

@@ -112,8 +112,8 @@ TEST_F(SimulateCommand, PlaysOfTwoStrategiesMergeIntoWhatOneRunOfBothGives) {
   EXPECT_EQ(sh("ls results/latest/heat-*.svg | wc -l").out, "11\n") << "four maps each, and the reference's three";
 
   ASSERT_EQ(program("simulate yard.toml --hearing flood --sight none --out blind").exit_code, 0);
-  expect_refusal(program("report radius blind"), "reference (yard, 1 agents) played otherwise");
-  expect_refusal(program("report radius both"), "radius (yard, 1 agents) comes twice");
+  expect_refusal(program("report radius blind"), "reference (yard, 1 agent) played otherwise");
+  expect_refusal(program("report radius both"), "radius (yard, 1 agent) comes twice");
 }
 
 TEST_F(SimulateCommand, EachStoreyHasItsOwnMaps) {

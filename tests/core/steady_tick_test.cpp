@@ -63,6 +63,14 @@ TEST(SteadyTick, TheTunedStrategiesAllocateNothing) {
   EXPECT_EQ(steady_allocations(play, Sense::kHearing, "wavefront", make_every_tick()), 0U);
 }
 
+TEST(SteadyTick, WavefrontIsReadyForItsFirstSoundAfterASilence) {
+  test::Playback play("agents = 400\nticks = 60");
+  for (Frame& frame : play.frames) {
+    if (frame.tick < 45) frame.sounds.clear();
+  }
+  EXPECT_EQ(steady_allocations(play, Sense::kHearing, "wavefront", make_every_tick()), 0U);
+}
+
 }  // namespace
 }  // namespace sensebench
 

@@ -14,6 +14,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
 
+static_assert(offsetof(wave::Lamp, reach_m) == 8 && offsetof(wave::Lamp, walk_m) == 12);
+static_assert(offsetof(wave::Patch, polygon) == 4 && offsetof(wave::Patch, arc) == 8);
+
 /// Whether an arc holds the offset, or a point within `slack_m` of it.
 HWY_INLINE Truths arc_holds(Words middle, Floats half_width, Floats x, Floats z, Floats slack_m) {
   const FloatTag d;

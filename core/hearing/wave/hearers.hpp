@@ -24,7 +24,7 @@ struct Hearers {
 
   std::vector<Goal> goals;
   std::vector<AgentId> ids;
-  std::vector<float> heard_walk_m;  ///< The longest walk by which it hears; below 0 for none.
+  std::vector<float> heard_walk_m;  ///< The longest walk by which it hears.
   std::vector<float> alert_walk_m;
   std::vector<std::uint32_t> grades_by_ray;  ///< The Grade that a clear ray would give.
   std::vector<float> walks_m;                ///< These two are for the answers.
@@ -39,7 +39,7 @@ struct Hearers {
   }
 
   /// Adds a pair for each of `listeners`, which are indices into Frame::observers. Returns how many are in earshot, as
-  /// Earshot has it; the others can get no grade.
+  /// Earshot has it; the others get a goal with no polygon and no grade by ray, and so no grade.
   std::size_t add(const Rule& rule, const Frame& frame, const Sound& sound, std::span<const std::uint32_t> listeners);
 
   std::size_t memory_bytes() const {

@@ -18,6 +18,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace sensebench::HWY_NAMESPACE {
 
+static_assert(sizeof(wave::Goal) == 16 && offsetof(wave::Goal, polygon) == 8);
+static_assert(sizeof(Anchor) == 16 && offsetof(Anchor, point) == 4);
+
 /// travel_by_walk() turned round: the longest walk from anchor to anchor that keeps within `travel_m`.
 HWY_INLINE Floats longest_walk(Floats travel_m, Floats rise_m, Floats steps_m) {
   const Floats squared =

@@ -91,17 +91,17 @@ void Waves::follow_links() {
   };
   const std::span<const Front> fresh = baked_fronts_.all().subspan(std::exchange(followed_, baked_fronts_.size()));
   linked_.expect(fresh.size() * BendView().first_links.size());
-  bending_.expect(fresh.size());
+  far_reaching_.expect(fresh.size());
   for (const Front front : fresh) {
     const BendView& view = baked_[bend_of(front.arrival)];
     __builtin_prefetch(baked_.patches(view));
     const float reach = narrow(reach_m(front));
     for (const Link link : view.first_links) linked_.offer(past(front, link), link.length_m <= reach);
-    bending_.offer(front, view.first_links.back().length_m <= reach);
+    far_reaching_.offer(front, view.first_links.back().length_m <= reach);
   }
-  for (const Front& front : bending_.all()) __builtin_prefetch(baked_.later_links(baked_[bend_of(front.arrival)]));
+  for (const Front& front : far_reaching_.all()) __builtin_prefetch(baked_.later_links(baked_[bend_of(front.arrival)]));
   for (const Front& front : linked_.all()) __builtin_prefetch(&best_walk_m(front));
-  for (const Front front : bending_.take()) {
+  for (const Front front : far_reaching_.take()) {
     const BendView& view = baked_[bend_of(front.arrival)];
     linked_.expect(view.later_count);
     const float reach = narrow(reach_m(front));
@@ -196,9 +196,9 @@ inline void Waves::arrive(const Front& front) {
 
 std::size_t Waves::memory_bytes() const {
   return sweep_.memory_bytes() + goals_.memory_bytes() + heap_bytes(best_walk_m_, to_sweep_) + fronts_.memory_bytes() +
-         bending_.memory_bytes() + baked_fronts_.memory_bytes() + lamps_.memory_bytes() + lit_beams_.memory_bytes() +
-         patches_.memory_bytes() + linked_.memory_bytes() + lightings_.memory_bytes() + round_.memory_bytes() +
-         sifted_.memory_bytes();
+         bending_.memory_bytes() + far_reaching_.memory_bytes() + baked_fronts_.memory_bytes() + lamps_.memory_bytes() +
+         lit_beams_.memory_bytes() + patches_.memory_bytes() + linked_.memory_bytes() + lightings_.memory_bytes() +
+         round_.memory_bytes() + sifted_.memory_bytes();
 }
 
 }  // namespace sensebench::wave

@@ -81,6 +81,7 @@ class Waves {
   Shortlist<const Beam*> lit_beams_{2048};
   Shortlist<Patch> patches_{1024};
   Shortlist<Lamp> lamps_{1024};
+  Shortlist<Front> far_reaching_{1024};  ///< Beyond their first links.
   Shortlist<Front> linked_{1024};
   Shortlist<Lighting> lightings_{1024};
   Shortlist<Lighting> round_{1024};

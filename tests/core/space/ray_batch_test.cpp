@@ -92,6 +92,26 @@ TEST_P(RayBatchOn, NothingBlocksInAnEmptyLevelOrARayOfNoLength) {
   EXPECT_THAT(BatchCaster(soup).blocked({{{1, 1, 1}, {1, 1, 1}}}), testing::ElementsAre(false));
 }
 
+TEST_P(RayBatchOn, EmbreeStandsInForATreeThatCouldNotBeBuilt) {
+  Soup soup;
+  soup.add_wall(5);
+  BatchCaster caster(soup);
+  caster.tree.nodes.clear();
+  caster.tree.occluders.clear();
+  EXPECT_THAT(caster.blocked({{{0, 1, 0}, {9, 1, 0}}, {{0, 1, 0}, {4, 1, 0}}}), testing::ElementsAre(true, false));
+}
+
+// Near the origin a box has next to no padding, and the ray's own rounding reaches the wall.
+TEST_P(RayBatchOn, ARayThatEndsMicrometresFromAWallIsLeftToEmbree) {
+  Soup soup;
+  soup.add_wall(0);
+  BatchCaster caster(soup);
+  for (const float gap_m : {1.1e-6F, 1.5e-6F, 1.8e-6F, 3e-6F, 1e-5F}) {
+    const Segment ray{{50, 1.6F, 0.5F}, {gap_m, 1.2F, 0.5F}};
+    EXPECT_THAT(caster.blocked(std::vector(16, ray)), testing::Each(caster.embree.blocked(ray))) << gap_m;
+  }
+}
+
 //  +--+--+   Rays along an axis, at the seam between two quads, at their diagonals,
 //  | /| /|   and a tenth of a millimetre outside their rim.
 //  +--+--+
