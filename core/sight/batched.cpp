@@ -21,7 +21,11 @@ class Batched final : public Strategy {
     survey_.for_each_watch(frame, due, [&](const Watch& watch) {
       for (Desk& desk : desks_) desk.make_room(watch.eyes.size());
       work += job_.run(watch.marks.size(), 16, out, [&](const Chunk& chunk) {
-        for (std::size_t i = chunk.first; i < chunk.last; ++i) look_at(watch, watch.marks[i], frame.open_doors, chunk);
+        const bool one_point = watch.outlook.rule().aim_points.size() == 1;
+        for (const std::uint32_t mark : watch.marks.subspan(chunk.first, chunk.last - chunk.first)) {
+          one_point ? look_at_one_point(watch, mark, frame.open_doors, chunk)
+                    : look_at_several_points(watch, mark, frame.open_doors, chunk);
+        }
       });
     });
     return work;
@@ -30,7 +34,8 @@ class Batched final : public Strategy {
   std::size_t memory_bytes() const override {
     std::size_t bytes = survey_.memory_bytes() + job_.memory_bytes();
     for (const Desk& desk : desks_) {
-      bytes += desk.rays.memory_bytes() + heap_bytes(desk.segments, desk.blocked) + desk.tally.memory_bytes();
+      bytes +=
+          desk.rays.memory_bytes() + heap_bytes(desk.segments, desk.blocked, desk.percepts) + desk.tally.memory_bytes();
     }
     return bytes;
   }
@@ -42,17 +47,43 @@ class Batched final : public Strategy {
     std::vector<Segment> segments;
     std::vector<std::uint8_t> blocked;
     PointTally tally;
+    std::vector<Percept> percepts;
 
     void make_room(std::size_t observers) {
       rays.make_room(observers);
       segments.resize(rays.room());
       blocked.resize(rays.room());
+      percepts.resize(rays.room());
       tally.make_room(observers);
     }
   };
 
-  void look_at(const Watch& watch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
-    auto& [rays, segments, blocked, tally] = desks_[chunk.thread];
+  /// A clear ray is a percept, so there is nothing to tally.
+  void look_at_one_point(const Watch& watch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
+    auto& [rays, segments, blocked, tally, percepts] = desks_[chunk.thread];
+    const Mark& mark = watch.outlook.marks()[index];
+    rays.size = 0;
+    watch.eyes.add_rays(watch.outlook.view(), {mark.centre, mark.range_scale}, rays, chunk.work);
+    std::size_t count = 0;
+    for (std::size_t ray = 0; ray < rays.size; ++ray) {
+      const Sighting found{rays.tags[ray]};
+      const AgentId observer = watch.eyes.id(found.slot());
+      if (observer == mark.id) continue;
+      percepts[count] = {observer, mark.id, found.grade()};
+      segments[count++] = {watch.eyes.eye(found.slot()), mark.centre};
+    }
+    watch.outlook.rays().blocked(std::span(segments).first(count), doors, blocked);
+    chunk.work.rays += count;
+    std::size_t seen = 0;
+    for (std::size_t ray = 0; ray < count; ++ray) {
+      percepts[seen] = percepts[ray];
+      seen += blocked[ray] == 0 ? 1U : 0U;
+    }
+    chunk.out.insert(chunk.out.end(), percepts.data(), percepts.data() + seen);
+  }
+
+  void look_at_several_points(const Watch& watch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
+    auto& [rays, segments, blocked, tally, percepts] = desks_[chunk.thread];
     const Outlook& outlook = watch.outlook;
     const Mark& mark = outlook.marks()[index];
     const std::uint32_t min_points = outlook.rule().min_points;
