@@ -46,28 +46,45 @@ Outcome outcome_of(const Episode& episode, const ReactionBudget& budget, double 
   return episode.reaction_s() > budget.latest_s + slack_s ? Outcome::kLate : Outcome::kInTime;
 }
 
-EpisodeTracker::Track& EpisodeTracker::track_of(const Truth& truth, const Percept& percept) {
-  const std::array generations{truth.observer(percept.observer)->generation, truth.target(percept.target)->generation};
-  Track& track = tracks_[pair_key(percept)];
-  if (track.generations != generations) {
-    fall_to(track, Grade::kNone, truth.frame().time_s);
-    track = {.generations = generations};
+double EpisodeTracker::memory_s() const { return scenario_.reaction.awareness.alert_s + kWindowSlackS; }
+
+std::vector<EpisodeTracker::Track*> EpisodeTracker::line_up_tracks(const Truth& truth) {
+  const double now_s = truth.frame().time_s;
+  std::vector<Track> before = std::exchange(tracks_, {});
+  tracks_.reserve(before.size() + truth.percepts().size());
+  const auto end_track = [&](Track& track) {
+    if (track.grade != Grade::kNone) fall_to(track, Grade::kNone, now_s);
+    if (now_s - track.reported_until_s[0] <= memory_s()) tracks_.push_back(std::move(track));
+  };
+
+  std::vector<Track*> perceived;
+  auto old = before.begin();
+  for (const Percept& percept : truth.percepts()) {
+    const std::uint64_t key = pair_key(percept);
+    while (old != before.end() && old->key < key) end_track(*old++);
+    Track& track = tracks_.emplace_back(old != before.end() && old->key == key ? std::move(*old++) : Track{key});
+    const std::array generations{truth.observer(percept.observer)->generation,
+                                 truth.target(percept.target)->generation};
+    if (track.generations != generations) {
+      fall_to(track, Grade::kNone, now_s);
+      track = {key, generations};
+    }
+    perceived.push_back(&track);
   }
-  track.last_tick = truth.frame().tick;
-  return track;
+  std::for_each(old, before.end(), end_track);
+  return perceived;
 }
 
 void EpisodeTracker::follow(const Truth& truth, const Answers& answers, const FrameSource& names) {
   const Frame& frame = truth.frame();
-  const double memory_s = scenario_.reaction.awareness.alert_s + kWindowSlackS;
-
-  std::vector<Track*> tracks;
+  const std::vector<Track*> tracks = line_up_tracks(truth);
   std::vector<Onset> onsets;
-  for (const Percept& percept : truth.percepts()) {
-    Track& track = *tracks.emplace_back(&track_of(truth, percept));
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const Percept& percept = truth.percepts()[i];
+    Track& track = *tracks[i];
     if (percept.grade < track.grade) fall_to(track, percept.grade, frame.time_s);
     if (percept.grade == track.grade) continue;
-    if (frame.time_s - track.reported_until_s[slot_of(percept.grade)] <= memory_s) {
+    if (frame.time_s - track.reported_until_s[slot_of(percept.grade)] <= memory_s()) {
       track.grade = percept.grade;
       track.reported[0] = track.reported[slot_of(percept.grade)] = true;
     } else {
@@ -85,12 +102,6 @@ void EpisodeTracker::follow(const Truth& truth, const Answers& answers, const Fr
   }
 
   for (std::size_t i = 0; i < tracks.size(); ++i) check_reports(*tracks[i], truth.percepts()[i], truth, answers);
-  for (auto entry = tracks_.begin(); entry != tracks_.end();) {
-    Track& track = entry->second;
-    const bool over = track.last_tick != frame.tick;
-    if (over && track.grade != Grade::kNone) fall_to(track, Grade::kNone, frame.time_s);
-    entry = over && frame.time_s - track.reported_until_s[0] > memory_s ? tracks_.erase(entry) : std::next(entry);
-  }
 }
 
 void EpisodeTracker::examine(Onset& onset, const Truth& truth, std::size_t thread) const {
@@ -141,7 +152,7 @@ void EpisodeTracker::fall_to(Track& track, Grade grade, double now_s) {
 }
 
 Reactions EpisodeTracker::finish(double end_s) {
-  for (auto& [key, track] : tracks_) fall_to(track, Grade::kNone, end_s);
+  for (Track& track : tracks_) fall_to(track, Grade::kNone, end_s);
   tracks_.clear();
   return reactions_;
 }

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <limits>
-#include <unordered_map>
 #include <vector>
 
 #include "bench/input/scenario.hpp"
@@ -37,9 +36,9 @@ class EpisodeTracker {
   };
   /// One pair, from its first percept by the rule until it is forgotten. The arrays are for suspicious and alert.
   struct Track {
+    std::uint64_t key = 0;
     std::array<std::uint32_t, 2> generations{};
-    std::uint32_t last_tick = 0;
-    Grade grade = Grade::kNone;  ///< On that tick, unless a rise to it was borderline.
+    Grade grade = Grade::kNone;  ///< On the last tick, unless a rise to it was borderline.
     std::array<bool, 2> reported{};
     std::array<double, 2> reported_until_s{-std::numeric_limits<double>::infinity(),
                                            -std::numeric_limits<double>::infinity()};
@@ -53,14 +52,16 @@ class EpisodeTracker {
     double delay_s = 0;
   };
 
-  Track& track_of(const Truth& truth, const Percept& percept);
+  /// Ends the tracks that the rule no longer perceives, and returns a track for each of its percepts.
+  std::vector<Track*> line_up_tracks(const Truth& truth);
+  double memory_s() const;
   void examine(Onset& onset, const Truth& truth, std::size_t thread) const;
   void check_reports(Track& track, const Percept& percept, const Truth& truth, const Answers& answers);
   void fall_to(Track& track, Grade grade, double now_s);
 
   const Scenario& scenario_;
   Sense sense_;
-  std::unordered_map<std::uint64_t, Track> tracks_;
+  std::vector<Track> tracks_;  ///< In order of pair_key(), as the truth's percepts are.
   Reactions reactions_;
 };
 
