@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 #include "core/base/memory.hpp"
@@ -57,6 +57,21 @@ class Shortlist {
   std::size_t size_ = 0;
 };
 
+/// Calls `visit(index)`, in order, for each index from `first` to before `last` that passes `test`. It shortlists a
+/// block at a time, so the test has no branch.
+template <typename Test, typename Visit>
+void for_each_that(std::size_t first, std::size_t last, const Test& test, const Visit& visit) {
+  std::array<std::size_t, 256> passed;
+  while (first < last) {
+    std::size_t count = 0;
+    for (const std::size_t end = std::min(last, first + passed.size()); first < end; ++first) {
+      passed[count] = first;
+      count += test(first) ? 1U : 0U;
+    }
+    for (const std::size_t index : std::span(passed).first(count)) visit(index);
+  }
+}
+
 /// `a && b && ...` with no branch.
 template <typename... Tests>
 constexpr bool all_hold(Tests... tests) {
@@ -64,11 +79,9 @@ constexpr bool all_hold(Tests... tests) {
 }
 
 /// `wanted ? std::min(least, other) : least` with no branch, for numbers from +0 up, which sort as their bits do.
-template <typename Real>
-constexpr Real least_if(Real least, Real other, bool wanted) {
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  return std::bit_cast<Real>(
-      std::min<Bits>(std::bit_cast<Bits>(least), std::bit_cast<Bits>(other) | (Bits{wanted} - 1)));
+constexpr double least_if(double least, double other, bool wanted) {
+  using Bits = std::uint64_t;
+  return std::bit_cast<double>(std::min(std::bit_cast<Bits>(least), std::bit_cast<Bits>(other) | (Bits{wanted} - 1)));
 }
 
 }  // namespace sensebench

@@ -1,3 +1,4 @@
+#include "core/base/shortlist.hpp"
 #include "core/model/chunked_job.hpp"
 #include "core/sight/outlook.hpp"
 #include "core/sight/strategies.hpp"
@@ -26,12 +27,14 @@ class AngleRay final : public Strategy {
     const std::span<const Mark> marks = outlook.marks();
     const Vec3 eye = observer.eye;
     chunk.work.pairs_tested += marks.size();
-    for (std::size_t mark = 0; mark < marks.size(); ++mark) {
+    const auto in_range = [&](std::size_t mark) {
       const Vec3 offset = marks[mark].centre - eye;
-      if (offset.x * offset.x + offset.z * offset.z > marks[mark].reach_m * marks[mark].reach_m) continue;
+      return offset.x * offset.x + offset.z * offset.z <= marks[mark].reach_m * marks[mark].reach_m;
+    };
+    for_each_that(0, marks.size(), in_range, [&](std::size_t mark) {
       const Grade grade = outlook.look(observer, mark, doors, chunk.work);
       if (grade != Grade::kNone) chunk.out.push_back({observer.id, marks[mark].id, grade});
-    }
+    });
   }
 
   Outlooks outlooks_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/shortlist.hpp"
 #include "core/sight/outlook.hpp"
 #include "core/space/grid.hpp"
 
@@ -28,11 +29,11 @@ class MarkGrids {
   template <typename Visit>
   void overlap(const Agent& observer, float radius_m, const Visit& visit) const {
     const Sorted& sorted = grids_[observer.kind];
+    const auto inside = [&, eye = observer.eye](std::size_t slot) {
+      return length_squared(sorted.centres[slot] - eye) <= radius_m * radius_m;
+    };
     sorted.grid.for_each_run(observer.eye, radius_m, [&](std::uint32_t first, std::uint32_t last) {
-      for (std::uint32_t slot = first; slot < last; ++slot) {
-        if (length_squared(sorted.centres[slot] - observer.eye) <= radius_m * radius_m)
-          visit(sorted.grid.points()[slot]);
-      }
+      for_each_that(first, last, inside, [&](std::size_t slot) { visit(sorted.grid.points()[slot]); });
     });
   }
 
