@@ -8,18 +8,12 @@
 #include <limits>
 #include <span>
 
+#include "core/space/hit_chance.hpp"
+
 namespace sensebench {
 namespace {
 
 constexpr std::size_t kTreeWidth = OccluderTree::kWidth;
-
-/// In proportion to the chance that a line of sight meets the box. Those lines are nearly level, so the top and the
-/// bottom count for little, and floors and ceilings end up in branches that few rays enter.
-float hit_chance(const Box3& box) {
-  constexpr float kSlope = 0.03F;
-  const Vec3 size = box.size();
-  return (size.x + size.z) * size.y + kSlope * size.x * size.z;
-}
 
 Box3 box_round(Box3 box, const Box3& other) {
   box.min = {std::min(box.min.x, other.min.x), std::min(box.min.y, other.min.y), std::min(box.min.z, other.min.z)};
@@ -35,7 +29,7 @@ struct TreeItem {
 };
 
 /// Reorders the items into two groups, neither of them empty, and returns the size of the first.
-std::size_t split_by_area(std::span<TreeItem> items) {
+std::size_t split_by_area(std::span<TreeItem> items, const HitChance& chance) {
   constexpr std::size_t kBins = 16;
   Box3 centres;
   for (const TreeItem& item : items) centres.add(item.twice_centre());
@@ -63,14 +57,14 @@ std::size_t split_by_area(std::span<TreeItem> items) {
     for (std::size_t bin = bins - 1; bin > 0; --bin) {
       side = box_round(side, boxes[bin]);
       count += counts[bin];
-      cost_from[bin] = hit_chance(side) * count;
+      cost_from[bin] = chance.of(side) * count;
     }
     side = {};
     count = 0;
     for (std::size_t bin = 1; bin < bins; ++bin) {
       side = box_round(side, boxes[bin - 1]);
       count += counts[bin - 1];
-      const float cost = hit_chance(side) * count + cost_from[bin];
+      const float cost = chance.of(side) * count + cost_from[bin];
       if (cost >= best_cost) continue;
       best_cost = cost;
       best_axis = axis;
@@ -85,7 +79,8 @@ std::size_t split_by_area(std::span<TreeItem> items) {
 
 class TreeBuilder {
  public:
-  TreeBuilder(const BoxedOccluders& source, OccluderTree& tree) : source_(source), tree_(tree) {}
+  TreeBuilder(const Level& level, const BoxedOccluders& source, OccluderTree& tree)
+      : chance_(level), source_(source), tree_(tree) {}
 
   void build() {
     std::vector<TreeItem> items(source_.boxes.size());
@@ -110,7 +105,7 @@ class TreeBuilder {
     std::uint32_t occluder = 0;
     std::array<std::uint8_t, kTreeWidth + 1> left_places{};  ///< Of so many places in a node, the left child's share.
   };
-  /// By the places that a branch may take in a node: the least sum of hit_chance() over the nodes below them.
+  /// By the places that a branch may take in a node: the least sum of the hit chances of the nodes below them.
   using Costs = std::array<float, kTreeWidth + 1>;
 
   Costs add_branch(std::span<TreeItem> items, std::size_t depth) {
@@ -118,7 +113,7 @@ class TreeBuilder {
     branches_.push_back({.box = items.front().box, .occluder = items.front().occluder});
     if (items.size() == 1) return {};
     // Halving bounds the depth where boxes nest like dolls.
-    const std::size_t split = depth < 48 ? split_by_area(items) : items.size() / 2;
+    const std::size_t split = depth < 48 ? split_by_area(items, chance_) : items.size() / 2;
     const Costs left = add_branch(items.first(split), depth + 1);
     branches_[at].right = static_cast<std::uint32_t>(branches_.size());
     const Costs right = add_branch(items.subspan(split), depth + 1);
@@ -136,8 +131,8 @@ class TreeBuilder {
       branch.left_places[places] = static_cast<std::uint8_t>(best);
     }
     // Each node also takes room in the cache, which counts as much as a box a few metres across.
-    constexpr float kNodeCost = 20;
-    costs[1] = kNodeCost + hit_chance(branch.box) + costs[kTreeWidth];
+    constexpr float kNodeCost = 40;
+    costs[1] = kNodeCost + chance_.of(branch.box) + costs[kTreeWidth];
     return costs;
   }
 
@@ -186,6 +181,7 @@ class TreeBuilder {
     }
   }
 
+  HitChance chance_;
   const BoxedOccluders& source_;
   OccluderTree& tree_;
   std::vector<Branch> branches_;
@@ -195,7 +191,7 @@ class TreeBuilder {
 
 OccluderTree::OccluderTree(const Level& level, const Blockers& blockers) {
   const BoxedOccluders source = find_occluders(level, blockers);
-  if (source.occluders.size() < kOccluderBit) TreeBuilder(source, *this).build();
+  if (source.occluders.size() < kOccluderBit) TreeBuilder(level, source, *this).build();
 }
 
 }  // namespace sensebench
