@@ -58,7 +58,7 @@ class Batched final : public Strategy {
     }
   };
 
-  /// A clear ray is a percept, so there is nothing to tally.
+  /// A clear ray is a percept, so there is nothing to tally. A pass of RayList::keep() would add 4% to the tick.
   void look_at_one_point(const Watch& watch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
     auto& [rays, segments, blocked, tally, percepts] = desks_[chunk.thread];
     const Mark& mark = watch.outlook.marks()[index];

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <utility>
 #include <vector>
 
 #include "core/model/chunked_job.hpp"
@@ -13,20 +12,19 @@
 namespace sensebench {
 namespace {
 
-using TreesByBlockers = std::map<Blockers, OccluderTree>;
-
 /// Finds the pairs in a zone as `batched` does, and gives their rays to a RayBatch. All that it carries from tick to
 /// tick is each target's hints, which are tested afresh, so it is exact whatever happened in between. A target belongs
 /// to one chunk, so no two threads share a row, and the hints are the same on any number of them.
 class Coherent final : public Strategy {
  public:
-  Coherent(const World& world, const Workers& workers, TreesByBlockers trees)
-      : survey_(world), trees_(std::move(trees)), hints_(world.rule().kinds.size()), job_(workers) {
+  Coherent(const World& world, const Workers& workers)
+      : survey_(world), hints_(world.rule().kinds.size()), job_(workers) {
     std::size_t depth = 0;
     for (const Kind& kind : world.rule().kinds) {
-      const auto tree = trees_.find(kind.sight.blocked_by);
-      tree_by_kind_.push_back(tree == trees_.end() ? nullptr : &tree->second);
-      if (tree != trees_.end()) depth = std::max(depth, tree->second.depth);
+      const OccluderTree*& tree = tree_by_kind_.emplace_back();
+      if (kind.sight.senses == 0) continue;
+      tree = &trees_.try_emplace(kind.sight.blocked_by, world.level(), kind.sight.blocked_by).first->second;
+      depth = std::max(depth, tree->depth);
     }
     desks_.reserve(workers.threads());
     while (desks_.size() < workers.threads()) desks_.emplace_back(depth);
@@ -144,7 +142,7 @@ class Coherent final : public Strategy {
   };
 
   Survey survey_;
-  TreesByBlockers trees_;
+  std::map<Blockers, OccluderTree> trees_;
   std::vector<const OccluderTree*> tree_by_kind_;  ///< Null for a blind kind.
   std::vector<TargetHints> hints_;                 ///< By kind.
   ChunkedJob job_;
@@ -154,14 +152,7 @@ class Coherent final : public Strategy {
 }  // namespace
 
 std::unique_ptr<Strategy> make_coherent(const World& world, const Workers& workers) {
-  TreesByBlockers trees;
-  for (const Kind& kind : world.rule().kinds) {
-    if (kind.sight.senses == 0) continue;
-    const Blockers& blockers = kind.sight.blocked_by;
-    if (!trees.try_emplace(blockers, world.level(), blockers).first->second.usable())
-      return make_batched(world, workers);
-  }
-  return std::make_unique<Coherent>(world, workers, std::move(trees));
+  return std::make_unique<Coherent>(world, workers);
 }
 
 }  // namespace sensebench
