@@ -121,9 +121,9 @@ Grade Sight::grade(const Pair& pair) const {
 bool Sight::grade_after_some_move(const Pair& pair, const std::function<bool(Grade)>& test) const {
   const std::vector<Vec3d> points = aim_points(pair);
   // One corridor holds every ray: a move shifts an end by no more than its length, and twice that covers rounding.
-  double margin_m = 2 * pair.longest_move_m();
-  for (const Vec3d point : points)
-    margin_m = std::max(margin_m, distance(point, points.front()) + 2 * pair.longest_move_m());
+  double spread_m = 0;
+  for (const Vec3d point : points) spread_m = std::max(spread_m, distance(point, points.front()));
+  const double margin_m = spread_m + 2 * pair.longest_move_m();
   Corridor corridor = rays_.corridor(pair.observer.eye, points.front(), {margin_m, margin_m, margin_m},
                                      rule(pair).blocked_by, pair.doors);
   return pair.after_some_move([&](const Pair& moved) {
