@@ -133,9 +133,11 @@ Html draw(const DotChart& chart) {
   constexpr Patch kPlot{54, 34, kChartWidth - 26, 260};
   Html svg = bottom_axis(chart.x, kPlot) + left_axis(chart.y, kPlot);
   std::vector<Patch> taken;
+  Html guide_labels;  // These go over the lines.
   for (const auto& [value, label] : chart.guides) {
     const double y = along(chart.y, value, kPlot.bottom, kPlot.top);
-    svg += stroke("guide", {kPlot.left, y, kPlot.right, y}) + words("note", kPlot.left + 4, y - 5, label);
+    svg += stroke("guide", {kPlot.left, y, kPlot.right, y});
+    guide_labels += words("note", kPlot.left + 4, y - 5, label);
     taken.push_back({kPlot.left, y - 16, kPlot.left + kLetterWidth * static_cast<double>(label.size()), y});
   }
   std::vector<Dot> dots = chart.dots;
@@ -144,7 +146,7 @@ Html draw(const DotChart& chart) {
     dot.y = along(chart.y, dot.y, kPlot.bottom, kPlot.top);
     taken.push_back({dot.x - 8, dot.y - 8, dot.x + 8, dot.y + 8});
   }
-  svg += lines_between(dots, chart.joined);
+  svg += lines_between(dots, chart.joined) + guide_labels;
   for (const Dot& dot : dots) {
     if (dot.ringed) svg += html(R"(<circle class="ring" cx="{:.1f}" cy="{:.1f}" r="10"/>)", dot.x, dot.y);
     svg += symbol_at(dot.series, dot.x, dot.y, dot.tip);
