@@ -2,7 +2,9 @@
 #include <array>
 #include <deque>
 #include <span>
+#include <vector>
 
+#include "core/base/memory.hpp"
 #include "core/base/shortlist.hpp"
 #include "core/hearing/audiences.hpp"
 #include "core/hearing/strategies.hpp"
@@ -53,7 +55,7 @@ class alignas(128) HearingDesk {
   }
 
  private:
-  static constexpr std::size_t kUsualPairs = 2048;
+  static constexpr std::size_t kUsualPairs = 4096;
 
   struct Speaker {
     const Agent* agent = nullptr;
@@ -151,31 +153,42 @@ class Wavefront final : public Strategy {
     // A target makes one sound at most, so no two threads share a row.
     hints_.make_room(frame.targets.size(), frame.id_limit);
     for (const Sound& sound : frame.sounds) hints_.admit(frame.targets[sound.source].id);
-    return job_.run(frame.sounds.size(), sounds_in_a_chunk(frame.sounds.size()), out,
-                    [&](const Chunk& chunk) { desks_[chunk.thread].hear(frame, audiences_, hints_, chunk); });
+    cut_into_chunks(frame);
+    return job_.run(cuts_.size() - 1, 1, out, [&](const Chunk& cut) {
+      const Chunk sounds{cuts_[cut.first], cuts_[cut.last], cut.thread, cut.out, cut.work};
+      desks_[cut.thread].hear(frame, audiences_, hints_, sounds);
+    });
   }
 
   std::size_t memory_bytes() const override {
     std::size_t bytes = audiences_.memory_bytes() + job_.memory_bytes() + acoustics_.paving.memory_bytes() +
-                        acoustics_.bends.memory_bytes() + acoustics_.tree.memory_bytes() + hints_.memory_bytes();
+                        acoustics_.bends.memory_bytes() + acoustics_.tree.memory_bytes() + hints_.memory_bytes() +
+                        heap_bytes(cuts_);
     for (const HearingDesk& desk : desks_) bytes += desk.memory_bytes();
     return bytes;
   }
 
  private:
-  /// Waves that advance together share their waits for memory. But threads end evenly only with many chunks, and
-  /// large audiences would not fit the cache together.
-  std::size_t sounds_in_a_chunk(std::size_t sounds) const {
-    constexpr std::size_t kEnoughChunks = 14;
-    constexpr std::size_t kEnoughPairs = 512;
-    const std::size_t wanted = std::clamp<std::size_t>(sounds / kEnoughChunks, 2, wave::kMostSources);
-    return std::clamp<std::size_t>(kEnoughPairs * sounds / (audiences_.pairs() + 1), 1, wanted);
+  /// Waves that advance together share their waits for memory, so a chunk takes as many sounds as it can while their
+  /// audiences fit the cache. The last chunks taper, so that threads end evenly.
+  void cut_into_chunks(const Frame& frame) {
+    constexpr std::size_t kEnoughPairs = 1024;
+    const std::size_t sounds = frame.sounds.size();
+    const std::size_t most =
+        std::clamp<std::size_t>(kEnoughPairs * sounds / (audiences_.pairs() + 1), 1, wave::kMostSources);
+    keep_room(cuts_, frame.targets.size() + 1);
+    cuts_.assign(1, 0);
+    for (std::size_t left = sounds; left > 0;) {
+      left -= std::min({left, most, std::max<std::size_t>(left / 2, 2)});
+      cuts_.push_back(sounds - left);
+    }
   }
 
   Acoustics acoustics_;
   Audiences audiences_;
   ChunkedJob job_;
   TargetHints hints_;
+  std::vector<std::size_t> cuts_;  ///< Each chunk's first sound, and then their end.
   std::deque<HearingDesk> desks_;  ///< By thread.
 };
 

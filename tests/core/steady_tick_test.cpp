@@ -63,6 +63,11 @@ TEST(SteadyTick, TheTunedStrategiesAllocateNothing) {
   EXPECT_EQ(steady_allocations(play, Sense::kHearing, "wavefront", make_every_tick()), 0U);
 }
 
+TEST(SteadyTick, WavefrontHasRoomForManySoundsAtOnce) {
+  const test::Playback play("agents = 400\ntargets = 1000\nticks = 150");
+  EXPECT_EQ(steady_allocations(play, Sense::kHearing, "wavefront", make_every_tick()), 0U);
+}
+
 TEST(SteadyTick, WavefrontIsReadyForItsFirstSoundAfterASilence) {
   test::Playback play("agents = 400\nticks = 60");
   for (Frame& frame : play.frames) {

@@ -8,7 +8,7 @@
 
 namespace sensebench::wave {
 
-GoalIndex::GoalIndex() : first_(kMostSources * kBucketsOfASource), taken_(first_.size()) { next_.reserve(2048); }
+GoalIndex::GoalIndex() : first_(kMostSources * kBucketsOfASource), taken_(first_.size()) { next_.reserve(4096); }
 
 void GoalIndex::file(std::span<const Source> sources, std::span<const Goal> goals, std::span<float> walks_m) {
   sources_ = sources;

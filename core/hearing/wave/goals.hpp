@@ -13,7 +13,7 @@
 
 namespace sensebench::wave {
 
-inline constexpr std::size_t kMostSources = 4;
+inline constexpr std::size_t kMostSources = 8;
 inline constexpr float kNoWalk = std::numeric_limits<float>::infinity();
 
 /// A place to find the walk to.
@@ -99,8 +99,8 @@ class GoalIndex {
   std::vector<std::uint32_t> first_;                   ///< By bucket.
   std::vector<std::uint8_t> taken_;                    ///< By bucket: whether its entry above is meant.
   std::vector<std::uint32_t> next_;                    ///< By goal.
-  Shortlist<std::uint32_t> filed_{2048};
-  Shortlist<Visit> visits_{4096};
+  Shortlist<std::uint32_t> filed_{4096};
+  Shortlist<Visit> visits_{8192};
 };
 
 }  // namespace sensebench::wave

@@ -60,8 +60,8 @@ class Sweep {
   const Paving& paving_;
   std::span<const Root> roots_;
   OpenDoors doors_;
-  Shortlist<Beam> beams_{2048};
-  Shortlist<CornerInView> corners_{2048};
+  Shortlist<Beam> beams_{4096};
+  Shortlist<CornerInView> corners_{4096};
   double nearest_door_m_ = 0;
 };
 

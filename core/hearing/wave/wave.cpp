@@ -21,7 +21,7 @@ Waves::Waves(const Paving& paving, const BakedBends& baked)
       corners_(paving.corners().size()),
       sweep_(paving),
       best_walk_m_(kMostSources * corners_, kUnreached) {
-  to_sweep_.reserve(1024);
+  to_sweep_.reserve(2048);
 }
 
 std::uint64_t Waves::spread(std::span<const Source> sources, std::span<const Goal> goals, OpenDoors doors,

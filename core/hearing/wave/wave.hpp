@@ -71,21 +71,21 @@ class Waves {
   std::uint64_t steps_ = 0;
   std::pmr::vector<double> best_walk_m_;  ///< By source and corner; infinite between calls.
 
-  Shortlist<Front> fronts_{2048};   ///< Each was the best at its corner when it came.
-  Shortlist<Front> bending_{1024};  ///< Those of them that can go on, until they are put in one of the lists below.
-  Shortlist<Front> baked_fronts_{1024};
+  Shortlist<Front> fronts_{4096};   ///< Each was the best at its corner when it came.
+  Shortlist<Front> bending_{2048};  ///< Those of them that can go on, until they are put in one of the lists below.
+  Shortlist<Front> baked_fronts_{2048};
   std::size_t followed_ = 0;     ///< That many of those have had their links followed.
   std::vector<Front> to_sweep_;  ///< A heap, nearest first.
 
   // Passed from one loop to the next.
-  Shortlist<const Beam*> lit_beams_{2048};
-  Shortlist<Patch> patches_{1024};
-  Shortlist<Lamp> lamps_{1024};
-  Shortlist<Front> far_reaching_{1024};  ///< Beyond their first links.
-  Shortlist<Front> linked_{1024};
-  Shortlist<Lighting> lightings_{1024};
-  Shortlist<Lighting> round_{1024};
-  Shortlist<std::uint32_t> sifted_{4096};  ///< Patches, numbered through the lines of the round.
+  Shortlist<const Beam*> lit_beams_{4096};
+  Shortlist<Patch> patches_{2048};
+  Shortlist<Lamp> lamps_{2048};
+  Shortlist<Front> far_reaching_{2048};  ///< Beyond their first links.
+  Shortlist<Front> linked_{2048};
+  Shortlist<Lighting> lightings_{2048};
+  Shortlist<Lighting> round_{2048};
+  Shortlist<std::uint32_t> sifted_{8192};  ///< Patches, numbered through the lines of the round.
 };
 
 }  // namespace sensebench::wave
