@@ -30,6 +30,11 @@ class Workers {
     });
   }
 
+  /// A sleeping thread takes tens of microseconds to wake. This lets it do so while the caller prepares its work.
+  void rouse() const {
+    parallel_for(threads_, [](std::size_t /*index*/, std::size_t /*thread*/) {});
+  }
+
  private:
   using Call = void (*)(const void* job, std::size_t index, std::size_t thread);
   void spread(std::size_t count, const void* job, Call call) const;

@@ -18,7 +18,7 @@ namespace {
 class Coherent final : public Strategy {
  public:
   Coherent(const World& world, const Workers& workers)
-      : survey_(world), hints_(world.rule().kinds.size()), job_(workers) {
+      : workers_(workers), survey_(world), hints_(world.rule().kinds.size()), job_(workers) {
     std::size_t depth = 0;
     for (const Kind& kind : world.rule().kinds) {
       const OccluderTree*& tree = tree_by_kind_.emplace_back();
@@ -33,6 +33,7 @@ class Coherent final : public Strategy {
   void begin_tick(const Frame& /*frame*/) override { survey_.begin_tick(); }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
+    if (due.size() > 1 && frame.targets.size() > kMarksInAChunk) workers_.rouse();
     Work work;
     survey_.for_each_watch(frame, due, [&](const Watch& watch) {
       TargetHints& hints = hints_[watch.kind];
@@ -42,7 +43,7 @@ class Coherent final : public Strategy {
       }
       for (Desk& desk : desks_) desk.make_room(watch.eyes.size());
       const RayBatch::Scene scene{*tree_by_kind_[watch.kind], watch.outlook.rays(), frame.open_doors, hints.rows()};
-      work += job_.run(watch.marks.size(), 32, out, [&](const Chunk& chunk) {
+      work += job_.run(watch.marks.size(), kMarksInAChunk, out, [&](const Chunk& chunk) {
         const Looker looker{watch.outlook, watch.eyes, hints, scene, desks_[chunk.thread], chunk};
         const std::span<const std::uint32_t> marks = watch.marks.subspan(chunk.first, chunk.last - chunk.first);
         const bool one_point = watch.outlook.rule().aim_points.size() == 1;
@@ -63,6 +64,7 @@ class Coherent final : public Strategy {
   }
 
  private:
+  static constexpr std::size_t kMarksInAChunk = 32;
   /// Rays are cast once there are this many: enough to fill the steps of a RayBatch, and few enough to stay in cache.
   static constexpr std::size_t kEnoughRays = 512;
 
@@ -141,6 +143,7 @@ class Coherent final : public Strategy {
     }
   };
 
+  const Workers& workers_;
   Survey survey_;
   std::map<Blockers, OccluderTree> trees_;
   std::vector<const OccluderTree*> tree_by_kind_;  ///< Null for a blind kind.
