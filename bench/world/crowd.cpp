@@ -96,14 +96,14 @@ void Crowd::advance(Walker& walker, double time_s) const {
 }
 
 /// A walker's step leads to its polygon, and that to its floor. Without this, waiting for them is most of a frame.
-[[gnu::always_inline]] inline void Crowd::prefetch_ahead_of(std::size_t index) const {
+inline void Crowd::prefetch_ahead_of(std::size_t index) const {
   const auto step_of = [&](std::size_t ahead) -> const RoundStep& {
     return steps_[walkers_[std::min(index + ahead, walkers_.size() - 1)].step];
   };
   const NavMesh& mesh = world_.navmesh();
   prefetch_record(step_of(12));
-  __builtin_prefetch(&mesh.polygons[step_of(8).polygon]);
-  __builtin_prefetch(mesh.surface_of(step_of(4).polygon).data());
+  prefetch_line(&mesh.polygons[step_of(8).polygon]);
+  prefetch_line(mesh.surface_of(step_of(4).polygon).data());
 }
 
 void Crowd::enter_into(Frame& frame) {

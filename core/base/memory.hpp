@@ -7,13 +7,20 @@ namespace sensebench {
 /// SIMD may read and write this many values past the end of a list, which must have room for them.
 inline constexpr std::size_t kSimdOverrun = 16;
 
+/// Asks for a cache line, and never faults.
+inline void prefetch_line(const void* address) {
+  __builtin_prefetch(address);
+  // To GCC a function that only prefetches has no effect, and it drops the calls to one. This counts as an effect.
+  asm volatile("");
+}
+
 /// Asks for the cache lines of a record: one for each line of its size, and that of its last byte.
 template <typename T>
-[[gnu::always_inline]] inline void prefetch_record(const T& record) {
+void prefetch_record(const T& record) {
   constexpr std::size_t kLine = 64;
   const auto* bytes = reinterpret_cast<const char*>(&record);
-  for (std::size_t offset = 0; offset + kLine <= sizeof(T); offset += kLine) __builtin_prefetch(bytes + offset);
-  if constexpr (alignof(T) < kLine) __builtin_prefetch(bytes + sizeof(T) - 1);
+  for (std::size_t offset = 0; offset + kLine <= sizeof(T); offset += kLine) prefetch_line(bytes + offset);
+  if constexpr (alignof(T) < kLine) prefetch_line(bytes + sizeof(T) - 1);
 }
 
 /// The heap memory that some vectors of plain values hold.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/memory.hpp"
 #include "core/space/occluders.hpp"
 #include "core/space/ray_list.hpp"
 
@@ -16,7 +17,7 @@ struct alignas(64) HintRow : std::array<std::uint32_t, 256> {};
 
 /// Asks for the half of a row that level rays use.
 inline void prefetch_hints(const HintRow& row) {
-  for (std::size_t place = 0; place < row.size() / 2; place += 16) __builtin_prefetch(&row[place]);
+  for (std::size_t place = 0; place < row.size() / 2; place += 16) prefetch_line(&row[place]);
 }
 
 /// An occluder is mostly wider than one direction, so it also goes to the places nearby that have no hint yet.

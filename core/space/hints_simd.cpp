@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/memory.hpp"
 #include "core/space/hints.hpp"
 
 // clang-format off
@@ -55,7 +56,7 @@ std::size_t list_open_rays(const RayList& rays, const HintRow* hints, const Occl
     const std::size_t some = std::min(kAtATime, count - start);
     for (std::size_t i = 0; i < some; ++i) {
       hinted[i] = &occluders[hints[rows[start + i]][places[start + i]]];
-      __builtin_prefetch(hinted[i]);
+      prefetch_line(hinted[i]);
     }
     std::fill_n(&hinted[some], lanes, occluders);
     for (std::size_t i = 0; i < some; i += lanes) {

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/base/memory.hpp"
 #include "core/space/ray_batch.hpp"
 
 // clang-format off
@@ -94,7 +95,7 @@ void meet_occluders(Lists& lists, std::size_t count, const Scene& scene) {
   std::uint32_t* jobs = lists.tests.data();
   hn::StoreU(hn::Zero(du), du, jobs + count);
   std::size_t met = 0;
-  for (std::size_t at = 0; at < count; ++at) __builtin_prefetch(&occluders[jobs[at] & kIndexMask]);
+  for (std::size_t at = 0; at < count; ++at) prefetch_line(&occluders[jobs[at] & kIndexMask]);
   for (std::size_t first = 0; first < count; first += hn::Lanes(d)) {
     Floats end_x, end_y, end_z, x, y, z;
     load_rays([&](std::size_t lane) -> const Lists::Ray& { return lists.rays[jobs[first + lane] >> Lists::kRayShift]; },

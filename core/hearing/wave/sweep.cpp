@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/memory.hpp"
+
 namespace sensebench::wave {
 namespace {
 
@@ -15,7 +17,7 @@ bool line_in_reach(Vec2d a, Vec2d b, double reach_m) {
 
 template <typename T>
 void prefetch_if_any(const std::pmr::vector<T>& all, std::size_t index) {
-  __builtin_prefetch(all.data() + std::min(index, all.size()));
+  prefetch_line(all.data() + std::min(index, all.size()));
 }
 
 }  // namespace

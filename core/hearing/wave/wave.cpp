@@ -94,13 +94,13 @@ void Waves::follow_links() {
   far_reaching_.expect(fresh.size());
   for (const Front front : fresh) {
     const BendView& view = baked_[bend_of(front.arrival)];
-    __builtin_prefetch(baked_.patches(view));
+    prefetch_line(baked_.patches(view));
     const float reach = narrow(reach_m(front));
     for (const Link link : view.first_links) linked_.offer(past(front, link), link.length_m <= reach);
     far_reaching_.offer(front, view.first_links.back().length_m <= reach);
   }
-  for (const Front& front : far_reaching_.all()) __builtin_prefetch(baked_.later_links(baked_[bend_of(front.arrival)]));
-  for (const Front& front : linked_.all()) __builtin_prefetch(&best_walk_m(front));
+  for (const Front& front : far_reaching_.all()) prefetch_line(baked_.later_links(baked_[bend_of(front.arrival)]));
+  for (const Front& front : linked_.all()) prefetch_line(&best_walk_m(front));
   for (const Front front : far_reaching_.take()) {
     const BendView& view = baked_[bend_of(front.arrival)];
     linked_.expect(view.later_count);
@@ -136,7 +136,7 @@ void Waves::light_baked_views() {
     std::uint32_t place = 0;
     for (const Lighting lighting : round) {
       const bool reaches_on = lighting.line->back().nearest_m <= lamps_[lighting.lamp].reach_m;
-      __builtin_prefetch(lighting.line + std::size_t{reaches_on});
+      prefetch_line(lighting.line + std::size_t{reaches_on});
       lightings_.offer({lighting.line + 1, lighting.lamp, lighting.source}, reaches_on);
       const GoalIndex::Sieve sieve = goals_.sieve(lighting.source);
       for (const Patch& patch : *lighting.line) sifted_.offer(place++, sieve.may_wait_in(patch.polygon));
@@ -168,7 +168,7 @@ void Waves::use_sweep(std::span<const Root> roots, std::span<const Lamp> lamps, 
     goals_.shine(beam->root, lamps[beam->root], patches_.all().back());
   }
   for (const CornerInView seen : sweep_.corners()) {
-    __builtin_prefetch(&best_walk_m_[lamps[seen.root].source * corners_ + seen.corner]);
+    prefetch_line(&best_walk_m_[lamps[seen.root].source * corners_ + seen.corner]);
   }
   goals_.settle(lamps);
 
@@ -189,7 +189,7 @@ inline void Waves::arrive(const Front& front) {
   const bool better = all_hold(front.walk_m < best_m, reach_m(front) >= 0);
   best_m = least_if(best_m, front.walk_m, better);
   const bool goes_on = all_hold(better, can_bend(front.arrival));
-  __builtin_prefetch(&baked_[bend_of(front.arrival) * BendId{goes_on}]);
+  prefetch_line(&baked_[bend_of(front.arrival) * BendId{goes_on}]);
   fronts_.offer(front, better);
   bending_.offer(front, goes_on);
 }
