@@ -41,7 +41,8 @@ class RayFloor final : public Strategy {
       const Mark& mark = watch.outlook.marks()[index];
       for (const Vec3 point : watch.outlook.aim_points(index)) {
         rays_.size = 0;
-        watch.eyes.add_rays(watch.outlook.view(), {point, mark.range_scale}, rays_, uncounted);
+        watch.eyes.add_rays(watch.outlook.view(), {point, mark.range_scale}, rays_, uncounted,
+                            EyeGrid::Vectors::kUpTo256Bits);
         for (std::size_t ray = 0; ray < rays_.size; ++ray) {
           if (watch.eyes.id(Sighting{rays_.tags[ray]}.slot()) != mark.id) segments_.push_back(rays_.segment(ray));
         }

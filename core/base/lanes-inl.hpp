@@ -80,8 +80,8 @@ HWY_INLINE void load_columns(const Address& address, Floats& x, Floats& y, Float
 #endif
 
 /// `first`, `first + 1` and so on. Highway's Iota goes through memory unless its start is a constant.
-HWY_INLINE Words counting_from(std::size_t first) {
-  const WordTag du;
+template <typename Tag = WordTag>
+HWY_INLINE hn::Vec<Tag> counting_from(std::size_t first, Tag du = {}) {
   return hn::Add(hn::Iota(du, 0), hn::Set(du, static_cast<std::uint32_t>(first)));
 }
 

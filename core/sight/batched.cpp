@@ -41,6 +41,8 @@ class Batched final : public Strategy {
   }
 
  private:
+  static constexpr EyeGrid::Vectors kVectors = EyeGrid::Vectors::kUpTo256Bits;
+
   /// One thread's scratch memory.
   struct alignas(128) Desk {
     RayList rays;
@@ -63,7 +65,7 @@ class Batched final : public Strategy {
     auto& [rays, segments, blocked, tally, percepts] = desks_[chunk.thread];
     const Mark& mark = watch.outlook.marks()[index];
     rays.size = 0;
-    watch.eyes.add_rays(watch.outlook.view(), {mark.centre, mark.range_scale}, rays, chunk.work);
+    watch.eyes.add_rays(watch.outlook.view(), {mark.centre, mark.range_scale}, rays, chunk.work, kVectors);
     std::size_t count = 0;
     for (std::size_t ray = 0; ray < rays.size; ++ray) {
       const Sighting found{rays.tags[ray]};
@@ -89,7 +91,7 @@ class Batched final : public Strategy {
     const std::uint32_t min_points = outlook.rule().min_points;
     for (const Vec3 point : outlook.aim_points(index)) {
       rays.size = 0;
-      watch.eyes.add_rays(outlook.view(), {point, mark.range_scale}, rays, chunk.work);
+      watch.eyes.add_rays(outlook.view(), {point, mark.range_scale}, rays, chunk.work, kVectors);
       std::size_t count = 0;
       for (std::size_t ray = 0; ray < rays.size; ++ray) {
         const Sighting found{rays.tags[ray]};

@@ -51,24 +51,25 @@ struct alignas(64) ScaledZone {
   std::array<std::uint32_t, kSimdOverrun> grade;
 };
 
-HWY_INLINE void scale_zone(const ViewZone& zone, float range_scale, ScaledZone& scaled) {
-  const FloatTag d;
+template <typename Tag>
+HWY_INLINE void scale_zone(Tag d, const ViewZone& zone, float range_scale, ScaledZone& scaled) {
+  const hn::RebindToUnsigned<Tag> du;
   const float range = zone.range_m * range_scale;
   hn::Store(hn::Set(d, range * range), d, scaled.range_squared.data());
   hn::Store(hn::Set(d, zone.along_weight), d, scaled.along_weight.data());
   hn::Store(hn::Set(d, zone.across_weight), d, scaled.across_weight.data());
-  hn::Store(hn::Set(WordTag(), static_cast<std::uint32_t>(zone.grade)), WordTag(), scaled.grade.data());
+  hn::Store(hn::Set(du, static_cast<std::uint32_t>(zone.grade)), du, scaled.grade.data());
 }
 
 /// Writes the eye and the Sighting of each observer that has the point in a zone, after the end of `rays`, and returns
 /// their number. A view of `kCones` cones has its loop over them unrolled; 0 serves any view.
-template <std::size_t kCones>
+template <typename Tag, std::size_t kCones>
 std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m,
                            std::span<const ViewZone> zones, const EyeGrid::Aim& aim, RayList& rays, Work& work) {
-  const FloatTag d;
-  const WordTag du;
+  const Tag d;
+  const hn::RebindToUnsigned<Tag> du;
   std::array<ScaledZone, std::max<std::size_t>(kCones, 1)> scaled;
-  for (std::size_t index = 0; index != kCones; ++index) scale_zone(zones[index], aim.range_scale, scaled[index]);
+  for (std::size_t index = 0; index != kCones; ++index) scale_zone(d, zones[index], aim.range_scale, scaled[index]);
   // Copied, or they would be read again after each write.
   const Vec3 point = aim.point;
   const std::array eye{eyes.eye_x.data(), eyes.eye_y.data(), eyes.eye_z.data()};
@@ -104,7 +105,7 @@ std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float
       // From the last zone to the first, so that the first to hold the point has the last word.
       auto grades = hn::Zero(du);
       for (std::size_t index = kCones > 0 ? kCones : zones.size(); index-- > 0;) {
-        if constexpr (kCones == 0) scale_zone(zones[index], aim.range_scale, scaled[0]);
+        if constexpr (kCones == 0) scale_zone(d, zones[index], aim.range_scale, scaled[0]);
         const ScaledZone& test = scaled[kCones > 0 ? index : 0];
         const auto limit = hn::Load(d, test.range_squared.data());
         const auto along_weight = hn::Load(d, test.along_weight.data());
@@ -126,22 +127,24 @@ std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float
       pack(d, eye_x, hn::RebindMask(d, seen), from[0] + end);
       pack(d, eye_y, hn::RebindMask(d, seen), from[1] + end);
       pack(d, eye_z, hn::RebindMask(d, seen), from[2] + end);
-      end += pack(du, hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(counting_from(slot)), grades), seen, tags + end);
+      end += pack(du, hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(counting_from(slot, du)), grades), seen, tags + end);
     }
   }
   return end - rays.size;
 }
 
-void list_rays(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
-               const EyeGrid::Aim& aim, RayList& rays, Work& work) {
-  static constexpr std::array kByCones{find_sightings<0>, find_sightings<1>, find_sightings<2>, find_sightings<3>,
-                                       find_sightings<4>, find_sightings<5>, find_sightings<6>};
+template <typename Tag>
+void list_rays_by(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
+                  const EyeGrid::Aim& aim, RayList& rays, Work& work) {
+  static constexpr std::array kByCones{find_sightings<Tag, 0>, find_sightings<Tag, 1>, find_sightings<Tag, 2>,
+                                       find_sightings<Tag, 3>, find_sightings<Tag, 4>, find_sightings<Tag, 5>,
+                                       find_sightings<Tag, 6>};
   const std::size_t cones = view.has_wedge() || view.zones().size() >= kByCones.size() ? 0 : view.zones().size();
   const std::size_t start = rays.size;
   rays.size += kByCones[cones](grid, eyes, radius_m, view.zones(), aim, rays, work);
 
-  const FloatTag d;
-  const WordTag du;
+  const Tag d;
+  const hn::RebindToUnsigned<Tag> du;
   const EyeGrid::Aim same = aim;
   const std::array to{rays.to[0].data(), rays.to[1].data(), rays.to[2].data()};
   std::uint32_t* const rows = rays.hint_rows.data();
@@ -151,6 +154,13 @@ void list_rays(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, c
     hn::StoreU(hn::Set(d, same.point.z), d, to[2] + first);
     hn::StoreU(hn::Set(du, same.hint_row), du, rows + first);
   }
+}
+
+void list_rays(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
+               const EyeGrid::Aim& aim, RayList& rays, Work& work, EyeGrid::Vectors vectors) {
+  const auto list =
+      vectors == EyeGrid::Vectors::kWidest ? list_rays_by<FloatTag> : list_rays_by<hn::CappedTag<float, 8>>;
+  list(grid, eyes, radius_m, view, aim, rays, work);
 }
 
 }  // namespace sensebench::HWY_NAMESPACE
@@ -166,11 +176,11 @@ void EyeGrid::fill_columns() {
   HWY_DYNAMIC_DISPATCH(transpose_observers)(chosen_.all().data(), grid_.points(), columns_);
 }
 
-void EyeGrid::add_rays(const View& view, const Aim& aim, RayList& rays, Work& work) const {
+void EyeGrid::add_rays(const View& view, const Aim& aim, RayList& rays, Work& work, Vectors vectors) const {
   assert(rays.room() >= rays.size + size() + kSimdOverrun);
   // The second term covers the rounding of the centres far from the origin.
   const float radius_m = radius_m_ + 3e-7F * (std::abs(aim.point.x) + std::abs(aim.point.z));
-  HWY_DYNAMIC_DISPATCH(list_rays)(grid_, columns_, radius_m, view, aim, rays, work);
+  HWY_DYNAMIC_DISPATCH(list_rays)(grid_, columns_, radius_m, view, aim, rays, work, vectors);
 }
 
 }  // namespace sensebench
