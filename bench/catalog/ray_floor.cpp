@@ -2,6 +2,7 @@
 
 #include "bench/catalog/peers.hpp"
 #include "bench/system/stopwatch.hpp"
+#include "core/base/simd.hpp"
 #include "core/model/chunked_job.hpp"
 #include "core/sight/survey.hpp"
 
@@ -41,8 +42,7 @@ class RayFloor final : public Strategy {
       const Mark& mark = watch.outlook.marks()[index];
       for (const Vec3 point : watch.outlook.aim_points(index)) {
         rays_.size = 0;
-        watch.eyes.add_rays(watch.outlook.view(), {point, mark.range_scale}, rays_, uncounted,
-                            EyeGrid::Vectors::kUpTo256Bits);
+        watch.eyes.add_rays(watch.outlook.view(), {point, mark.range_scale}, rays_, uncounted, vectors_);
         for (std::size_t ray = 0; ray < rays_.size; ++ray) {
           if (watch.eyes.id(Sighting{rays_.tags[ray]}.slot()) != mark.id) segments_.push_back(rays_.segment(ray));
         }
@@ -63,6 +63,7 @@ class RayFloor final : public Strategy {
     });
   }
 
+  Vectors vectors_ = vectors_beside_embree();
   Survey survey_;
   ChunkedJob job_;
   RayList rays_;

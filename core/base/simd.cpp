@@ -23,4 +23,11 @@ bool hold_simd_to(std::string_view target) {
   return true;
 }
 
+Vectors vectors_beside_embree() {
+#if HWY_ARCH_X86
+  if (__builtin_cpu_is("intel")) return Vectors::kUpTo256Bits;
+#endif
+  return Vectors::kWidest;
+}
+
 }  // namespace sensebench

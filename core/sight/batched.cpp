@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "core/base/simd.hpp"
 #include "core/model/chunked_job.hpp"
 #include "core/sight/point_tally.hpp"
 #include "core/sight/strategies.hpp"
@@ -41,8 +42,6 @@ class Batched final : public Strategy {
   }
 
  private:
-  static constexpr EyeGrid::Vectors kVectors = EyeGrid::Vectors::kUpTo256Bits;
-
   /// One thread's scratch memory.
   struct alignas(128) Desk {
     RayList rays;
@@ -65,7 +64,7 @@ class Batched final : public Strategy {
     auto& [rays, segments, blocked, tally, percepts] = desks_[chunk.thread];
     const Mark& mark = watch.outlook.marks()[index];
     rays.size = 0;
-    watch.eyes.add_rays(watch.outlook.view(), {mark.centre, mark.range_scale}, rays, chunk.work, kVectors);
+    watch.eyes.add_rays(watch.outlook.view(), {mark.centre, mark.range_scale}, rays, chunk.work, vectors_);
     std::size_t count = 0;
     for (std::size_t ray = 0; ray < rays.size; ++ray) {
       const Sighting found{rays.tags[ray]};
@@ -91,7 +90,7 @@ class Batched final : public Strategy {
     const std::uint32_t min_points = outlook.rule().min_points;
     for (const Vec3 point : outlook.aim_points(index)) {
       rays.size = 0;
-      watch.eyes.add_rays(outlook.view(), {point, mark.range_scale}, rays, chunk.work, kVectors);
+      watch.eyes.add_rays(outlook.view(), {point, mark.range_scale}, rays, chunk.work, vectors_);
       std::size_t count = 0;
       for (std::size_t ray = 0; ray < rays.size; ++ray) {
         const Sighting found{rays.tags[ray]};
@@ -110,6 +109,7 @@ class Batched final : public Strategy {
                  [&](std::uint32_t slot, Grade grade) { chunk.out.push_back({watch.eyes.id(slot), mark.id, grade}); });
   }
 
+  Vectors vectors_ = vectors_beside_embree();
   Survey survey_;
   ChunkedJob job_;
   std::vector<Desk> desks_;  ///< By thread.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/shortlist.hpp"
+#include "core/base/simd.hpp"
 #include "core/model/strategy.hpp"
 #include "core/sight/outlook.hpp"
 #include "core/sight/view.hpp"
@@ -55,9 +56,6 @@ class EyeGrid {
     float range_scale = 1;
     std::uint32_t hint_row = 0;
   };
-  /// After 512-bit arithmetic some Intel cores run all code slower for a while, so a caller that spends most of its
-  /// time in Embree does better with narrow vectors. The rays are the same.
-  enum class Vectors : std::uint8_t { kWidest, kUpTo256Bits };
   /// Adds a ray from each observer for whom View::grade() of the point is not none, in the order of their slots. Its
   /// tag is the Sighting. The list needs room for size() more.
   void add_rays(const View& view, const Aim& aim, RayList& rays, Work& work, Vectors vectors = Vectors::kWidest) const;
