@@ -158,8 +158,8 @@ void list_rays_by(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m
 
 void list_rays(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
                const EyeGrid::Aim& aim, RayList& rays, Work& work, Vectors vectors) {
-  const auto list = vectors == Vectors::kWidest ? list_rays_by<FloatTag> : list_rays_by<hn::CappedTag<float, 8>>;
-  list(grid, eyes, radius_m, view, aim, rays, work);
+  static constexpr std::array kByVectors{list_rays_by<FloatTag>, list_rays_by<hn::CappedTag<float, 8>>};
+  kByVectors[static_cast<std::size_t>(vectors)](grid, eyes, radius_m, view, aim, rays, work);
 }
 
 }  // namespace sensebench::HWY_NAMESPACE
