@@ -105,7 +105,7 @@ Exit run_budget(const Arguments& arguments, Console& console) {
                     : tuning ? sweep_options(cases, selection, console)
                              : check_budgets(cases, selection, folder, console);
   results.command = capacity ? "budget --capacity" : (tuning ? "budget --tune" : "budget");
-  return save_and_conclude(results, folder, arguments, console);
+  return save_and_conclude(std::move(results), folder, arguments, console);
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ Exit conclude(const Findings& findings, Console& console, bool strict) {
   return strict && !findings.doubts.empty() ? Exit::kInconclusive : Exit::kPassed;
 }
 
-Exit save_and_conclude(const Results& results, ResultFolder& folder, const Arguments& arguments, Console& console) {
+Exit save_and_conclude(Results results, ResultFolder& folder, const Arguments& arguments, Console& console) {
+  results.findings.warnings = console.warnings();
   add_result_files(results, folder);
   folder.add(kReportFile, report_html(folder.files()));
   folder.replace_all();

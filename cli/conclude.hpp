@@ -14,6 +14,6 @@ void point_to_results(const ResultFolder& folder, Console& console);
 /// Shows the findings, and gives the exit code that they call for.
 Exit conclude(const Findings& findings, Console& console, bool strict = false);
 /// Writes the result files first.
-Exit save_and_conclude(const Results& results, ResultFolder& folder, const Arguments& arguments, Console& console);
+Exit save_and_conclude(Results results, ResultFolder& folder, const Arguments& arguments, Console& console);
 
 }  // namespace sensebench

@@ -97,7 +97,7 @@ Exit run_judge(const Arguments& arguments, Console& console) {
   if (!only) print_reactions(results, console);
   suggest_explaining(results, folder, console);
   if (results.findings.failures.empty() && results.findings.errors.empty()) console.line("Passed.", Tone::kGood);
-  return save_and_conclude(results, folder, arguments, console);
+  return save_and_conclude(std::move(results), folder, arguments, console);
 }
 
 }  // namespace

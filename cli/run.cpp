@@ -28,7 +28,7 @@ Exit run_comparison(const Arguments& arguments, Console& console) {
   results.command = "run";
 
   print_comparison(results, console);
-  return save_and_conclude(results, folder, arguments, console);
+  return save_and_conclude(std::move(results), folder, arguments, console);
 }
 
 }  // namespace

@@ -77,6 +77,8 @@ Flags level_flags() {
           {"--flip", "x|y|z", "the axis to negate, for a left-handed file"},
           {"--clip", "X,Y,Z,X,Y,Z", "keep the part of the level between two corners, in metres"},
           {"--exclude", "PATTERNS", "leave out the mesh groups with these names or materials"},
+          {"--outside-buffers", "", "let a glTF file read buffers outside its own folder"},
+          {"--encoding", "NAME", "that of the level, the trace and the pairs, such as windows-1252 (UTF-8)"},
           {"--set", "KEY=VALUE", "set any scenario key, such as sight.zones[0].range=15; may be repeated"}};
 }
 
@@ -128,7 +130,7 @@ std::string strategies_footer() {
 
 std::vector<Override> overrides_from(const Arguments& arguments) {
   std::vector<Override> overrides;
-  for (const std::string key : {"level", "navmesh", "up", "flip"}) {
+  for (const std::string key : {"level", "navmesh", "up", "flip", "encoding"}) {
     if (const auto value = arguments.value("--" + key))
       overrides.push_back({key, Setting::of_text(*value, "--" + key)});
   }
@@ -138,6 +140,8 @@ std::vector<Override> overrides_from(const Arguments& arguments) {
     std::ranges::replace(flag, '_', '-');
     if (const auto value = arguments.value(flag)) overrides.push_back({key, parse_flag_value(*value, flag)});
   }
+  if (arguments.has("--outside-buffers"))
+    overrides.push_back({"outside_buffers", parse_flag_value("true", "--outside-buffers")});
   add_trace_overrides(arguments, overrides);
   if (const auto window = arguments.value("--window")) {
     Setting bounds{.type = Setting::Type::kList, .origin = "--window"};

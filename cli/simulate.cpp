@@ -110,7 +110,7 @@ Exit run_simulations(const Arguments& arguments, Console& console) {
   add_play_files(simulations, folder);
   add_heat_maps(simulations, folder);
   recorder.finish(console);
-  return save_and_conclude(results, folder, arguments, console);
+  return save_and_conclude(std::move(results), folder, arguments, console);
 }
 
 }  // namespace

@@ -83,7 +83,8 @@ struct CaseResult {
 struct Findings {
   std::vector<std::string> errors;    ///< Something could not be run or judged.
   std::vector<std::string> failures;  ///< A check did not hold.
-  std::vector<std::string> doubts;    ///< A timing was inconclusive.
+  std::vector<std::string> doubts;    ///< A check was inconclusive.
+  std::vector<std::string> warnings;  ///< Something in the input was odd, and was read all the same.
   std::vector<std::string> notes;
 };
 

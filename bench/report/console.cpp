@@ -98,7 +98,9 @@ void Console::progress(std::string_view step, double share_done) {
 }
 
 void Console::warn(std::string_view message) {
-  if (warned_.emplace(message).second) announce("warning", Tone::kWarning, message);
+  if (std::ranges::count(warnings_, message) > 0) return;
+  warnings_.emplace_back(message);
+  announce("warning", Tone::kWarning, message);
 }
 
 void Console::announce(std::string_view label, Tone tone, std::string_view message) {

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +37,8 @@ class Console final : public Monitor {
   void progress(std::string_view step, double share_done) override;
   /// Each message shows once.
   void warn(std::string_view message) override;
+  /// Those that have shown, in order.
+  const std::vector<std::string>& warnings() const { return warnings_; }
   void inconclusive(std::string_view message) { announce("inconclusive", Tone::kWarning, message); }
   void failure(std::string_view message) { announce("failed", Tone::kBad, message); }
   void error(std::string_view message) { announce("error", Tone::kBad, message); }
@@ -52,7 +53,7 @@ class Console final : public Monitor {
   bool shows_progress_;
   std::string step_;  ///< Empty when no progress is on the screen.
   std::chrono::steady_clock::time_point drawn_;
-  std::set<std::string, std::less<>> warned_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace sensebench

@@ -116,6 +116,7 @@ Results results_of(const RecordJson& json, const std::filesystem::path& file) {
   json.at("errors").get_to(results.findings.errors);
   json.at("failures").get_to(results.findings.failures);
   json.at("doubts").get_to(results.findings.doubts);
+  results.findings.warnings = json.value("warnings", std::vector<std::string>{});
   json.at("notes").get_to(results.findings.notes);
   return results;
 }
@@ -148,6 +149,7 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
                   {"errors", results.findings.errors},
                   {"failures", results.findings.failures},
                   {"doubts", results.findings.doubts},
+                  {"warnings", results.findings.warnings},
                   {"notes", results.findings.notes}};
   std::error_code ignored;
   if (any_path)
