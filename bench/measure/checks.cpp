@@ -15,12 +15,8 @@ namespace {
 constexpr std::array kLimitedVerdicts{Verdict::kMissed, Verdict::kPhantom, Verdict::kWrongGrade};
 
 /// A limit names a strategy by its whole spelling, its bare name, or a pattern for either.
-bool applies_to(const std::string& strategy, const RowKey& key) {
+bool names_row(const std::string& strategy, const RowKey& key) {
   return strategy.empty() || matches(strategy, key.strategy) || matches(strategy, split(key.strategy, ':').front());
-}
-
-bool applies_to(const Limit& limit, const RowKey& key) {
-  return applies_to(limit.strategy, key) && (!limit.sense || name_of(*limit.sense) == key.sense);
 }
 
 Cause waived_cause(const Waiver& waiver) {
@@ -63,7 +59,7 @@ void check_exact(const Row& row, const Score& score, Findings& findings) {
 
 const Waiver* waiver_for(Cause cause, const Row& row, const Scenario& scenario) {
   const auto waiver = std::ranges::find_if(
-      scenario.waivers, [&](const Waiver& w) { return waived_cause(w) == cause && applies_to(w.strategy, row.key); });
+      scenario.waivers, [&](const Waiver& w) { return waived_cause(w) == cause && names_row(w.strategy, row.key); });
   return waiver == scenario.waivers.end() ? nullptr : &*waiver;
 }
 
@@ -107,6 +103,10 @@ void check_limits(const Row& row, const Score& score, const Scenario& scenario, 
 }
 
 }  // namespace
+
+bool applies_to(const Limit& limit, const RowKey& key) {
+  return names_row(limit.strategy, key) && (!limit.sense || name_of(*limit.sense) == key.sense);
+}
 
 void check_limit_names(const Scenario& scenario) {
   for (const Limit& limit : scenario.limits) check_strategy_name(limit.strategy, limit.origin);

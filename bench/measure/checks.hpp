@@ -8,6 +8,8 @@
 
 namespace sensebench {
 
+bool applies_to(const Limit& limit, const RowKey& key);
+
 /// Throws an Error for a limit or waiver that names an unknown strategy or cause, as it could never apply.
 void check_limit_names(const Scenario& scenario);
 
