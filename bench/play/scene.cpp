@@ -79,6 +79,16 @@ void Scene::bring_in(Actor& actor) {
   actor.facing = actor.walker.heading;
 }
 
+/// Agents that are there from the start are staggered. One whose coming is an event sounds as it comes.
+bool Scene::has_sound_due(const Actor& actor) const {
+  const Noises& noises = scenario_.noises;
+  const double tick_s = 1 / scenario_.tick_hz;
+  const Placement* place = actor.place;
+  const bool is_event = place != nullptr && (place->appear_s > 0 || place->vanish_s < noises.interval_s);
+  return is_event ? sound_due(noises, 0, now_s() - actor.enters_s, tick_s)
+                  : sound_due(noises, actor.sound_phase, now_s(), tick_s);
+}
+
 void Scene::show(Actor& actor) {
   Agent& agent = actor.agent;
   if (actor.walker.at.valid()) {
@@ -94,7 +104,7 @@ void Scene::show(Actor& actor) {
         place != nullptr && place->light ? *place->light : light_on(agent, lighting_, world_, frame_.open_doors);
     if (actor.walker.speed_mps > 0) noise_m = scenario_.noises.ranges_m[static_cast<std::size_t>(actor.gait)];
     if (place != nullptr && (place->noise_m > 0 || place->route.size() > 1)) noise_m = place->noise_m;
-    if (!sound_due(scenario_.noises, actor.sound_phase, now_s(), 1 / scenario_.tick_hz)) noise_m = 0;
+    if (!has_sound_due(actor)) noise_m = 0;
   }
   enter(frame_, agent, actor.role, noise_m);
 }
@@ -104,7 +114,7 @@ void Scene::begin_tick(const std::function<void(Actor&)>& welcome) {
   doors_.set_doors(now_s(), frame_.open_doors);
   movement_.begin_tick(frame_.open_doors);
   for (Actor& actor : actors_) {
-    if (actor.place != nullptr && has_come(actor.place->vanish_s, now_s())) {
+    if (actor.place != nullptr && has_vanished(*actor.place, now_s(), 1 / scenario_.tick_hz)) {
       actor.present = false;
     } else if (!actor.present && has_come(actor.enters_s, now_s())) {
       bring_in(actor);

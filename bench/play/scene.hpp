@@ -103,6 +103,7 @@ class Scene {
  private:
   void add_crowd(std::uint32_t count, bool observers);
   void bring_in(Actor& actor);
+  bool has_sound_due(const Actor& actor) const;
   void show(Actor& actor);
   Vec3 wanted_facing(const Actor& actor) const;
 

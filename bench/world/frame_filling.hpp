@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "bench/input/scenario.hpp"
+#include "bench/world/surroundings.hpp"
 #include "core/base/angle.hpp"
 #include "core/model/frame.hpp"
 
@@ -29,7 +30,14 @@ inline Vec3 swept(Vec3 ahead, const Placement& place, double age_s) {
   return turned(ahead, sin_cos_deg(swing * place.sweep_deg / 2));
 }
 
-/// Whether a maker of sounds has one due on this tick. `phase` staggers the makers, 0 to 1.
+/// A noise-maker stays for its first tick, so that one which comes and goes between two ticks is still heard.
+inline bool has_vanished(const Placement& place, double time_s, double tick_s) {
+  const bool yet_to_sound = is_target(place.role) && place.noise_m > 0 && !has_come(place.appear_s, time_s - tick_s);
+  return has_come(place.vanish_s, time_s) && !yet_to_sound;
+}
+
+/// Whether a maker of sounds has one due on this tick. `phase` staggers the makers, 0 to 1; with none, the first is due
+/// at time 0.
 inline bool sound_due(const Noises& noises, double phase, double time_s, double tick_s) {
   if (noises.interval_s <= tick_s) return true;
   const auto beats = [&](double at_s) { return std::floor(at_s / noises.interval_s + phase + 1e-9); };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <map>
 
 #include "bench/world/frame_filling.hpp"
@@ -46,16 +47,18 @@ Pose pose_at(const Placement& place, double time_s) {
 
 Placed::Placed(const World& world, const Scenario& scenario)
     : world_(world), scenario_(scenario), anchors_(world.navmesh(), world.walker_rays()) {
-  std::map<std::string, Actor> last_of_name;
+  std::map<std::string, std::size_t> last_of_name;
   for (const Placement& place : scenario.placements) {
     Actor actor{.place = &place, .id = static_cast<AgentId>(names_.size())};
     if (const auto earlier = last_of_name.find(place.name); earlier != last_of_name.end()) {
-      actor.id = earlier->second.id;
-      actor.generation = earlier->second.generation + 1;
+      Actor& predecessor = actors_[earlier->second];
+      predecessor.replaced_s = place.appear_s;
+      actor.id = predecessor.id;
+      actor.generation = predecessor.generation + 1;
     } else {
       names_.push_back(place.name);
     }
-    if (!place.name.empty()) last_of_name[place.name] = actor;
+    if (!place.name.empty()) last_of_name[place.name] = actors_.size();
     actors_.push_back(actor);
   }
 }
@@ -66,10 +69,12 @@ void Placed::rewind() {
 
 void Placed::enter_into(Frame& frame) {
   const double time_s = frame.time_s;
+  const double tick_s = 1 / scenario_.tick_hz;
   const SinCos most_turn = turn_a_tick(scenario_.tick_hz);
   for (Actor& actor : actors_) {
     const Placement& place = *actor.place;
-    if (!has_come(place.appear_s, time_s) || has_come(place.vanish_s, time_s)) continue;
+    if (!has_come(place.appear_s, time_s) || has_vanished(place, time_s, tick_s) || has_come(actor.replaced_s, time_s))
+      continue;
     const Pose pose = pose_at(place, time_s);
     if (pose.heading != Vec3{}) {
       actor.heading = actor.heading == Vec3{} ? pose.heading : turn_toward(actor.heading, pose.heading, most_turn);
@@ -82,7 +87,7 @@ void Placed::enter_into(Frame& frame) {
     agent.gaze = swept(ahead, place, time_s - place.appear_s);
     agent.light = place.light ? *place.light : light_on(agent, scenario_.lighting, world_, frame.open_doors);
     agent.anchor = anchors_.find(agent.feet, frame.open_doors);
-    const bool sounds = sound_due(scenario_.noises, 0, time_s, 1 / scenario_.tick_hz);
+    const bool sounds = sound_due(scenario_.noises, 0, time_s - place.appear_s, tick_s);
     enter(frame, agent, place.role, sounds ? place.noise_m : 0);
   }
 }

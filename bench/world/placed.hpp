@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,8 @@ class Placed {
     const Placement* place = nullptr;
     AgentId id = 0;
     std::uint32_t generation = 0;
-    Vec3 heading;  ///< Zero until it first walks.
+    double replaced_s = std::numeric_limits<double>::infinity();  ///< When the next of its name takes the id.
+    Vec3 heading;                                                 ///< Zero until it first walks.
   };
 
   const World& world_;

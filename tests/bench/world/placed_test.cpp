@@ -1,6 +1,7 @@
 #include "bench/world/placed.hpp"
 
 #include <cmath>
+#include <vector>
 
 #include <gmock/gmock.h>
 
@@ -54,6 +55,33 @@ TEST(PlacedAgents, ACountMakesARowAndACrouchLowersTheEyes) {
       placed_only("place = [{ name = 'g', at = [0, 0, 0], count = 3, step = [0, 0, 2], height = 0.9 }]"));
   EXPECT_THAT(play.frames[0].observers.at(2).eye, IsPlacedAt(0, 0.8, 4));
   EXPECT_EQ(play.source->name_of(2), "g-3");
+}
+
+TEST(PlacedAgents, AreHeardAsTheyAppearAndThenAtEachInterval) {
+  const auto sounding_ticks = [](const std::string& times) {
+    const test::Playback play(
+        placed_only("ticks = 20\nhearing.interval = 0.5\nplace = [{ role = 'target', at = [4, 0, 0], noise = 12, " +
+                    times + " }]"));
+    std::vector<std::uint32_t> ticks;
+    for (const Frame& frame : play.frames) {
+      if (!frame.sounds.empty()) ticks.push_back(frame.tick);
+    }
+    return ticks;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(sounding_ticks("appear = 0"), ElementsAre(0, 5, 10, 15));
+  EXPECT_THAT(sounding_ticks("appear = 0.7"), ElementsAre(7, 12, 17));
+  EXPECT_THAT(sounding_ticks("appear = 0.66, vanish = 0.75"), ElementsAre(7));
+  EXPECT_THAT(sounding_ticks("appear = 1.37, vanish = 1.39"), ElementsAre(14)) << "between two ticks";
+}
+
+TEST(PlacedAgents, NeverShareAnIdOnOneTick) {
+  const test::Playback play(placed_only(R"(place = [
+    { name = "bottle", role = "target", at = [1, 0, 0], noise = 5, appear = 0.11, vanish = 0.12 },
+    { name = "bottle", role = "target", at = [2, 0, 0], noise = 5, appear = 0.13, vanish = 0.14 }])"));
+  ASSERT_EQ(play.frames[2].targets.size(), 1U);
+  EXPECT_THAT(play.frames[2].targets[0].feet, IsPlacedAt(2, 0, 0));
+  EXPECT_TRUE(play.frames[3].targets.empty());
 }
 
 }  // namespace
