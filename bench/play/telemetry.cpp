@@ -16,6 +16,20 @@ std::uint32_t whole_ticks(double time_s, const Play& play) {
   return static_cast<std::uint32_t>(std::clamp<double>(std::round(time_s / play.pace().longest_s), 1, play.ticks()));
 }
 
+/// Enough kinds that every kind with eyes senses one of them. Only a target's layer bears on whether it is seen.
+std::vector<KindId> kinds_to_probe_with(const Rule& rule) {
+  std::vector<KindId> kinds;
+  LayerMask layers = 0;
+  for (const Kind& observer : rule.kinds) {
+    for (KindId kind = 0; kind < rule.kinds.size() && (observer.sight.senses & layers) == 0; ++kind) {
+      if ((observer.sight.senses & rule.kinds[kind].layer) == 0) continue;
+      kinds.push_back(kind);
+      layers |= rule.kinds[kind].layer;
+    }
+  }
+  return kinds;
+}
+
 }  // namespace
 
 Spectator::Spectator(const Play& play, const FloorGrid& grid, const TelemetryOptions& options)
@@ -48,15 +62,10 @@ void Spectator::begin_span() {
   for (auto& map : span.maps) map.emplace();
   if (!options_.mismatches) span.maps[static_cast<std::size_t>(MapKind::kMismatches)].reset();
 
-  // The stand-ins are of the last target's kind: an intruder, a bot, or food.
-  KindId kind = kPlayerKind;
-  for (const Actor& actor : play_.scene().actors()) {
-    if (is_target(actor.role)) kind = actor.agent.kind;
-  }
   probe_.id_limit = play_.scene().frame().id_limit;
   probe_.targets.clear();
   for (const auto& [square, middle] : grid_.ground)
-    probe_.targets.push_back({.id = probe_.id_limit++, .kind = kind, .feet = middle, .eye = middle});
+    probe_.targets.push_back({.id = probe_.id_limit++, .feet = middle, .eye = middle});
 }
 
 void Spectator::end_span() {
@@ -102,11 +111,14 @@ void Spectator::note_watched_ground() {
   const Frame& frame = play_.scene().frame();
   probe_.observers = frame.observers;
   probe_.open_doors = frame.open_doors;
-  Looks looks;
-  make_every_tick()->tick(probe_, *lookout_, looks);
-  std::vector<bool> seen(probe_.id_limit);
-  for (const Percept& percept : looks.percepts) seen[percept.target] = true;
-  std::erase_if(probe_.targets, [&](const Agent& stand_in) { return seen[stand_in.id]; });
+  for (const KindId kind : kinds_to_probe_with(play_.scene().world().rule())) {
+    for (Agent& stand_in : probe_.targets) stand_in.kind = kind;
+    Looks looks;
+    make_every_tick()->tick(probe_, *lookout_, looks);
+    std::vector<bool> seen(probe_.id_limit);
+    for (const Percept& percept : looks.percepts) seen[percept.target] = true;
+    std::erase_if(probe_.targets, [&](const Agent& stand_in) { return seen[stand_in.id]; });
+  }
 }
 
 void Spectator::note_mismatches(Sense sense) {

@@ -18,7 +18,7 @@ namespace sensebench::play {
 enum class MapKind : std::uint8_t {
   kVisits,      ///< Seconds that observers, and targets that move, spent there.
   kDetections,  ///< Times that a target was perceived there after a second in which nobody had.
-  kUnwatched,   ///< 1 where no observer would have seen a lit target.
+  kUnwatched,   ///< 1 where no observer would have seen a lit target of a kind that it senses.
   kMismatches,  ///< Beliefs about a target there that differed from the rule, stale ones included.
 };
 inline constexpr std::array<std::string_view, 4> kMapNames{"visits", "detections", "unwatched", "mismatches"};

@@ -65,6 +65,15 @@ TEST_F(SimulateCommand, TelemetryShowsWhereAgentsGoAndWhereNobodyLooks) {
     EXPECT_THAT(read_file(folder_ / "results/latest" / file), HasSubstr("<svg"));
 }
 
+// The same guard sees the same ground, though it senses players alone and the last target is a bottle.
+TEST_F(SimulateCommand, GroundIsWatchedIfAGuardWouldSeeAnyKindThere) {
+  std::string scenario = read_file(folder_ / "yard.toml");
+  scenario.insert(scenario.rfind(']'), ", { kind = 'bottle', at = [3, 0, 1] }");
+  folder_.write("yard.toml", scenario + "\nsight.senses = ['player']\nkinds.bottle.role = 'target'");
+  ASSERT_EQ(program("simulate yard.toml --no-reference --seeds 1").exit_code, 0);
+  EXPECT_EQ(map_total({{"map", "unwatched"}}), 2 * 4 / 0.25);
+}
+
 // Eight sounds in two seconds, each heard in error.
 TEST_F(SimulateCommand, MismatchesAndDetectionsAreMappedWhereTheTargetIs) {
   ASSERT_EQ(program("simulate yard.toml --hearing radius").exit_code, 0);
