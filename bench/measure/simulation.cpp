@@ -1,14 +1,12 @@
 #include "bench/measure/simulation.hpp"
 
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "bench/measure/heat.hpp"
 #include "bench/measure/sides.hpp"
-#include "bench/system/stopwatch.hpp"
 #include "bench/world/stage.hpp"
 #include "core/base/error.hpp"
 
@@ -18,9 +16,7 @@ namespace {
 PlayRecord play_through(play::Play& game, const std::function<void()>& after_tick) {
   PlayRecord record;
   for (std::uint32_t tick = 0; tick < game.ticks(); ++tick) {
-    const std::clock_t cpu_start = std::clock();
-    record.play_s += milliseconds_of([&] { game.next(); }) / 1000;
-    record.cpu_s += static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+    game.next();
     record.observers_present += static_cast<double>(game.scene().frame().observers.size());
     after_tick();
   }
@@ -28,7 +24,7 @@ PlayRecord play_through(play::Play& game, const std::function<void()>& after_tic
   record.outcomes = game.outcomes();
   record.movement = game.scene().movement().record();
   record.decision_hash = game.decision_hash();
-  record.sensing_s = game.sensing_s();
+  record.times = game.times();
   return record;
 }
 

@@ -22,9 +22,7 @@ struct PlayRecord {
   play::MovementRecord movement;
   std::uint64_t decision_hash = 0;
   double observers_present = 0;  ///< The mean over the ticks.
-  double play_s = 0;             ///< Sensing, deciding and moving, without the telemetry.
-  double cpu_s = 0;
-  double sensing_s = 0;
+  play::PlayTimes times;
 };
 
 /// One way to sense, and how the plays went with it.

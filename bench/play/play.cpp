@@ -2,12 +2,27 @@
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <utility>
 
 #include "bench/system/stopwatch.hpp"
 #include "bench/world/pair_limit.hpp"
 
 namespace sensebench::play {
+namespace {
+
+template <typename Step>
+PlayTimes times_of(const Step& step) {
+  const std::clock_t cpu_start = std::clock();
+  const double play_s = milliseconds_of(step) / 1000;
+  return {.play_s = play_s, .cpu_s = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC};
+}
+
+void add_times(PlayTimes& total, const PlayTimes& more) {
+  total = {total.play_s + more.play_s, total.cpu_s + more.cpu_s, total.sensing_s + more.sensing_s};
+}
+
+}  // namespace
 
 Senses reference_senses(const Scenario& scenario) {
   const auto reference = [&](Sense sense) -> std::optional<Entrant> {
@@ -30,22 +45,33 @@ void Play::rewind() {
   if (senses_.sight) sight_ = {senses_.sight->recipe.make(world_, workers_), senses_.sight->make_schedule(pace())};
   if (senses_.hearing) hearing_ = {senses_.hearing->recipe.make(world_, workers_), make_every_tick()};
   decisions_ = {};
-  sensing_s_ = 0;
+  times_ = {};
+}
+
+void Play::sense_with(Sensor& sensor) {
+  if (!sensor.strategy) return;
+  const double overhead_before_ms = sensor.strategy->overhead_ms();
+  PlayTimes spent = times_of([&] { sensor.schedule->tick(scene_->frame(), *sensor.strategy, sensor.looks); });
+  const double overhead_s = (sensor.strategy->overhead_ms() - overhead_before_ms) / 1000;
+  spent.sensing_s = spent.play_s = std::max(spent.play_s - overhead_s, 0.0);
+  // This process's CPU time would be that of the overhead, and would miss a plug-in's.
+  if (overhead_s != 0) spent.cpu_s = spent.play_s;
+  add_times(times_, spent);
 }
 
 const Frame& Play::next() {
-  scene_->begin_tick([&](Actor& newcomer) { game_->enter(newcomer); });
+  add_times(times_, times_of([&] { scene_->begin_tick([&](Actor& newcomer) { game_->enter(newcomer); }); }));
   if (scene_->frame().tick == 0) require_pairs_fit(world_, scene_->frame());
 
-  for (Sensor* sensor : {&sight_, &hearing_}) {
-    if (!sensor->strategy) continue;
-    const auto sense = [&] { sensor->schedule->tick(scene_->frame(), *sensor->strategy, sensor->looks); };
-    sensing_s_ += milliseconds_of(sense) / 1000;
-  }
+  sense_with(sight_);
+  sense_with(hearing_);
 
-  scene_->inform(sight_.looks, hearing_.looks.percepts);
-  game_->act(sight_.looks, hearing_.looks.percepts);
-  scene_->end_tick();
+  const auto act = [&] {
+    scene_->inform(sight_.looks, hearing_.looks.percepts);
+    game_->act(sight_.looks, hearing_.looks.percepts);
+    scene_->end_tick();
+  };
+  add_times(times_, times_of(act));
   for (const Actor& actor : scene_->actors()) {
     if (actor.present) decisions_.add(actor.doing).add(actor.agent.feet.x).add(actor.agent.feet.z);
   }

@@ -22,6 +22,13 @@ struct Senses {
 /// The reference for each sense that one of the scenario's kinds has.
 Senses reference_senses(const Scenario& scenario);
 
+/// What a play has taken. None of it counts what a strategy says is not its own, such as a plug-in's traffic.
+struct PlayTimes {
+  double play_s = 0;  ///< Sensing, deciding and moving.
+  double cpu_s = 0;
+  double sensing_s = 0;  ///< The part of `play_s` in the strategies and the schedule.
+};
+
 /// One game from one seed, in which the agents act on what the strategies tell them. Threads serve the strategies
 /// alone, so their number changes nothing.
 class Play final : public FrameSource {
@@ -44,8 +51,7 @@ class Play final : public FrameSource {
   std::vector<Figure> outcomes() const { return game_->outcomes(); }
   /// Covers what every agent did on every tick, and where.
   std::uint64_t decision_hash() const { return decisions_.value(); }
-  /// The time spent in the strategies and the schedule.
-  double sensing_s() const { return sensing_s_; }
+  const PlayTimes& times() const { return times_; }
 
  private:
   struct Sensor {
@@ -53,6 +59,8 @@ class Play final : public FrameSource {
     std::unique_ptr<Schedule> schedule;
     Looks looks;
   };
+
+  void sense_with(Sensor& sensor);
 
   const World& world_;
   const Scenario& scenario_;
@@ -65,7 +73,7 @@ class Play final : public FrameSource {
   Sensor sight_;
   Sensor hearing_;
   Hasher decisions_;
-  double sensing_s_ = 0;
+  PlayTimes times_;
 };
 
 }  // namespace sensebench::play

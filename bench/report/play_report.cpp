@@ -45,9 +45,9 @@ void add_play_rows(Csv& csv, const Heat& heat, const RowKey& key, std::span<cons
   const double simulated_s = heat.ticks * heat.tick_s;
   for (const PlayRecord& each : plays) {
     const play::MovementRecord& moves = each.movement;
-    csv.add(key, {each.seed, each.threads, simulated_s, each.play_s, each.cpu_s, each.sensing_s,
-                  simulated_s / std::max(each.play_s, 1e-9), each.observers_present, moves.paths, moves.late_paths,
-                  moves.longest_wait_ticks, moves.most_nodes_asked, moves.stuck, moves.sharp_turns,
+    csv.add(key, {each.seed, each.threads, simulated_s, each.times.play_s, each.times.cpu_s, each.times.sensing_s,
+                  simulated_s / std::max(each.times.play_s, 1e-9), each.observers_present, moves.paths,
+                  moves.late_paths, moves.longest_wait_ticks, moves.most_nodes_asked, moves.stuck, moves.sharp_turns,
                   moves.sharpest_turn_deg_per_s, hash_text(each.decision_hash)});
   }
 }
@@ -80,7 +80,8 @@ void print_side(const Side& side, const Side* reference, const Heat& heat, Conso
   console.line();
   console.table(rows);
 
-  const double slowest_s = std::ranges::max(side.plays, {}, &PlayRecord::play_s).play_s;
+  const double slowest_s =
+      std::ranges::max(side.plays, {}, [](const PlayRecord& each) { return each.times.play_s; }).times.play_s;
   const play::MovementRecord moves = movement_of(side);
   console.line(fmt::format("  {}x real time at the slowest; paths within {}; turns up to {:.0f} degrees a second",
                            three_digits(heat.ticks * heat.tick_s / std::max(slowest_s, 1e-9)),
