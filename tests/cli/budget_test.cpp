@@ -207,6 +207,14 @@ TEST_F(Budget, TuneFindsTheSlowestRateThatHoldsAndItsTomlRuns) {
   EXPECT_EQ(table().at(0).at("schedule"), "interval:hz=5");
 }
 
+// A look every 0.15 s is one in 9 ticks, so 9 observers have lags of 0 to 8 ticks.
+TEST_F(Budget, SourceStyleLooksForPlayersEveryNineTicks) {
+  program(
+      "budget source-style --level none --agents 0 --ticks 60 --out out "
+      "--set 'place=[{at=[0,0,0],count=9},{role=\"target\",at=[5,0,0],appear=0.5}]'");
+  EXPECT_NEAR(figure("lag_s_max"), 8.0 / 60, 1e-3);
+}
+
 TEST_F(Budget, BadFlagsNameTheFix) {
   EXPECT_THAT(program("budget --window 0.4").err, HasSubstr("write LOW:HIGH"));
   EXPECT_THAT(program("budget --window 0.4:0.2").err, HasSubstr("put the smaller number first"));
