@@ -11,8 +11,8 @@
 namespace sensebench {
 
 /// For each entrant, the most agents with which it holds both the scenario's window and its frame budget; then the
-/// same for the best of each sense together. Each answer is confirmed by a fresh run. When `seconds` are nearly spent,
-/// the searches settle for the most that they have confirmed.
+/// same for the best of each sense together, which is never more than either alone. Each answer is confirmed by a fresh
+/// run. When `seconds` are nearly spent, the searches settle for the most that they have confirmed.
 std::vector<Capacity> find_capacities(const std::string& case_name, Scenario scenario,
                                       std::span<const Entrant> entrants, double seconds, Findings& findings,
                                       Monitor& monitor);

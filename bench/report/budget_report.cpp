@@ -6,6 +6,7 @@
 
 #include "bench/catalog/plugin/recipe.hpp"
 #include "bench/input/names.hpp"
+#include "bench/measure/capacity_search.hpp"
 #include "bench/report/csv.hpp"
 #include "bench/report/each_row.hpp"
 #include "bench/report/escape.hpp"
@@ -145,11 +146,15 @@ void print_reactions(const Results& results, Console& console) {
   });
 }
 
+std::string capacity_text(std::uint32_t agents, std::string_view limited_by) {
+  return (is_lower_bound(limited_by) ? "at least " : "") + with_commas(agents);
+}
+
 void print_capacities(const Results& results, Console& console) {
   for (const CaseResult& result : results.cases) {
     if (result.capacities.empty()) continue;
     const Capacity& first = result.capacities.front();
-    console.line(fmt::format("{}: the most agents in {} that react in time and fit {} ms", result.name, first.key.level,
+    console.line(fmt::format("{}: how many agents in {} react in time and fit {} ms", result.name, first.key.level,
                              first.frame_ms),
                  Tone::kStrong);
     console.line(fmt::format("On {}; a row for one sense leaves the other out.", provenance().cpu));
@@ -158,7 +163,7 @@ void print_capacities(const Results& results, Console& console) {
     for (const auto& [key, frame_ms, limited_by, cost] : result.capacities) {
       rows.push_back({{key.sense, Tone::kFaint},
                       {entrant_name(key)},
-                      {with_commas(key.agents)},
+                      {capacity_text(key.agents, limited_by)},
                       {cost ? three_digits(cost->p99) : "-"},
                       {limited_by}});
     }

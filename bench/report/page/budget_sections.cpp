@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "bench/report/budget_report.hpp"
 #include "bench/report/numbers.hpp"
 #include "bench/report/page/chart.hpp"
 #include "bench/report/page/contenders.hpp"
@@ -81,7 +82,8 @@ Html capacities_of_sense(const Tables& tables, Layout& layout) {
     const double agents = crowds.emplace_back(row->key.agents);
     const std::string name = contender_name(*row);
     chart.spreads.push_back({.label = name,
-                             .remark = fmt::format("{} ({})", with_commas(row->key.agents), row->text("limited_by")),
+                             .remark = fmt::format("{} ({})", capacity_text(row->key.agents, row->text("limited_by")),
+                                                   row->text("limited_by")),
                              .series = layout.series_of(name),
                              .box = Interval{0, agents},
                              .point = agents});
@@ -107,7 +109,7 @@ Html capacity_section(const Tables& tables, Layout& layout) {
   Html cards;
   for (const auto& [sense, title] : {std::pair("sight", "Sight"), {"hearing", "Hearing"}, {"both", "Both senses"}})
     cards += card(title, capacities_of_sense(tables.of_sense(sense), layout));
-  return section("Capacity", "The most agents that react in time and fit the frame budget, and what stopped more.",
+  return section("Capacity", "How many agents react in time and fit the frame budget, and what stopped the search.",
                  cards);
 }
 
