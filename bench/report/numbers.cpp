@@ -18,6 +18,14 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
+std::string in_a_list(std::span<const std::string> names) {
+  constexpr std::size_t kMostNamed = 5;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(names.size(), kMostNamed); ++i)
+    text += (i == 0 ? "" : (i + 1 == names.size() ? " and " : ", ")) + names[i];
+  return names.size() > kMostNamed ? fmt::format("{} and {} more", text, names.size() - kMostNamed) : text;
+}
+
 std::string three_digits(double value) {
   // From 9.995 on, a value rounds up to the next power of ten, which has one more digit before the point.
   const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value / 0.9995))), 0, 6) : 0;

@@ -15,32 +15,45 @@ namespace {
 struct Placing {
   const Row* row;
   const Timing* timing;
-  double ms;
+  MeanTime time;
+  bool front_runner = false;
 
+  bool competes() const { return timing != nullptr && row->score && row->score->judged() > 0; }
   /// For one that was judged.
-  PickRank rank() const { return pick_rank(*row->score, row->claim == Claim::kExact, ms); }
+  Rightness rightness() const { return rightness_of(*row->score, row->claim == Claim::kExact); }
+  std::string name() const {
+    return entrant_name(row->key) + (timing->threads > 1 ? fmt::format(" on {} threads", timing->threads) : "");
+  }
 };
 
-/// Fastest first.
+/// In order of mean time.
 std::vector<Placing> standings_of(const Heat& heat, const std::string& sense) {
   std::vector<Placing> standings;
   for (const Row& row : heat.rows) {
     if (row.key.sense != sense) continue;
-    if (row.timings.empty() && row.score) standings.push_back({&row, nullptr, 0});
-    for (const Timing& timing : row.timings) standings.push_back({&row, &timing, summarise(timing.repetitions).mean});
+    if (row.timings.empty() && row.score) standings.push_back({.row = &row, .timing = nullptr});
+    for (const Timing& timing : row.timings) {
+      const TickTimes ms = summarise(timing.repetitions);
+      standings.push_back({&row, &timing, {ms.mean, ms.interval, ms.median, timing.repetitions.size()}});
+    }
   }
-  std::ranges::stable_sort(standings, {}, &Placing::ms);
+  std::ranges::stable_sort(standings, {}, [](const Placing& each) { return each.time.ms; });
+
+  std::vector<Placing*> rivals;
+  std::vector<Merit> merits;
+  for (Placing& each : standings) {
+    if (!each.competes()) continue;
+    rivals.push_back(&each);
+    merits.push_back({each.rightness(), each.time});
+  }
+  for (const std::size_t index : front_runners(merits)) rivals[index]->front_runner = true;
   return standings;
 }
 
-/// The one to pick. Null if none was timed and judged.
+/// The first of the front runners, against which speeds are given. Null if none was timed and judged.
 const Placing* best_of(const std::vector<Placing>& standings) {
-  const Placing* best = nullptr;
-  for (const Placing& standing : standings) {
-    if (standing.timing == nullptr || !standing.row->score) continue;
-    if (best == nullptr || standing.rank() < best->rank()) best = &standing;
-  }
-  return best;
+  const auto found = std::ranges::find_if(standings, &Placing::front_runner);
+  return found == standings.end() ? nullptr : &*found;
 }
 
 Span count_cell(const PairShare& count, bool forbidden) {
@@ -52,8 +65,11 @@ Span count_cell(const PairShare& count, bool forbidden) {
 std::string speed_against(const Placing& standing, const Placing* best) {
   if (best == nullptr || standing.timing == nullptr) return "";
   if (&standing == best) return "1x";
-  const double ratio = std::max(standing.ms, best->ms) / std::max(std::min(standing.ms, best->ms), 1e-9);
-  return fmt::format("{:.{}f}x {}", ratio, ratio < 10 ? 1 : 0, standing.ms > best->ms ? "slower" : "faster");
+  const bool faster = clearly_faster(standing.time, best->time);
+  if (!faster && !clearly_faster(best->time, standing.time)) return "within noise";
+  const auto [less, more] = std::minmax(standing.time.ms, best->time.ms);
+  const double ratio = more / std::max(less, 1e-9);
+  return fmt::format("{:.{}f}x {}", ratio, ratio < 10 ? 1 : 0, faster ? "faster" : "slower");
 }
 
 void print_standings(const std::vector<Placing>& standings, const std::string& sense, Console& console) {
@@ -74,11 +90,12 @@ void print_standings(const std::vector<Placing>& standings, const std::string& s
                                        {stale ? "stale" : ""}}};
   for (const Placing& standing : standings) {
     const Row& row = *standing.row;
+    const bool commended = standing.front_runner && (standings.size() > 1 || !standing.rightness().inexact);
     std::vector<Span>& cells = rows.emplace_back();
-    cells.push_back({entrant_name(row.key), &standing == best ? Tone::kGood : Tone::kPlain});
+    cells.push_back({entrant_name(row.key), commended ? Tone::kGood : Tone::kPlain});
     cells.push_back({row.claim == Claim::kApproximate ? "" : std::string(name_of(row.claim)), Tone::kFaint});
     cells.push_back({threaded && standing.timing != nullptr ? std::to_string(standing.timing->threads) : ""});
-    cells.push_back({standing.timing != nullptr ? three_digits(standing.ms) : ""});
+    cells.push_back({standing.timing != nullptr ? three_digits(standing.time.ms) : ""});
     cells.push_back({speed_against(standing, best)});
     if (!row.score) continue;
     const Score& score = *row.score;
@@ -117,16 +134,30 @@ void print_overflows(const Row& row, Console& console) {
                Tone::kFaint);
 }
 
-/// One sentence on which to pick; empty if none was both timed and judged.
+/// One sentence on which to pick, or that the run cannot tell; empty unless two were both timed and judged.
 std::string advice_for(const std::vector<Placing>& standings, const std::string& sense) {
-  const Placing* best = best_of(standings);
-  if (best == nullptr || best->row->score->judged() == 0) return "";
-  const std::string name = entrant_name(best->row->key);
-  if (!best->rank().inexact) {
-    return fmt::format("Pick {}: the fastest exact {} here, at {} ms a tick.", name, sense, three_digits(best->ms));
+  if (std::ranges::count_if(standings, &Placing::competes) < 2) return "";
+  const Placing& best = *best_of(standings);
+  const Rightness rightness = best.rightness();
+  const std::string defects =
+      percent(static_cast<double>(rightness.defects) / static_cast<double>(best.row->score->judged()));
+  std::vector<std::string> names;
+  std::size_t exact = 0;
+  std::size_t as_right = 0;
+  for (const Placing& each : standings) {
+    if (each.front_runner) names.push_back(each.name());
+    if (each.competes() && !each.rightness().inexact) ++exact;
+    if (each.competes() && each.rightness() == rightness) ++as_right;
   }
-  const double share = static_cast<double>(best->rank().defects) / static_cast<double>(best->row->score->judged());
-  return fmt::format("Pick {}: none here is exact, and it has the fewest defects ({}).", name, percent(share));
+  if (names.size() > 1) {
+    return fmt::format("A tie: {} {}, and their times are within the noise.", in_a_list(names),
+                       rightness.inexact ? fmt::format("have the fewest defects ({})", defects) : "are exact");
+  }
+  if (rightness.inexact)
+    return fmt::format("Pick {}: none here is exact, and it has the fewest defects ({}).", best.name(), defects);
+  return fmt::format("Pick {}: the {} exact {} here{}, at {} ms a tick.", best.name(),
+                     as_right > 1 ? "fastest" : "only", sense, exact > as_right ? " that is never stale" : "",
+                     three_digits(best.time.ms));
 }
 
 }  // namespace

@@ -90,6 +90,34 @@ TEST_F(ReportPage, WorksOfflineInChromium) {
   for (const std::string& step : steps) EXPECT_THAT(story, HasSubstr(step));
 }
 
+TEST_F(ReportPage, IsGreenOnlyWhereEverySensorWasHeldToSomething) {
+  const auto page_of = [&](const std::string& command) {
+    const test::Outcome outcome = sh("rm -rf out; sensebench " + command + " --agents 40 --out out");
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    const std::string whole = page("out");
+    return whole.substr(whole.find("<body>"), whole.find("<main>") - whole.find("<body>"));
+  };
+  using testing::AllOf;
+  const auto passed = HasSubstr("✓ passed");
+  const std::string fan = "run yard.toml --sight ray-fan:rays=3 --hearing none";
+  EXPECT_THAT(page_of(fan),
+              AllOf(Not(passed), HasSubstr("measured, not checked"), HasSubstr("holds them: ray-fan:rays=3.")));
+  EXPECT_THAT(page_of(fan + " --set 'limits=[{missed=9000}]'"),
+              AllOf(passed, HasSubstr("A limit of 9,000 missed: ray-fan:rays=3.")));
+  EXPECT_THAT(page_of("run yard.toml"),
+              AllOf(Not(passed), HasSubstr("partly checked"), HasSubstr("The claim to be exact: batched.")));
+
+  const std::string exact = " yard.toml --sight batched --hearing wavefront";
+  EXPECT_THAT(page_of("run" + exact), AllOf(passed, Not(HasSubstr("The window of"))));
+  EXPECT_THAT(page_of("run" + exact + " --set 'hearing.ranges={walk=0.001,run=0.001}'"),
+              AllOf(Not(passed), HasSubstr("Not judged, as nobody perceived anyone: hearing.")));
+  EXPECT_THAT(page_of("budget" + exact + " --frame-ms 1e5"),
+              AllOf(passed, HasSubstr("The window of 0.2 to 0.4 s: batched and wavefront."),
+                    HasSubstr("The frame budget of 100000 ms: batched+wavefront.")));
+  EXPECT_THAT(page_of("run" + exact + " --set 'glass=[\"Skylight\"]'"),
+              testing::ContainsRegex(">warning</b>[^<]*Skylight"));
+}
+
 TEST_F(ReportPage, IsMadeAgainFromTheFolderAlone) {
   ASSERT_EQ(sh("sensebench run yard.toml --out out").exit_code, 0);
   // Tools that upload artifacts leave hidden files out.
@@ -164,8 +192,8 @@ TEST_F(ReportPage, AwkwardNamesStayTextEverywhere) {
   folder_.write("in/<u>suite.toml", fmt::format("[[case]]\nname = '''{}'''\nlevel = '''{}'''\n", name, level));
 
   const test::Outcome outcome = sh(R"(cd in
-    sensebench judge '<u>suite.toml' --trace '<u>trace.csv' --out ../a/b/judged
-    sensebench run '<u>suite.toml' --trace '<u>trace.csv' --sight ray-fan --repetitions 1 --out ../a/b/ran
+    sensebench judge '<u>suite.toml' --trace '<u>trace.csv' --encoding windows-1252 --out ../a/b/judged
+    sensebench run '<u>suite.toml' --trace '<u>trace.csv' --encoding windows-1252 --sight ray-fan --repetitions 1 --out ../a/b/ran
     cd ../a/b
     sensebench report judged --out merged
     sensebench explain merged 1 | tee ../../story
@@ -185,7 +213,7 @@ TEST_F(ReportPage, AwkwardNamesStayTextEverywhere) {
     const test::CsvRow row = test::read_csv(folder_ / "a/b" / out / "mismatches.csv").at(0);
     EXPECT_EQ(row.at("case"), "'" + name);
     EXPECT_EQ(row.at("level"), "'" + level);
-    EXPECT_EQ(row.at("observer"), "'=<u>guard</u>ÿ");  // A trace that is not UTF-8 is read as Windows-1252.
+    EXPECT_EQ(row.at("observer"), "'=<u>guard</u>ÿ");
     EXPECT_EQ(row.at("target"), "'" + player);
   }
 

@@ -2,6 +2,9 @@
 #include <set>
 #include <tuple>
 
+#include <fmt/ranges.h>
+
+#include "bench/measure/capacity_search.hpp"
 #include "bench/report/merit.hpp"
 #include "bench/report/numbers.hpp"
 #include "bench/report/page/contenders.hpp"
@@ -9,16 +12,6 @@
 
 namespace sensebench::page {
 namespace {
-
-/// Null if none was timed and judged.
-const Contender* pick_among(const std::vector<Contender>& contenders) {
-  const auto rank = [](const Contender& each) { return pick_rank(*each.score, each.claims_exact, each.ms()); };
-  const Contender* best = nullptr;
-  for (const Contender& each : contenders) {
-    if (each.timing != nullptr && each.judged() && (best == nullptr || rank(each) < rank(*best))) best = &each;
-  }
-  return best;
-}
 
 std::string merits_of(const Contender& contender) {
   const std::string wrong =
@@ -28,25 +21,41 @@ std::string merits_of(const Contender& contender) {
   return fmt::format("{} at {} ms a tick", rightness, three_digits(contender.ms()));
 }
 
+/// Of one case at one crowd size; empty if nothing was both timed and judged.
+Conclusion which_to_pick_in(const Tables& heat) {
+  std::vector<std::string> picks;
+  std::vector<std::string> ties;
+  std::vector<std::string> descriptions;
+  for (const char* sense : {"sight", "hearing", "decision"}) {
+    std::vector<Contender> rivals = contenders_of(heat.of_sense(sense));
+    std::erase_if(rivals, [](const Contender& each) { return !each.competes(); });
+    std::vector<Merit> merits;
+    merits.reserve(rivals.size());
+    for (const Contender& each : rivals) merits.push_back({rightness_of(*each.score, each.claims_exact), each.time});
+    std::vector<std::string> names;
+    for (const std::size_t index : front_runners(merits)) {
+      names.push_back(rivals[index].name);
+      descriptions.push_back(fmt::format("{} is {}", rivals[index].name, merits_of(rivals[index])));
+    }
+    // A strategy that ran alone has beaten nothing, however wrong it may be.
+    if (rivals.size() < 2) continue;
+    if (names.size() == 1) picks.push_back(fmt::format("{} for {}", names.front(), sense));
+    if (names.size() > 1) ties.push_back(fmt::format("For {}, {} tie.", sense, in_a_list(names)));
+  }
+  if (descriptions.empty()) return {};
+  const std::string where = fmt::format("{} in {}", counted(heat.key().agents, "agent"), heat.key().case_name);
+  if (picks.empty() && ties.empty()) return {in_a_list(descriptions) + ".", fmt::format("That is with {}.", where)};
+  const std::string detail = fmt::format("With {}, {}.{}", where, in_a_list(descriptions),
+                                         ties.empty() ? "" : " Times that tie are within the noise of each other.");
+  if (!picks.empty()) ties.insert(ties.begin(), fmt::format("Pick {}.", in_a_list(picks)));
+  return {fmt::format("{}", fmt::join(ties, " ")), detail};
+}
+
 /// The largest crowd stands for the run, and among equals that of the first case.
 Conclusion which_to_pick(const Tables& tables) {
-  const std::vector<Tables> crowds = tables.by_crowd();
-  for (const Tables& crowd : crowds) {
+  for (const Tables& crowd : tables.by_crowd()) {
     for (const Tables& heat : crowd.by_case()) {
-      std::string picks;
-      std::string merits;
-      for (const char* sense : {"sight", "hearing", "decision"}) {
-        const std::vector<Contender> contenders = contenders_of(heat.of_sense(sense));
-        const Contender* pick = pick_among(contenders);
-        if (pick == nullptr) continue;
-        // A strategy that ran alone has beaten nothing, however wrong it may be.
-        if (contenders.size() > 1) picks += fmt::format("{}{} for {}", picks.empty() ? "" : " and ", pick->name, sense);
-        merits += fmt::format("{}{} is {}", merits.empty() ? "" : ", and ", pick->name, merits_of(*pick));
-      }
-      if (merits.empty()) continue;
-      const std::string where = fmt::format("{} in {}", counted(heat.key().agents, "agent"), heat.key().case_name);
-      if (picks.empty()) return {merits + ".", fmt::format("That is with {}.", where)};
-      return {fmt::format("Pick {}.", picks), fmt::format("With {}, {}.", where, merits)};
+      if (Conclusion conclusion = which_to_pick_in(heat); !conclusion.headline.empty()) return conclusion;
     }
   }
   return {};
@@ -57,10 +66,18 @@ Conclusion how_many_fit(const std::vector<const Record*>& capacities) {
   const Record& best = *std::ranges::max(capacities, {}, [](const Record* row) {
     return std::tuple(row->key.sense == "both", row->key.sense == "sight", row->key.agents);
   });
-  return {
-      fmt::format("Up to {} react in time and fit {} ms.", counted(best.key.agents, "agent"), best.text("frame_ms")),
-      fmt::format("That is with {} in {}, for {}.", entrant_name(best.key), best.key.case_name,
-                  best.key.sense == "both" ? "both senses" : best.key.sense + " alone")};
+  const std::string limited_by = best.text("limited_by");
+  const std::string detail = fmt::format("That is with {} in {}, for {}.", entrant_name(best.key), best.key.case_name,
+                                         best.key.sense == "both" ? "both senses" : best.key.sense + " alone");
+  if (best.key.agents == 0) {
+    return {limited_by == kLimitedByWindow ? "No crowd reacts in time."
+                                           : fmt::format("No crowd fits {} ms.", best.text("frame_ms")),
+            detail};
+  }
+  const bool cut_short = is_lower_bound(limited_by);
+  return {fmt::format("{} {} react in time and fit {} ms.", cut_short ? "At least" : "Up to",
+                      counted(best.key.agents, "agent"), best.text("frame_ms")),
+          detail + (cut_short ? " The search stopped before a budget did." : "")};
 }
 
 Conclusion how_they_react(const Tables& tables) {
@@ -74,6 +91,8 @@ Conclusion how_they_react(const Tables& tables) {
     for (const Outcome outcome : kBadOutcomes) outside += row->count(name_of(outcome));
     slowest_s = std::max(slowest_s, row->number("reaction_s_max").value_or(0));
   }
+  if (in_time + outside == 0)
+    return {"No reaction was timed.", "No episode lasted long enough to be held to the window."};
   const std::string all = counted(in_time + outside, "episode");
   if (outside == 0)
     return {"Every reaction falls inside the window.",
@@ -102,20 +121,25 @@ std::string first_sentence(const std::string& message) {
 
 }  // namespace
 
-Conclusion conclusion_of(const Tables& tables, const Results& run) {
+Conclusion conclusion_of(const Tables& tables, const Results& run, const ChecksMade& checks) {
   const Findings& findings = run.findings;
   if (!findings.errors.empty()) return {"Not everything could be judged.", first_sentence(findings.errors.front())};
   if (!findings.failures.empty())
     return {counted(findings.failures.size(), "check") + " failed.", first_sentence(findings.failures.front())};
-  if (!findings.doubts.empty()) return {"The timing is inconclusive.", first_sentence(findings.doubts.front())};
+  if (!findings.doubts.empty()) return {"A check is inconclusive.", first_sentence(findings.doubts.front())};
   if (const auto capacities = tables.rows("capacity"); !capacities.empty()) return how_many_fit(capacities);
-  if (run.command.starts_with("gate")) return {"Nothing got worse.", "gate.csv has the figures."};
+  if (run.command.starts_with("gate")) {
+    if (checks.made.empty()) return {"Nothing was compared.", "The gate had no earlier figures to go by."};
+    return {checks.gate_objects ? "Some figures changed." : "Nothing got worse.", "gate.csv has the figures."};
+  }
+  if (run.command == "budget --tune")
+    return {"Each sense has a setting that meets the scenario.", "The charts show every setting that was tried."};
   if (run.command == "simulate") return how_the_plays_went(tables);
   if (run.command == "budget") return how_they_react(tables);
   for (const Conclusion& conclusion : {which_to_pick(tables), how_right(tables)}) {
     if (!conclusion.headline.empty()) return conclusion;
   }
-  return {"All checks hold.", "No pair was perceived, by the rule or by a strategy."};
+  return {"Nothing was judged.", "No pair was perceived, by the rule or by a strategy."};
 }
 
 }  // namespace sensebench::page

@@ -6,9 +6,17 @@
 #include <vector>
 
 #include "bench/measure/judge.hpp"
+#include "bench/report/merit.hpp"
 #include "bench/report/page/tables.hpp"
 
 namespace sensebench::page {
+
+/// How a contender stands against all the others, in cost and errors.
+enum class TradeOff : std::uint8_t {
+  kBeaten,    ///< Or it has no rival, or was not both timed and judged.
+  kTied,      ///< Only those that are as right, at a cost within the noise, match it.
+  kUnbeaten,  ///< Each of the others is less right, or clearly slower.
+};
 
 /// An entrant on one number of threads, with its cost and its verdicts.
 struct Contender {
@@ -17,15 +25,21 @@ struct Contender {
   const Record* timing = nullptr;
   std::optional<Score> score;
   bool claims_exact = false;
-  bool best_trade_off = false;  ///< No other is both cheaper and at least as right.
+  MeanTime time;
+  TradeOff trade_off = TradeOff::kBeaten;
 
-  double ms() const { return timing != nullptr ? timing->number("tick_ms_mean").value_or(0) : 0; }
+  double ms() const { return time.ms; }
+  bool best_trade_off() const { return trade_off != TradeOff::kBeaten; }
+  bool competes() const { return timing != nullptr && judged(); }
   bool judged() const { return score && score->judged() > 0; }
   std::uint64_t defects() const { return score ? score->defects(claims_exact) : 0; }
   std::uint64_t stale() const { return score ? (*score)[Verdict::kStale] : 0; }
   /// Of the judged pairs, those that are defects or stale: a slow schedule is cheap, and not for nothing.
   double error_share() const;
 };
+
+/// The verdicts in a row of correctness.csv.
+Score score_in(const Record& correctness);
 
 /// "batched under deadline, 4 threads", for a row of any table.
 std::string contender_name(const Record& record);

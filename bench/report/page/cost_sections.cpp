@@ -26,7 +26,9 @@ Html contender_row(const Contender& contender, bool timed, bool stale, Layout& l
   Html row = html("<th>{}{}", symbol(layout.series_of(contender.name)), contender.name);
   if (contender.claims_exact && contender.judged())
     row += html(contender.defects() == 0 ? " <small>exact</small>" : R"( <small class="bad">not exact</small>)");
-  row += html(contender.best_trade_off ? R"( <small class="good">unbeaten</small></th>)" : "</th>");
+  if (contender.trade_off == TradeOff::kUnbeaten) row += html(R"( <small class="good">unbeaten</small>)");
+  if (contender.trade_off == TradeOff::kTied) row += html(" <small>tied</small>");
+  row += html("</th>");
   if (timed) row += html("<td>{}</td>", contender.timing != nullptr ? three_digits(contender.ms()) : "");
   if (!contender.score || !contender.judged())
     return html(R"(<tr>{}<td class="faint" colspan="{}">{}</td></tr>)", row, stale ? 4 : 3,
@@ -42,14 +44,14 @@ Html trade_off_chart(std::vector<Contender> contenders, bool stale, Layout& layo
   std::ranges::stable_partition(contenders, &Contender::best_trade_off);
   DotChart chart;
   for (const Contender& each : contenders) {
-    if (each.timing == nullptr || !each.judged()) continue;
+    if (!each.competes()) continue;
     chart.dots.push_back(
         {.x = each.ms(),
          .y = 100 * each.error_share(),
          .series = layout.series_of(each.name),
          .label = each.name,
          .tip = fmt::format("{}: {} ms, {}", each.name, three_digits(each.ms()), percent(each.error_share())),
-         .ringed = each.best_trade_off});
+         .ringed = each.best_trade_off()});
   }
   if (chart.dots.size() < 2) return {};
   chart.x = log_axis("mean ms a tick (log)", coordinates(chart.dots, &Dot::x));
@@ -142,8 +144,8 @@ Html trade_offs_section(const Tables& tables, Layout& layout) {
     return section(
         "Errors", "Shares of the pairs that the rule perceives or, for those made up, that the sensor reports.", cards);
   return section("Cost against errors",
-                 "Lower left is better. The best trade-offs are ringed. They are unbeaten: nothing else is both "
-                 "cheaper and as right.",
+                 "Lower left is better. The best trade-offs are ringed. Times that differ by no more than the "
+                 "noise count as equal.",
                  cards);
 }
 

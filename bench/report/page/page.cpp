@@ -14,7 +14,7 @@ constexpr std::size_t kBodyBytes = 4'200'000;
 /// About what the charts and the plan of one crowd size take.
 constexpr std::size_t kChartBytesAHeat = 200'000;
 
-Html findings_list(const Findings& findings) {
+Html findings_list(const Findings& findings, const ChecksMade& checks) {
   Html items;
   const auto add = [&](std::vector<std::string> messages, const char* style, const char* label) {
     constexpr std::size_t kMostMessages = 12;
@@ -29,15 +29,21 @@ Html findings_list(const Findings& findings) {
   add(findings.errors, "bad", "error");
   add(findings.failures, "bad", "failed");
   add(findings.doubts, "doubt", "inconclusive");
+  add(findings.warnings, "doubt", "warning");
+  add(checks.made, "", "checked");
+  add(checks.missing, "doubt", "not checked");
+  add(checks.out_of_scope, "faint", "not checked");
   add(findings.notes, "faint", "note");
   return items.empty() ? Html{} : html("<ul class=\"findings\">{}</ul>\n", items);
 }
 
-Html status_badge(const Findings& findings) {
+Html status_badge(const Findings& findings, const ChecksMade& checks) {
   if (!findings.errors.empty()) return html(R"(<b class="badge bad">✕ error</b>)");
   if (!findings.failures.empty()) return html(R"(<b class="badge bad">✕ failed</b>)");
-  return html(findings.doubts.empty() ? R"(<b class="badge good">✓ passed</b>)"
-                                      : R"(<b class="badge doubt">? inconclusive</b>)");
+  if (!findings.doubts.empty()) return html(R"(<b class="badge doubt">? inconclusive</b>)");
+  if (checks.all_hold()) return html(R"(<b class="badge good">✓ passed</b>)");
+  if (checks.gate_objects) return html(R"(<b class="badge doubt">changed</b>)");
+  return html(R"(<b class="badge faint">{}</b>)", checks.made.empty() ? "measured, not checked" : "partly checked");
 }
 
 std::string size_of_case(const Tables& tables, const CaseResult* result) {
@@ -106,7 +112,8 @@ Html whole_page(const FileSet& files) {
   const Tables tables(files);
   const auto pictures = files.find(kGalleryFile);
   const std::vector<Gallery> galleries = read_galleries(pictures == files.end() ? "" : pictures->second);
-  const Conclusion conclusion = conclusion_of(tables, run);
+  const ChecksMade checks = checks_made(files, tables, run);
+  const Conclusion conclusion = conclusion_of(tables, run, checks);
   std::vector<std::string> parts = provenance_in_words(files.at("run.json"));
   Html machines = keep_the_first(parts);
   for (const std::string& part : parts) machines += html("<div>{}</div>", part);
@@ -122,8 +129,8 @@ Html whole_page(const FileSet& files) {
 <main>{6}</main>
 <footer>{7}</footer></body></html>
 )",
-              run.command, conclusion.headline, page_style(), status_badge(run.findings), conclusion.detail,
-              findings_list(run.findings), all_cases(tables, files, run, galleries), machines);
+              run.command, conclusion.headline, page_style(), status_badge(run.findings, checks), conclusion.detail,
+              findings_list(run.findings, checks), all_cases(tables, files, run, galleries), machines);
 }
 
 }  // namespace

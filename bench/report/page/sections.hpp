@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bench/report/gallery.hpp"
+#include "bench/report/page/checks_made.hpp"
 #include "bench/report/page/html.hpp"
 #include "bench/report/page/layout.hpp"
 #include "bench/report/page/tables.hpp"
@@ -30,7 +31,7 @@ struct Conclusion {
   std::string detail;
 };
 /// Of all the cases.
-Conclusion conclusion_of(const Tables& tables, const Results& run);
+Conclusion conclusion_of(const Tables& tables, const Results& run, const ChecksMade& checks);
 Conclusion how_the_plays_went(const Tables& tables);
 
 Html page_style();
