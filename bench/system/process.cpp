@@ -17,6 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench/system/supervisor.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -68,6 +69,16 @@ Delivery receive_bytes(int socket, void* data, std::size_t bytes, double limit_s
   });
 }
 
+/// The child's wait status, if it ends within the limit.
+std::optional<int> status_within(pid_t child, double limit_s) {
+  int status = 0;
+  for (std::int64_t waited_ms = 0; waitpid(child, &status, WNOHANG) == 0; ++waited_ms) {
+    if (static_cast<double>(waited_ms) >= limit_s * 1000) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return status;
+}
+
 Ending ending_of(int status) {
   if (WIFEXITED(status)) return {WEXITSTATUS(status) == 0, fmt::format("exited with code {}", WEXITSTATUS(status))};
   return {false, fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))};
@@ -79,11 +90,12 @@ Channel Channel::to_parent() {
   ucred maker{};
   socklen_t size = sizeof maker;
   // In this order, a parent that died before the request is noticed too.
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getsockopt(kChannelDescriptor, SOL_SOCKET, SO_PEERCRED, &maker, &size) != 0 || kill(maker.pid, 0) != 0) {
     throw Error("this command is for sensebench's own use; `sensebench --help` lists the others");
   }
   fcntl(kChannelDescriptor, F_SETFD, FD_CLOEXEC);
+  continue_under_supervisor();
   return Channel(kChannelDescriptor);
 }
 
@@ -132,16 +144,15 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
 Ending ChildProcess::finish(double grace_s) {
   if (ending_) return *ending_;
   channel_.close();
-  int status = 0;
-  for (std::int64_t waited_ms = 0; waitpid(id_, &status, WNOHANG) == 0; ++waited_ms) {
-    if (static_cast<double>(waited_ms) >= grace_s * 1000) {
-      kill(id_, SIGKILL);
-      waitpid(id_, &status, 0);
-      return ending_.emplace(Ending{false, "did not end, and was killed"});
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  if (const std::optional<int> status = status_within(id_, grace_s)) return ending_.emplace(ending_of(*status));
+  // SIGTERM first, so that a supervisor can kill what the program started.
+  constexpr double kCleanUpS = 5;
+  kill(id_, SIGTERM);
+  if (!status_within(id_, kCleanUpS)) {
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
   }
-  return ending_.emplace(ending_of(status));
+  return ending_.emplace(Ending{false, "did not end, and was killed"});
 }
 
 std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }

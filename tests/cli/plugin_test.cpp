@@ -145,6 +145,30 @@ TEST_F(Plugins, ThatHangAreStopped) {
                   {"the plug-in ./test.so hung", "no answer in 0.3 s"});
 }
 
+// `cat` ends only when no process holds its pipe, and the plug-in's children would hold it for longer than the timeout.
+TEST_F(Plugins, LeaveNoProcessBehind) {
+  const auto output_of = [&](const std::string& line) {
+    const test::Outcome outcome = sh("{ " + line + "; } 2>&1 | timeout 60 cat");
+    EXPECT_EQ(outcome.exit_code, 0) << line;
+    return outcome.out;
+  };
+  const std::string run = "sensebench run yard.toml --sight ./test.so:note=fork";
+  EXPECT_THAT(output_of(run + ":act=crash"),
+              HasSubstr("crashed in sense() on tick 2: its process was killed by signal 6"));
+  EXPECT_THAT(output_of(run + ":act=hang --plugin-timeout 0.3"), HasSubstr("hung"));
+  EXPECT_THAT(output_of(run), HasSubstr("Results are in"));
+}
+
+TEST_F(Plugins, LeaveNoProcessBehindWhenTheHarnessIsKilled) {
+  // The first line is the harness's id, which is its group's too. `env` undoes an ignored SIGINT.
+  const std::string start =
+      "setsid -w sh -c 'echo $$; exec env --default-signal sensebench run yard.toml --quiet --plugin-timeout 100 "
+      "--sight ./test.so:note=fork:act=hang' 2>&1 | { read -r id; grep -q hanging && kill ";
+  for (const std::string blow : {"-KILL $id", "-KILL -$id", "-INT -$id"}) {
+    EXPECT_EQ(sh(start + blow + " && timeout 60 cat; }").exit_code, 0) << blow;
+  }
+}
+
 TEST_F(Plugins, ThatDoNotLoadAreNamedAndTheOthersGoOn) {
   const std::string run = " sensebench run yard.toml --sight ./test.so";
   expect_survival(

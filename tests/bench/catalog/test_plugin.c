@@ -34,8 +34,17 @@ static void show_queries(SbHost* host, const SbFrame* frame) {
          blocked[0], blocked[1], (double)miss.fraction, (double)hit.fraction, (double)corner.x, (double)walk.length_m);
 }
 
+/* With note=fork: a child, and a grandchild in a session of its own. Both hold every open file, and sleep. */
+static void leave_processes(void) {
+  if (fork() != 0) return;
+  if (fork() == 0) setsid();
+  sleep(100);
+  _exit(0);
+}
+
 static void* create(SbHost* host) {
   if (acts(host, "show")) show_world(host);
+  if (is(host->option(host, "note"), "fork")) leave_processes();
   if (acts(host, "crash-early")) abort();
   if (acts(host, "give-up")) host->fail(host, "no licence");
   return host;
@@ -50,6 +59,7 @@ static void begin_tick(void* state, SbHost* host, const SbFrame* frame) {
 static void go_wrong(SbHost* host, const SbAgent* observer, uint32_t target) {
   if (acts(host, "crash")) abort();
   if (acts(host, "exit")) exit(0);
+  if (acts(host, "hang")) puts("hanging");
   while (acts(host, "hang")) sleep(1);
   if (acts(host, "bad-observer")) host->report(host, 4000000000U, target, SB_GRADE_ALERT);
   if (acts(host, "bad-target")) host->report(host, observer->id, 77, SB_GRADE_ALERT);
