@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bench/reference/floor_line.hpp"
+
 namespace sensebench::reference {
 namespace {
 
@@ -74,7 +76,10 @@ bool Hearing::grade_after_some_move(const Pair& pair, float range_m, const std::
 
   std::optional<double> unmoved;
   return pair.after_some_move([&](const Pair& moved) {
-    if (goes_direct(moved)) return test(grade(pair, distance(moved.target.feet, moved.observer.feet), range_m));
+    Pair line = moved;
+    line.observer.eye = kept_on_floor(pair, moved.observer.eye, moved.target.eye);
+    line.target.eye = kept_on_floor(pair, moved.target.eye, moved.observer.eye);
+    if (goes_direct(line)) return test(grade(pair, distance(moved.target.feet, moved.observer.feet), range_m));
     if (!unmoved) unmoved = on_foot(pair, pair.target.agent->anchor, pair.observer.agent->anchor);
     const bool close = grade(pair, *unmoved - slack, range_m) != grade(pair, *unmoved + slack, range_m);
     const double travel_m = close ? on_foot(moved, anchor_of(moved.target), anchor_of(moved.observer)) : *unmoved;

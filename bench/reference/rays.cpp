@@ -14,22 +14,10 @@ int longest_axis(Vec3d v) {
   return size.y >= size.z ? 1 : 2;
 }
 
-/// For a segment in the triangle's plane: clips it to the inner side of each edge in turn.
-std::optional<double> touch_in_plane(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle) {
-  const Vec3d normal = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
-  if (normal == Vec3d{}) return std::nullopt;
-  double enter = 0;
-  double leave = 1;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const Vec3d inward = cross(normal, triangle[(i + 1) % 3] - triangle[i]);
-    const double start = dot(inward, from - triangle[i]);
-    const double end = dot(inward, to - triangle[i]);
-    if (start < 0 && end < 0) return std::nullopt;
-    if (start < 0) enter = std::max(enter, start / (start - end));
-    if (end < 0) leave = std::min(leave, start / (start - end));
-  }
-  return enter <= leave ? std::optional(enter) : std::nullopt;
-}
+// The rule's tolerances for lying on a surface.
+constexpr double kAlongPlaneM = 0.001;
+constexpr double kEndShare = 0.0001;
+constexpr double kEndLimitM = 0.01;
 
 double half_area(const Box3& box) {
   const Vec3d size = widen(box.size());
@@ -43,10 +31,6 @@ double half_area(const Box3& box) {
 // between them, and rounding can turn a sign into zero but never into the other sign.
 std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle) {
   const Vec3d run = to - from;
-  if (run == Vec3d{}) {
-    const Vec3d normal = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
-    return dot(normal, from - triangle[0]) == 0 ? touch_in_plane(from, to, triangle) : std::nullopt;
-  }
   const int along = longest_axis(run);
   const int left = (along + 1) % 3;
   const int up = (along + 2) % 3;
@@ -61,9 +45,15 @@ std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& tr
   const double v = a.x * c.y - a.y * c.x;
   const double w = b.x * a.y - b.y * a.x;
   if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) return std::nullopt;
-  if (u + v + w == 0) return touch_in_plane(from, to, triangle);
-  const double fraction = (u * a.z + v * b.z + w * c.z) / ((u + v + w) * run[along]);
-  return fraction >= 0 && fraction <= 1 ? std::optional(fraction) : std::nullopt;
+
+  const Vec3d normal = normalized(cross(triangle[1] - triangle[0], triangle[2] - triangle[0]));
+  const double from_height = dot(normal, from - triangle[0]);
+  const double to_height = dot(normal, to - triangle[0]);
+  const bool runs_along = std::abs(from_height) <= kAlongPlaneM && std::abs(to_height) <= kAlongPlaneM;
+  if (runs_along || (from_height < 0) == (to_height < 0)) return std::nullopt;
+  const double fraction = from_height / (from_height - to_height);
+  const bool at_an_end = std::min(fraction, 1 - fraction) <= std::min(kEndShare, kEndLimitM / length(run));
+  return at_an_end ? std::nullopt : std::optional(fraction);
 }
 
 bool Corridor::blocked(Vec3d from, Vec3d to) {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "bench/reference/floor_line.hpp"
+
 namespace sensebench::reference {
 namespace {
 
@@ -127,7 +129,10 @@ bool Sight::grade_after_some_move(const Pair& pair, const std::function<bool(Gra
   Corridor corridor = rays_.corridor(pair.observer.eye, points.front(), {margin_m, margin_m, margin_m},
                                      rule(pair).blocked_by, pair.doors);
   return pair.after_some_move([&](const Pair& moved) {
-    return test(grade_with(moved, [&](Vec3d point) { return corridor.blocked(moved.observer.eye, point); }));
+    const Vec3d eye = moved.observer.eye;
+    return test(grade_with(moved, [&](Vec3d point) {
+      return corridor.blocked(kept_on_floor(pair, eye, point), kept_on_floor(pair, point, eye));
+    }));
   });
 }
 

@@ -12,6 +12,7 @@
 #include <hwy/highway.h>
 
 #include "core/base/lanes-inl.hpp"
+#include "core/space/crossing.hpp"
 #include "core/space/occluders.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,7 +25,8 @@ HWY_INLINE Floats size_of(Floats x, Floats y, Floats z) { return hn::Add(hn::Add
 /// too close to call, and so is any NaN.
 ///
 /// Why a call is safe. Let `doubt` bound how far rounding and warp can move the ray against the real triangles.
-/// - The ends' heights over the plane are right to within `doubt`. Beyond it on one side, the ray misses.
+/// - The ends' heights over the plane are right to within `doubt`. Beyond it on one side, the ray misses. A hit
+///   needs `clearance` on both sides, so that it is in no free end and the ray does not run along the plane.
 /// - Where the ray's line meets the plane, u * |climb| is a polynomial in the inputs, with no division to magnify
 ///   errors. It is the distance between that line and an edge, times at most steepness * length, and likewise for the
 ///   other edges. So beyond `tolerance` the line is further than `doubt` from the rim, on the side that the sign says.
@@ -63,7 +65,8 @@ HWY_INLINE void test_occluders(Floats end_x, Floats end_y, Floats end_z, Floats 
   const Floats tolerance = hn::Mul(hn::Mul(steepness, length), hn::Add(doubt, doubt));
 
   const Floats straddle = hn::Min(hn::Max(height, other_height), hn::Neg(hn::Min(height, other_height)));
-  report(hn::And(hn::Gt(straddle, doubt), hn::Gt(depth, tolerance)),
+  const Floats clearance = hn::MulAdd(span, hn::Set(d, kFreeEndShare), hn::Add(doubt, hn::Set(d, kCoplanarM)));
+  report(hn::And(hn::Gt(straddle, clearance), hn::Gt(depth, tolerance)),
          hn::Or(hn::Lt(straddle, hn::Neg(doubt)), hn::Lt(depth, hn::Neg(tolerance))), hn::Div(approach, span));
 }
 

@@ -35,18 +35,23 @@ rc::Gen<Plot> any_plot() {
                      set(&Plot::offset_m, element(0.0F, 0.0F, 300.0F, 5000.0F, -20000.0F)));
 }
 
+rc::Gen<Plot> awkward_plot() {
+  using namespace rc::gen;
+  return build(any_plot(), set(&Plot::wide_triangles, element(0U, 1U, 4U)), set(&Plot::on_surfaces, just(true)));
+}
+
 /// What is wrong with a plot, or nothing.
 using Property = std::function<std::string(const Plot&)>;
 
 /// The same `plots` on every run. To search further: RC_PARAMS="seed=2 max_success=1000".
-void check_plots(int plots, const Property& property) {
+void check_plots(int plots, const Property& property, const rc::Gen<Plot>& source = any_plot()) {
   const char* wish = std::getenv("RC_PARAMS");
   const rc::detail::Configuration configuration =
       rc::detail::configFromString(wish != nullptr ? wish : "", {.testParams = {.seed = 1, .maxSuccess = plots}});
   rc::detail::TestListenerAdapter silent;
   const rc::detail::TestResult result = rc::detail::checkTestable(
       [&] {
-        const std::string fault = property(*any_plot());
+        const std::string fault = property(*source);
         if (!fault.empty()) RC_FAIL(fault);
       },
       rc::detail::TestMetadata{}, configuration.testParams, silent, configuration.reproduce);
@@ -125,7 +130,7 @@ std::string first_defect(const Plot& plot, const std::vector<Entrant>& entrants,
 
 /// A strategy joins the tests by being in the registry. The reference's own entry serves due observers on several
 /// threads, so it is one of them.
-void check_exact_strategies(Sense sense, int plots) {
+void check_exact_strategies(Sense sense, int plots, const rc::Gen<Plot>& source) {
   std::vector<Entrant> entrants;
   for (const StrategyEntry& entry : strategy_registry()) {
     if (entry.sense != sense || entry.claim != Claim::kExact) continue;
@@ -133,13 +138,21 @@ void check_exact_strategies(Sense sense, int plots) {
     entrants.push_back({.sense = sense, .strategy = spelling.text, .recipe = recipe_for(sense, spelling)});
   }
   std::size_t percepts = 0;
-  check_plots(plots, [&](const Plot& plot) { return first_defect(plot, entrants, percepts); });
+  check_plots(plots, [&](const Plot& plot) { return first_defect(plot, entrants, percepts); }, source);
   EXPECT_GT(percepts, 10'000U);
 }
 
-TEST(Properties, ExactSightEqualsTheReference) { check_exact_strategies(Sense::kSight, 100); }
+TEST(Properties, ExactSightEqualsTheReference) { check_exact_strategies(Sense::kSight, 100, any_plot()); }
 
-TEST(Properties, ExactHearingEqualsTheReference) { check_exact_strategies(Sense::kHearing, 40); }
+TEST(Properties, ExactHearingEqualsTheReference) { check_exact_strategies(Sense::kHearing, 40, any_plot()); }
+
+TEST(Properties, ExactSightHoldsOnSurfacesAndWideTriangles) {
+  check_exact_strategies(Sense::kSight, 60, awkward_plot());
+}
+
+TEST(Properties, ExactHearingHoldsOnSurfacesAndWideTriangles) {
+  check_exact_strategies(Sense::kHearing, 25, awkward_plot());
+}
 
 TEST(Properties, RandomPlaysCatchPlantedFaults) {
   using enum test::Fault;

@@ -14,6 +14,7 @@
 namespace sensebench::test {
 namespace {
 
+constexpr std::uint64_t kSurfaceStreams = 5000;
 constexpr std::uint64_t kAgentStreams = 10'000;
 
 /// One id, and whoever has it at the moment. It walks through walls, and off the level.
@@ -54,6 +55,7 @@ class RandomActor {
 
   void enter_into(Frame& frame, const World& world, const AnchorFinder& anchors) {
     if (!present_) return;
+    if (plot_.on_surfaces && random_.chance(0.3)) step_onto_a_surface(world.level());
     const float eye_height = world.kind_of(agent_).sight.eye_height_m * agent_.height_m / kBodyHeight;
     agent_.eye = agent_.feet + (lean_ + Vec3{0, eye_height, 0});
     agent_.anchor = anchors.find(agent_.feet, frame.open_doors);
@@ -93,6 +95,20 @@ class RandomActor {
     agent_.feet = middle_of(plot_) + spot;
   }
 
+  /// All actors choose among the same few triangles, so that many lines of sight run along one.
+  void step_onto_a_surface(const Level& level) {
+    Random choice(plot_.seed, kSurfaceStreams + random_.below(5));
+    const auto [a, b, c] =
+        level.corners(level.triangles[choice.below(static_cast<std::uint32_t>(level.triangles.size()))]);
+    if (distance(a, b) < 4 * kHalfWidthM && random_.chance(0.7)) {
+      const float across = random_.chance(0.2) ? 0 : random_.between(0.0F, 1.0F);
+      agent_.feet = lerp(lerp(a, b, random_.between(0.0F, 1.0F)), c, across);
+      return;
+    }
+    const Vec3d normal = normalized(cross(widen(b) - widen(a), widen(c) - widen(a)));
+    agent_.feet = narrow(widen(agent_.feet) - normal * dot(normal, widen(agent_.feet) - widen(a)));
+  }
+
   Plot plot_;
   Random random_;
   Agent agent_;
@@ -117,8 +133,9 @@ std::vector<std::uint32_t> random_order(std::size_t count, Random& random) {
 std::ostream& operator<<(std::ostream& out, const Plot& plot) {
   return out << fmt::format(
              "Plot{{.seed = {}, .obstacles = {}, .agents = {}, .ticks = {}, .kinds = {}, .threads = {}, .baked = {}, "
-             ".offset_m = {}}}",
-             plot.seed, plot.obstacles, plot.agents, plot.ticks, plot.kinds, plot.threads, plot.baked, plot.offset_m);
+             ".offset_m = {}, .wide_triangles = {}, .on_surfaces = {}}}",
+             plot.seed, plot.obstacles, plot.agents, plot.ticks, plot.kinds, plot.threads, plot.baked, plot.offset_m,
+             plot.wide_triangles, plot.on_surfaces);
 }
 
 Play make_play(const Plot& plot, Sense sense) {

@@ -23,6 +23,8 @@ struct Plot {
   std::uint32_t threads = 1;
   bool baked = false;  ///< A bake of a floor with a deck over it, or else a given navmesh with holes and pinches.
   float offset_m = 0;  ///< Of the level from the origin.
+  std::uint32_t wide_triangles = 0;  ///< Kilometres across, and passing through the level.
+  bool on_surfaces = false;  ///< Feet lie in the planes of a few triangles, and eyes and aim points at the feet.
 };
 std::ostream& operator<<(std::ostream& out, const Plot& plot);
 

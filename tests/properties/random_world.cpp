@@ -15,6 +15,7 @@ namespace {
 constexpr std::uint64_t kObstacleStreams = 1000;
 constexpr std::uint64_t kKindStreams = 2000;
 constexpr std::uint64_t kCornerStreams = 3000;
+constexpr std::uint64_t kWideStreams = 4000;
 
 /// A wall, a door, a pane, a curtain, a crate, a one-sided quad, a pyramid or a slanted triangle. Half stand square on
 /// whole metres, so that they meet and line up.
@@ -38,6 +39,23 @@ void add_obstacle(LevelBuilder& builder, Random random, Vec3 middle, std::uint32
     case 6: builder.quad({-half, 0, 0}, {half, 0, 0}, {half, 2.8F, 0}, {-half, 2.8F, 0}); break;
     case 7: builder.pyramid({}, half / 2, tip, 5); break;
     default: builder.triangle(min, max, tip);
+  }
+}
+
+/// A wall or a slope up to 40 km wide, with one edge near the height of the eyes.
+void add_wide_triangle(LevelBuilder& builder, Random random, Vec3 middle) {
+  builder.group("Wall").place(middle + in_plan(random_vector(random, kHalfWidthM)),
+                              sin_cos_deg(random.chance(0.2) ? 0.0 : random.between(0.0, 360.0)));
+  const float half = one_of(random, std::array{100.0F, 200.0F, 2000.0F, 20000.0F});
+  const Vec3 tip = one_of(random, std::array{Vec3{0, 1, 0}, Vec3{0, -1, 0}, Vec3{0, -0.2F, 1}}) * half;
+  builder.triangle({-half, random.between(1.0F, 2.0F), 0}, {half, 1.4F, 0}, tip);
+}
+
+/// Most eyes and aim points go down to the feet.
+void lower_to_the_feet(SightRule& sight, Random random) {
+  if (random.chance(0.7)) sight.eye_height_m = 0;
+  for (Vec3& point : sight.aim_points) {
+    if (random.chance(0.7)) point.y = 0;
   }
 }
 
@@ -115,12 +133,16 @@ std::unique_ptr<World> random_world(const Plot& plot, Sense sense) {
   for (std::uint32_t i = 0; i < plot.obstacles; ++i) {
     add_obstacle(builder, Random(plot.seed, kObstacleStreams + i), middle_of(plot), i);
   }
+  for (std::uint32_t i = 0; i < plot.wide_triangles; ++i) {
+    add_wide_triangle(builder, Random(plot.seed, kWideStreams + i), middle_of(plot));
+  }
   Level level = std::move(builder).build();
   mark_random_groups(level);
 
   NavMesh navmesh;
   if (sense == Sense::kHearing && plot.baked) {
-    navmesh = bake_navmesh(level, {.cell_m = 0.25F, .cell_height_m = 0.1F}, Workers());
+    navmesh =
+        bake_navmesh(plot.wide_triangles > 0 ? ground : level, {.cell_m = 0.25F, .cell_height_m = 0.1F}, Workers());
   } else if (sense == Sense::kHearing) {
     navmesh = navmesh_from_mesh(ground);
     cut_doors(navmesh, level);
@@ -128,6 +150,9 @@ std::unique_ptr<World> random_world(const Plot& plot, Sense sense) {
   Rule rule;
   for (std::uint32_t i = 1; i < plot.kinds; ++i) {
     rule.kinds.push_back(random_kind(Random(plot.seed, kKindStreams + i), level));
+  }
+  for (std::uint32_t i = 0; plot.on_surfaces && i < plot.kinds; ++i) {
+    lower_to_the_feet(rule.kinds[i].sight, Random(plot.seed, kKindStreams - 1 - i));
   }
   return std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh));
 }

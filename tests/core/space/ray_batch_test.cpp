@@ -92,6 +92,61 @@ TEST_P(RayBatchOn, NothingBlocksInAnEmptyLevelOrARayOfNoLength) {
   EXPECT_THAT(BatchCaster(soup).blocked({{{1, 1, 1}, {1, 1, 1}}}), testing::ElementsAre(false));
 }
 
+TEST_P(RayBatchOn, ASurfaceThatASegmentOnlyLiesOnDoesNotBlockIt) {
+  for (const float slope : {0.0F, 0.3F}) {
+    for (const float half : {20.0F, 9000.0F}) {
+      Soup soup;
+      soup.add({{-half, -half * slope, -half}, {-half, -half * slope, half}, {half, half * slope, 0}});
+      const double exact_slope = widen(half * slope) / widen(half);
+      const auto over = [&](float x, double height_m) {
+        return Vec3{x, narrow(widen(x) * exact_slope + height_m), x / 7};
+      };
+      const std::vector<Segment> segments{
+          {over(-9, 1.6), over(8, 0)},          {over(-9, 0), over(8, -1.6)},     {over(-9, 0), over(8, 0)},
+          {over(-9, 0.0008), over(8, -0.0008)}, {over(1, 1), over(1, -0.00008)},  {over(1, 1), over(1, -0.00012)},
+          {over(-9, 0.0012), over(8, -0.0008)}, {over(-9, 1.6), over(8, -0.0005)}};
+      const std::vector expected{false, false, false, false, false, true, true, true};
+
+      BatchCaster caster(soup);
+      const reference::Rays truth(soup.level);
+      std::vector<std::uint8_t> streamed(segments.size());
+      caster.embree.blocked(segments, {}, streamed);
+      EXPECT_EQ(caster.blocked(segments), expected) << slope << " " << half;
+      EXPECT_EQ(caster.blocked(segments), expected) << slope << " " << half << ", with hints";
+      for (std::size_t i = 0; i < segments.size(); ++i) {
+        const std::array answers{streamed[i] != 0, caster.embree.blocked(segments[i]),
+                                 caster.embree.first_hit(segments[i]).has_value(),
+                                 truth.blocked(widen(segments[i].from), widen(segments[i].to), caster.blockers, {})};
+        EXPECT_THAT(answers, testing::Each(expected[i])) << slope << " " << half << " " << i;
+      }
+    }
+  }
+}
+
+// A ten-thousandth of this segment would be 20 cm.
+TEST_P(RayBatchOn, TheFreeEndOfALongSegmentIsACentimetre) {
+  Soup soup;
+  soup.add_wall(0);
+  const auto to = [](float x) { return Segment{{-2000, 1, 0}, {x, 1, 0}}; };
+  EXPECT_THAT(BatchCaster(soup).blocked({to(0.008F), to(0.012F)}), testing::ElementsAre(false, true));
+  const reference::Rays truth(soup.level);
+  EXPECT_FALSE(truth.blocked({-2000, 1, 0}, {0.008, 1, 0}, {true, true}, {}));
+  EXPECT_TRUE(truth.blocked({-2000, 1, 0}, {0.012, 1, 0}, {true, true}, {}));
+}
+
+// The lower edge of a door 18 km wide runs through (0, 1.5, 0).
+TEST_P(RayBatchOn, TheRimOfAWideTriangleIsSharp) {
+  Soup soup;
+  soup.add({{-8611, 1.25F, -2507}, {8611, 1.75F, 2507}, {0, 5000, 0}}, 1);
+  const auto at = [](float y) { return Segment{{1, y, -9}, {-1, y, 9}}; };
+  BatchCaster caster(soup);
+  EXPECT_THAT(caster.blocked({at(1.5002F), at(1.5F), at(1.4998F)}), testing::ElementsAre(true, true, false));
+  EXPECT_THAT(caster.blocked({at(2)}, std::array<std::uint8_t, 1>{1}), testing::ElementsAre(false));
+  std::array<float, 2> fractions{};
+  caster.embree.first_hits(std::array{at(2), at(1)}, {}, fractions);
+  EXPECT_THAT(fractions, testing::ElementsAre(testing::FloatEq(0.5F), 1));
+}
+
 TEST_P(RayBatchOn, EmbreeStandsInForATreeThatCouldNotBeBuilt) {
   Soup soup;
   soup.add_wall(5);
