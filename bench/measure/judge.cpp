@@ -59,7 +59,7 @@ Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource&
           .verdict = dispute.verdict,
           .cause = dispute.cause,
           .expected = dispute.expected,
-          .reported = dispute.reported,
+          .reported = dispute.either_grade ? Reported::kUngraded : static_cast<Reported>(dispute.reported),
           .observer_at = feet_of(truth.observer(dispute.observer)),
           .target_at = feet_of(truth.target(dispute.target))};
 }

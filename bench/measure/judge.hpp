@@ -23,6 +23,12 @@ inline constexpr std::array<std::string_view, 7> kVerdictNames{"agreed", "border
                                                                "missed", "phantom",    "wrong_grade"};
 constexpr std::string_view name_of(Verdict verdict) { return kVerdictNames[static_cast<std::size_t>(verdict)]; }
 
+/// What a sensor gave: a Grade, or a trace's bare id, which stands for either.
+enum class Reported : std::uint8_t { kNone, kSuspicious, kAlert, kUngraded };
+constexpr std::string_view name_of(Reported reported) {
+  return reported == Reported::kUngraded ? "ungraded" : name_of(static_cast<Grade>(reported));
+}
+
 /// A pair on a tick whose verdict is a glimpse or a defect.
 struct Mismatch {
   std::uint32_t tick = 0;
@@ -31,7 +37,7 @@ struct Mismatch {
   Verdict verdict = Verdict::kMissed;
   Cause cause = Cause::kNoSuchAgent;
   Grade expected = Grade::kNone;
-  Grade reported = Grade::kNone;
+  Reported reported = Reported::kNone;
   std::optional<Vec3> observer_at;
   std::optional<Vec3> target_at;
 };

@@ -52,7 +52,7 @@ struct IncidentCells {
                                        .verdict = choice<Verdict>("verdict", kVerdictNames.size()),
                                        .cause = choice<Cause>("cause", cause_texts().size()),
                                        .expected = choice<Grade>("expected", 3),
-                                       .reported = choice<Grade>("reported", 3),
+                                       .reported = choice<Reported>("reported", 4),
                                        .observer_at = text("x").empty() ? std::nullopt : std::optional(position("")),
                                        .target_at = text("tx").empty() ? std::nullopt : std::optional(position("t"))});
   }
@@ -83,6 +83,8 @@ std::string outcome_in_words(const Episode& episode, Outcome outcome) {
 
 Incident incident_of(const RowKey& key, const Mismatch& mismatch) {
   const CauseText& cause = cause_texts()[static_cast<std::size_t>(mismatch.cause)];
+  const std::string_view given =
+      mismatch.reported == Reported::kUngraded ? "the bare id, with no grade" : name_of(mismatch.reported);
   return {.key = key,
           .tick = mismatch.tick,
           .observer = mismatch.observer,
@@ -92,7 +94,7 @@ Incident incident_of(const RowKey& key, const Mismatch& mismatch) {
           .expected = mismatch.expected,
           .label = fmt::format("{}, {}", name_of(mismatch.verdict), cause.name),
           .findings = {{"verdict", fmt::format("{}: the rule gives {}, and {} gave {}", name_of(mismatch.verdict),
-                                               name_of(mismatch.expected), key.strategy, name_of(mismatch.reported))},
+                                               name_of(mismatch.expected), key.strategy, given)},
                        {"cause", fmt::format("{}: {}", cause.name, cause.meaning)}}};
 }
 
