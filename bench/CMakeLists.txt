@@ -1,6 +1,7 @@
 find_package(assimp CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(Recast REQUIRED)
@@ -13,7 +14,7 @@ sensebench_target(sensebench_bench)
 target_link_libraries(sensebench_bench
   PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY}
-          ${CMAKE_DL_LIBS})
+          ICU::uc ${CMAKE_DL_LIBS})
 
 find_package(Bullet)
 if(BULLET_FOUND)

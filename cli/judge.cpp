@@ -1,6 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/measure/budget.hpp"
 #include "bench/measure/cases.hpp"
@@ -37,13 +42,10 @@ bool window_is_requested(const Arguments& arguments, const Setting& settings) {
 }
 
 /// A modelled reaction time has a delay in it that is not the engine's, so it fails a trace only on request.
-void check_trace_reactions(Heat& heat, const Scenario& scenario, bool requested, BudgetCheck& budgets,
+void check_trace_reactions(Heat& heat, const Scenario& scenario, bool held_to_window, BudgetCheck& budgets,
                            Findings& findings) {
   Findings excused;
-  for (Row& row : heat.rows) {
-    const bool counts = requested || (row.reactions && row.reactions->measured);
-    budgets.check_window(row, scenario, heat.tick_s, counts ? findings : excused);
-  }
+  for (Row& row : heat.rows) budgets.check_window(row, scenario, heat.tick_s, held_to_window ? findings : excused);
   if (excused.failures.empty()) return;
   findings.notes.push_back(fmt::format(
       "the reaction times are modelled, so they do not fail the trace; record a reacts column to measure them, or "
@@ -51,15 +53,60 @@ void check_trace_reactions(Heat& heat, const Scenario& scenario, bool requested,
       scenario.reaction.earliest_s, scenario.reaction.latest_s));
 }
 
-void check_trace_shows_something(const Heat& heat, const Scenario& scenario, Findings& findings) {
-  const auto shows_something = [](const Row& row) {
-    return row.score ? row.score->judged() > 0 : row.reactions->episodes() > 0;
+/// How much of the traces a verdict rests on.
+struct Coverage {
+  std::array<std::uint64_t, 2> pairs{};  ///< By Sense.
+  std::uint64_t reactions = 0;           ///< That were held to the window.
+
+  void add(const Heat& heat, bool held_to_window) {
+    for (const Row& row : heat.rows) {
+      if (held_to_window) reactions += timed_episodes(row);
+      if (!row.score) continue;
+      // A blind sensor is stale too, for a while. A sound is stale only if it is reported.
+      const bool is_sight = row.key.sense == "sight";
+      const bool only_stale = row.score->judged() == (*row.score)[Verdict::kStale];
+      if (!is_sight || !only_stale) pairs[is_sight ? 0 : 1] += row.score->judged();
+    }
+  }
+};
+
+void check_trace_shows_something(const Heat& heat, const Scenario& scenario, bool held_to_window, Findings& findings) {
+  Coverage coverage;
+  coverage.add(heat, held_to_window);
+  if (coverage.reactions > 0) return;
+  const std::string& path = scenario.trace->file.text;
+  if (coverage.pairs[0] + coverage.pairs[1] == 0) {
+    findings.errors.push_back(fmt::format(
+        "nothing was judged in {}: nobody perceived anyone for long enough, by the rule or by the engine; record some "
+        "play in view of an observer, or check the zones, --lag, --scale and --trace-scale",
+        path));
+  } else if (held_to_window) {
+    findings.errors.push_back(fmt::format(
+        "no reaction was timed in {}; record a target that stays in view for over {} s or, to judge the senses alone, "
+        "leave out the reacts column and the window",
+        path, scenario.reaction.latest_s));
+  }
+}
+
+void print_pass(const Coverage& coverage, Console& console) {
+  std::vector<std::string> checked;
+  std::vector<std::string> unchecked;
+  const auto list = [&](const char* subject, std::uint64_t count, const char* unit) {
+    if (count == 0) {
+      unchecked.emplace_back(subject);
+    } else {
+      checked.push_back(fmt::format("{} ({} {}{})", subject, count, unit, count == 1 ? "" : "s"));
+    }
   };
-  if (std::ranges::any_of(heat.rows, shows_something)) return;
-  findings.errors.push_back(fmt::format(
-      "nothing was judged in {}: nobody perceived anyone, by the rule or by the engine; record some play in view of an "
-      "observer, or check the zones, --scale and --trace-scale",
-      scenario.trace->file.text));
+  list("sight", coverage.pairs[0], "pair");
+  list("hearing", coverage.pairs[1], "pair");
+  list("reaction times", coverage.reactions, "episode");
+  if (checked.empty()) {
+    console.line("This pair has no defect on this frame.");
+    return;
+  }
+  console.line({{fmt::format("Passed. Checked: {}.", fmt::join(checked, ", ")), Tone::kGood},
+                {unchecked.empty() ? "" : fmt::format(" Not checked: {}.", fmt::join(unchecked, ", "))}});
 }
 
 /// The first mismatch is not always a defect, so it takes the first that is.
@@ -83,20 +130,27 @@ Exit run_judge(const Arguments& arguments, Console& console) {
   ResultFolder folder = folder_from(arguments);
 
   BudgetCheck budgets(shell_word(folder.path().string()), "");
+  Coverage coverage;
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     require_trace_and_level(scenario, result.settings);
     Heat& heat =
         result.heats.emplace_back(judge_trace(result.name, scenario, only, draw_gallery_with_episodes, console));
+    const bool held_to_window =
+        window_is_requested(arguments, result.settings) ||
+        std::ranges::any_of(heat.rows, [](const Row& row) { return row.reactions && row.reactions->measured; });
+    const auto complaints = [&] { return findings.failures.size() + findings.errors.size(); };
+    const std::size_t earlier = complaints();
     for (const Row& row : heat.rows) check_trace_row(row, scenario, findings);
-    check_trace_reactions(heat, scenario, window_is_requested(arguments, result.settings), budgets, findings);
-    if (!only) check_trace_shows_something(heat, scenario, findings);
+    check_trace_reactions(heat, scenario, held_to_window, budgets, findings);
+    if (!only && complaints() == earlier) check_trace_shows_something(heat, scenario, held_to_window, findings);
+    coverage.add(heat, held_to_window);
   });
   results.command = "judge";
 
   print_comparison(results, console);
   if (!only) print_reactions(results, console);
   suggest_explaining(results, folder, console);
-  if (results.findings.failures.empty() && results.findings.errors.empty()) console.line("Passed.", Tone::kGood);
+  if (results.findings.failures.empty() && results.findings.errors.empty()) print_pass(coverage, console);
   return save_and_conclude(std::move(results), folder, arguments, console);
 }
 

@@ -37,7 +37,7 @@ Exit run_probe(const Arguments& arguments, Console& console) {
   if (!path) throw Error("probe needs --pairs FILE; `sensebench probe --help` lists its columns");
   Scenario scenario = one_scenario_from(arguments);
   scenario.selection = {};
-  TableReader table(*path, pair_columns());
+  TableReader table(*path, pair_columns(), scenario.encoding());
   const std::vector<Entrant> entrants = entrants_to_probe(scenario, selection_from(arguments), table);
   const std::vector<PairRow> rows =
       read_pairs(table, scenario, entrants.front().sense == Sense::kSight, any_hears(entrants));

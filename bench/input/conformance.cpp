@@ -12,7 +12,7 @@
 #include "bench/input/built_in.hpp"
 #include "bench/input/level_source.hpp"
 #include "bench/input/names.hpp"
-#include "bench/input/text.hpp"
+#include "bench/input/scenario_file.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -59,7 +59,7 @@ void add_case_file(const std::filesystem::path& path, std::vector<Case>& cases) 
   const bool taken = std::ranges::count(cases, path.stem().string(), &Case::name) > 0;
   Case& added = cases.emplace_back(Case{.name = taken ? path.string() : path.stem().string()});
   try {
-    added.settings = over_empty_stage(parse_toml(read_text(path), path.string()), path.parent_path());
+    added.settings = over_empty_stage(read_scenario_file(path), path.parent_path());
   } catch (const Error& error) {
     added.error = error.what();
   }
@@ -150,7 +150,7 @@ Casebook read_casebook(std::span<const std::filesystem::path> folders) {
     for (const std::filesystem::path& path : case_files_in(folder)) {
       if (!seen.insert(std::filesystem::absolute(path).lexically_normal()).second) continue;
       if (lower_case(path.stem().string()) == kKnownFailuresName) {
-        read_known_failures(parse_toml(read_text(path), path.string()), book.known_failures);
+        read_known_failures(read_scenario_file(path), book.known_failures);
       } else {
         add_case_file(path, book.cases);
       }

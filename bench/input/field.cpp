@@ -10,12 +10,32 @@
 #include "core/base/error.hpp"
 
 namespace sensebench {
+namespace {
+
+std::string_view file_of_setting(const Setting& setting) {
+  return std::string_view(setting.origin).substr(0, setting.origin.rfind(':'));
+}
+
+}  // namespace
 
 void Field::reject(std::string_view advice) const {
   constexpr std::size_t kLongestShown = 60;
   std::string value = setting_->to_toml();
   if (value.size() > kLongestShown) value = is(Setting::Type::kTable) ? "a table" : "a long value";
   throw Error(fmt::format("{}: {} is {}; {}", setting_->origin, path_, value, advice));
+}
+
+void Field::reject_as_unused(std::string_view advice) const {
+  if (!setting_->origin.ends_with("run.json") && file_of_setting(*setting_) != kHandedOnSettings) reject(advice);
+}
+
+// A file's name may start with dashes too, but it comes with a line or a folder.
+bool Field::is_from_flag() const {
+  return setting_->origin.starts_with("--") && setting_->origin.find_first_of(":/\\") == std::string::npos;
+}
+
+bool Field::is_tied_to(const Field& other) const {
+  return is_from_flag() || file_of_setting(*setting_) == file_of_setting(*other.setting_);
 }
 
 double Field::number(Range range) const {
@@ -51,6 +71,19 @@ std::size_t Field::choice(const std::vector<std::string>& names) const {
   const std::optional<std::size_t> index = index_of_name(setting_->text, names);
   if (!is(Setting::Type::kText) || !index) reject(suggest(setting_->text, names));
   return *index;
+}
+
+std::vector<std::size_t> Field::choices(const std::vector<std::string>& names) const {
+  std::vector<std::size_t> chosen;
+  if (is(Setting::Type::kText) && !index_of_name(setting_->text, names)) {
+    for (const std::string& part : texts()) {
+      const Setting item = Setting::of_text(part, setting_->origin);
+      chosen.push_back(Field(item, path_).choice(names));
+    }
+  } else {
+    for (const Field& item : list()) chosen.push_back(item.choice(names));
+  }
+  return chosen;
 }
 
 std::vector<Field> Field::list() const {

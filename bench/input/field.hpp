@@ -31,6 +31,8 @@ class Field {
   Vec3 vec3() const;
   /// The index of the name that the text is, in any letter case.
   std::size_t choice(const std::vector<std::string>& names) const;
+  /// The same for each item of a list, or for each part of one text between its commas.
+  std::vector<std::size_t> choices(const std::vector<std::string>& names) const;
   /// The items of a list; any other value is a list of one.
   std::vector<Field> list() const;
   std::vector<std::string> texts() const;
@@ -41,6 +43,13 @@ class Field {
 
   /// Throws "guards.toml:14: PATH is VALUE; ADVICE".
   [[noreturn]] void reject(std::string_view advice) const;
+  /// The same for a key that would have no effect, unless it was not typed, but recorded or handed on.
+  void reject_as_unused(std::string_view advice) const;
+
+  bool is_from_flag() const;
+  /// Whether this always comes with `other`: it is in the same file, or on the command line. If not, it may be of use
+  /// in a file that stands under other layers too.
+  bool is_tied_to(const Field& other) const;
 
  private:
   const Setting* setting_;

@@ -121,7 +121,7 @@ void for_each_assimp_mesh(const aiScene& scene, const Affine& frame, const Visit
   }
 }
 
-RawLevel level_from_assimp(const aiScene& scene, const Affine& frame) {
+RawLevel level_from_assimp(const aiScene& scene, const Affine& frame, const std::string& encoding) {
   // Count before copying: nodes share meshes.
   std::map<const aiMesh*, RawLevel> meshes;
   std::size_t triangles = 0;
@@ -136,7 +136,7 @@ RawLevel level_from_assimp(const aiScene& scene, const Affine& frame) {
 
   RawLevelBuilder builder;
   for_each_assimp_mesh(scene, frame, [&](const std::string& name, const aiMesh& mesh, const Affine& placement) {
-    builder.group(name, material_from_assimp(scene, mesh));
+    builder.group(decode_unless_utf8(name, encoding), decode_unless_utf8(material_from_assimp(scene, mesh), encoding));
     builder.instance(meshes[&mesh], placement);
     builder.skip_lines_and_points(meshes[&mesh].lines_and_points);
   });
@@ -145,7 +145,7 @@ RawLevel level_from_assimp(const aiScene& scene, const Affine& frame) {
 
 }  // namespace
 
-RawLevel parse_with_assimp(std::string_view bytes, const std::filesystem::path& path) try {
+RawLevel parse_with_assimp(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) try {
   const bool fbx = lower_case(path.extension().string()) == ".fbx";
   (fbx ? require_shallow_fbx : require_whole_stl)(bytes);
 
@@ -159,7 +159,7 @@ RawLevel parse_with_assimp(std::string_view bytes, const std::filesystem::path& 
     const std::string reason = decode_text(importer.GetErrorString());
     refuse_assimp_file(fmt::format("it is damaged or cut short ({:.200})", reason.substr(0, reason.find('\n'))));
   }
-  return level_from_assimp(*scene, fbx ? declared_fbx_frame(scene->mMetaData) : Affine{});
+  return level_from_assimp(*scene, fbx ? declared_fbx_frame(scene->mMetaData) : Affine{}, options.encoding);
 } catch (const Error& error) {
   throw Error(fmt::format("{}: {}", path.string(), error.what()));
 }

@@ -146,7 +146,7 @@ RawLevel parse_obj(std::string_view text, std::string_view name) {
   // Vertices first: a face may use one that comes after it.
   for_each_obj_statement(text, name, [&](std::string_view keyword, std::string_view rest) {
     if (keyword == "v") builder.vertex(parse_obj_vertex(rest));
-    if (keyword.find('\0') != keyword.npos) throw Error("this is binary data, not OBJ text; export the level again");
+    if (has_zero_bytes(keyword)) throw Error(fmt::format("this is binary data, not OBJ text; {}", kZeroBytesAdvice));
   });
   ObjFaceReader faces(builder);
   for_each_obj_statement(text, name,

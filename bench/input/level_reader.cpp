@@ -17,16 +17,17 @@ namespace {
 
 struct LevelFormat {
   std::string_view extension;
-  RawLevel (*parse)(std::string bytes, const std::filesystem::path& path);
+  RawLevel (*parse)(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options);
 };
 
 constexpr auto kLevelFormats = std::to_array<LevelFormat>({
-    {".obj", [](auto bytes, const auto& path) { return parse_obj(decode_text(std::move(bytes)), path.string()); }},
-    {".gltf", [](auto bytes, const auto& path) { return parse_gltf(bytes, path); }},
-    {".glb", [](auto bytes, const auto& path) { return parse_gltf(bytes, path); }},
-    {".fbx", [](auto bytes, const auto& path) { return parse_with_assimp(bytes, path); }},
-    {".ply", [](auto bytes, const auto& path) { return parse_ply(bytes, path.string()); }},
-    {".stl", [](auto bytes, const auto& path) { return parse_with_assimp(bytes, path); }},
+    {".obj", [](auto bytes, const auto& path,
+                const auto& options) { return parse_obj(decode_unless_utf8(bytes, options.encoding), path.string()); }},
+    {".gltf", parse_gltf},
+    {".glb", parse_gltf},
+    {".fbx", parse_with_assimp},
+    {".ply", [](auto bytes, const auto& path, const auto& /*options*/) { return parse_ply(bytes, path.string()); }},
+    {".stl", parse_with_assimp},
 });
 
 const LevelFormat* level_format_of(const std::filesystem::path& path) {
@@ -34,8 +35,8 @@ const LevelFormat* level_format_of(const std::filesystem::path& path) {
   return found == kLevelFormats.end() ? nullptr : &*found;
 }
 
-RawLevel parse_level_file(const std::filesystem::path& path) {
-  if (const LevelFormat* format = level_format_of(path)) return format->parse(read_level_bytes(path), path);
+RawLevel parse_level_file(const std::filesystem::path& path, const LevelOptions& options) {
+  if (const LevelFormat* format = level_format_of(path)) return format->parse(read_level_bytes(path), path, options);
   require_file(path);
   throw Error(fmt::format(
       "{} is in no level format that can be read; export it as {}, or if Detour saved it, give it to --navmesh",
@@ -56,7 +57,7 @@ std::string level_extensions_in_words() {
 }
 
 LevelFile read_level(const std::filesystem::path& path, const LevelOptions& options) {
-  return finish_level(parse_level_file(path), options, path.string());
+  return finish_level(parse_level_file(path, options), options, path.string());
 }
 
 LevelFile apply_options(Level level, const LevelOptions& options, std::string_view name) {

@@ -17,6 +17,8 @@ struct LevelOptions {
   Transform transform;               ///< When it mirrors, faces keep facing the same way.
   std::optional<Box3> clip;          ///< In metres, after the transform. Triangles are cut to it.
   std::vector<std::string> exclude;  ///< Patterns for the name or the material of the groups to leave out.
+  std::string encoding;              ///< Of a file that is not UTF-8.
+  bool outside_buffers = false;      ///< Whether a glTF may read files outside its own folder.
 };
 
 /// A level, and a count of what its file holds besides. The level has no unused vertex and no empty group.

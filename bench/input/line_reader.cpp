@@ -9,13 +9,12 @@
 #include <fmt/format.h>
 
 #include "bench/input/limits.hpp"
-#include "bench/input/text.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 
-LineReader::LineReader(std::unique_ptr<std::istream> stream, std::string name)
-    : stream_(std::move(stream)), name_(std::move(name)) {}
+LineReader::LineReader(std::unique_ptr<std::istream> stream, std::string name, std::string encoding)
+    : stream_(std::move(stream)), name_(std::move(name)), encoding_(std::move(encoding)) {}
 LineReader::LineReader(LineReader&& other) noexcept = default;
 LineReader& LineReader::operator=(LineReader&& other) noexcept = default;
 LineReader::~LineReader() = default;
@@ -32,45 +31,33 @@ std::optional<std::string_view> LineReader::next() {
 void LineReader::rewind() {
   stream_->clear();
   if (!stream_->seekg(0)) throw Error(fmt::format("{} cannot be read twice; save it as a file first", name_));
-  bytes_.clear();
+  decoder_.reset();
+  ahead_.clear();
   text_.clear();
   at_ = 0;
   number_ = 0;
-}
-
-std::size_t LineReader::whole_lines() const {
-  const std::size_t unit = utf16_ ? 2 : 1;
-  const std::size_t low = utf16_ == std::endian::big ? 1 : 0;
-  const std::size_t size = bytes_.size() / unit * unit;
-  for (std::size_t end = size; end > 0; end -= unit) {
-    if (utf16_ && bytes_[end - 1 - low] != 0) continue;
-    const char letter = bytes_[end - unit + low];
-    // A CR at the very end may be half of a CRLF.
-    if (letter == '\n' || (letter == '\r' && end < size)) return end;
-  }
-  return 0;
 }
 
 bool LineReader::read_block() {
   constexpr std::size_t kBlockBytes = 1U << 17U;
   std::size_t whole = 0;
   while (whole == 0 && !stream_->eof()) {
-    const std::size_t had = bytes_.size();
-    if (had > kMaxLineBytes) {
+    if (ahead_.size() > kMaxLineBytes) {
       throw Error(fmt::format("{}:{}: the line is over {} MB long; check that the file is text, with a row a line",
                               name_, number_ + 1, kMaxLineBytes / 1'000'000));
     }
-    bytes_.resize(had + kBlockBytes);
-    stream_->read(&bytes_[had], kBlockBytes);
+    std::string bytes(kBlockBytes, '\0');
+    stream_->read(bytes.data(), kBlockBytes);
     if (!stream_->good() && !stream_->eof())
       throw Error(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
-    bytes_.resize(had + static_cast<std::size_t>(stream_->gcount()));
-    if (had == 0 && number_ == 0) utf16_ = utf16_byte_order(bytes_);
-    whole = whole_lines();
+    bytes.resize(static_cast<std::size_t>(stream_->gcount()));
+    if (!decoder_) decoder_.emplace(bytes, encoding_);
+    ahead_ += decoder_->decode(bytes, stream_->eof());
+    whole = ahead_.rfind('\n') + 1;
   }
-  if (stream_->eof()) whole = bytes_.size();
-  std::string text = decode_text(bytes_.substr(0, whole), utf16_);
-  bytes_.erase(0, whole);
+  if (stream_->eof()) whole = ahead_.size();
+  std::string text = ahead_.substr(0, whole);
+  ahead_.erase(0, whole);
   // A crash can leave zeros where the last writes should be, and some Windows tools end a file with Ctrl-Z.
   if (stream_->eof()) text.erase(text.find_last_not_of(std::string_view("\0\x1A", 2)) + 1);
   if (text.empty()) return false;

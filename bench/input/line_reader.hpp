@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <iosfwd>
 #include <memory>
@@ -8,13 +7,15 @@
 #include <string>
 #include <string_view>
 
+#include "bench/input/text.hpp"
+
 namespace sensebench {
 
-/// The lines that read_text() would give, a block at a time, so that memory does not grow with the file.
+/// The lines that decode_text() would give, a block at a time, so that memory does not grow with the file.
 class LineReader {
  public:
   /// `name` stands for the stream in messages.
-  LineReader(std::unique_ptr<std::istream> stream, std::string name);
+  LineReader(std::unique_ptr<std::istream> stream, std::string name, std::string encoding = {});
   LineReader(LineReader&& other) noexcept;
   LineReader& operator=(LineReader&& other) noexcept;
   ~LineReader();
@@ -34,13 +35,12 @@ class LineReader {
 
  private:
   bool read_block();
-  /// How many of the undecoded bytes make up whole lines.
-  std::size_t whole_lines() const;
 
   std::unique_ptr<std::istream> stream_;
   std::string name_;
-  std::optional<std::endian> utf16_;
-  std::string bytes_;  ///< Read, and not yet decoded.
+  std::string encoding_;
+  std::optional<TextDecoder> decoder_;  ///< Made for the first block.
+  std::string ahead_;                   ///< The start of the line after the block.
   std::string text_;
   std::size_t at_ = 0;
   std::size_t number_ = 0;

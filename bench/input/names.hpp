@@ -22,6 +22,9 @@ std::optional<std::size_t> index_of_name(std::string_view typed, std::span<const
 bool matches(std::string_view pattern, std::string_view name);
 bool matches_any(std::span<const std::string> patterns, std::string_view name);
 
+/// How many letters must be added, dropped, changed or swapped with a neighbour to turn one word into the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// The known name that `typed` is most likely a slip for, if any is close.
 std::optional<std::string> nearest_name(std::string_view typed, std::span<const std::string> known);
 

@@ -13,8 +13,9 @@
 namespace sensebench {
 namespace {
 
-NavMesh read_exported_navmesh(const std::filesystem::path& path, const LevelOptions& level) {
-  const Level mesh = read_level(path, {.transform = level.transform, .clip = level.clip}).level;
+NavMesh read_exported_navmesh(const std::filesystem::path& path, LevelOptions options) {
+  options.exclude.clear();
+  const Level mesh = read_level(path, options).level;
   if (mesh.triangles.size() > kMaxNavMeshPolygons) {
     throw Error(fmt::format("{} has more than {} triangles, the limit for a navmesh; set a clip box", path.string(),
                             kMaxNavMeshPolygons));

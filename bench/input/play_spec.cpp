@@ -13,6 +13,8 @@ constexpr Range kTally = Range::from(1, 1e9);
 void read_stealth(Fields& table, StealthSpec& spec) {
   for (const Field& goal : table.list("goals")) spec.goals.push_back(goal.vec3());
   table.read("trip", spec.trip_m, kMetres);
+  if (const auto trip = table["trip"]; trip && !spec.goals.empty() && trip->is_tied_to(table.require("goals")))
+    trip->reject_as_unused("every trip leads to one of the goals, so remove one of the two keys");
   table.read("search_radius", spec.search_radius_m, kMetres);
   table.read("search_for", spec.search_s, kSeconds);
   if (const auto decider = table["decider"]) spec.decider = decider->choice(decider_names());
@@ -24,8 +26,8 @@ void read_stealth(Fields& table, StealthSpec& spec) {
 void read_deathmatch(Fields& table, DeathmatchSpec& spec) {
   if (const auto tempers = table["tempers"]) {
     spec.tempers.clear();
-    for (const Field& temper : tempers->list())
-      spec.tempers.push_back(static_cast<Temper>(temper.choice({"patroller", "pursuer", "tracker"})));
+    for (const std::size_t temper : tempers->choices({"patroller", "pursuer", "tracker"}))
+      spec.tempers.push_back(static_cast<Temper>(temper));
     if (spec.tempers.empty()) tempers->reject("name at least one of patroller, pursuer and tracker");
   }
   table.read("nearest_only", spec.nearest_only);

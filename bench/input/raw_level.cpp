@@ -33,8 +33,8 @@ void RawLevelBuilder::group(std::string_view name, std::string_view material) {
   group_ = entry->second;
   if (!added) return;
   require_level_count(groups_.size(), kMaxLevelGroups, "groups");
-  // A binary file may hold names in any encoding.
-  level_.groups.push_back({.name = decode_text(std::string(name)), .material = decode_text(std::string(material))});
+  // The cut may have split a character.
+  level_.groups.push_back({.name = decode_text(name), .material = decode_text(material)});
 }
 
 void RawLevelBuilder::vertex(Vec3d position) {

@@ -106,6 +106,20 @@ void check_length_of_run(const Field& ticks, const Scenario& scenario) {
   }
 }
 
+void refuse_replaced_keys(Fields& top, const Scenario& scenario) {
+  if (scenario.trace) {
+    const Field file = Fields(top.require("trace")).require("file");
+    for (const char* key : {"place", "crowd"}) {
+      if (const auto agents = top[key]; agents && !agents->setting().items.empty() && agents->is_tied_to(file))
+        agents->reject_as_unused("a trace has its own agents, so remove one of the two");
+    }
+  }
+  if (const auto targets = top["targets"]; targets && scenario.play && scenario.crowd.targets) {
+    if (const auto food = Fields(top.require("play"))["food"]; food && food->is_tied_to(*targets))
+      food->reject_as_unused("`targets` says how much food there is, so remove one of the two keys");
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> Scenario::kind_names() const {
@@ -143,6 +157,7 @@ Scenario read_scenario(const Setting& settings) {
   for (const Field& limit : top.list("limits")) scenario.limits.push_back(read_limit(limit));
   for (const Field& waiver : top.list("waivers")) scenario.waivers.push_back(read_waiver(waiver));
   top.finish();
+  refuse_replaced_keys(top, scenario);
   return scenario;
 }
 

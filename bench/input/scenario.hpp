@@ -194,6 +194,8 @@ struct Scenario {
   std::optional<double> frame_ms;
   std::shared_ptr<const PlaySpec> play;  ///< Null unless the agents act on what they sense.
 
+  /// Of the trace and the pairs, as well as the level.
+  const std::string& encoding() const { return level.options.encoding; }
   /// By KindId.
   std::vector<std::string> kind_names() const;
 };

@@ -60,8 +60,21 @@ void read_movement(Fields& table, Placement& place) {
   std::ranges::stable_sort(place.jumps, {}, &Placement::Jump::time_s);
 }
 
+void refuse_unused_placement_keys(Fields& table, const Placement& place, bool plays) {
+  const auto refuse = [&](std::string_view key, bool unused, std::string_view advice) {
+    if (const auto field = table[key]; field && unused) field->reject_as_unused(advice);
+  };
+  refuse("noise", !is_target(place.role) && place.noise_m > 0, R"(only a target is heard, so add role = "both")");
+  refuse("light", !is_target(place.role), R"(only a target is seen, so add role = "both")");
+  refuse("speed", !plays && place.route.size() < 2, "the agent stands still, so give it a `route`");
+  refuse("sweep_period", !table["sweep"], "the gaze does not swing, so add `sweep`");
+  refuse("step", !table["count"], "there is only one agent, so add `count`");
+  refuse("teleport", !place.jumps.empty() && place.jumps.back().time_s >= place.vanish_s,
+         "the agent vanishes before its last jump, so remove that");
+}
+
 /// One table may stand for `count` agents, each `step` further on than the last.
-std::vector<Placement> read_placements(const Field& field, const Scenario& scenario, std::size_t& points) {
+std::vector<Placement> read_placements(const Field& field, const Scenario& scenario, bool plays, std::size_t& points) {
   Fields table(field);
   Placement place;
   table.read("name", place.name);
@@ -91,6 +104,7 @@ std::vector<Placement> read_placements(const Field& field, const Scenario& scena
   table.read("step", step);
   table.finish();
   if (place.route.empty()) field.reject("give it a place with `at`, or a `route`");
+  refuse_unused_placement_keys(table, place, plays);
   if (scenario.placements.size() + count > kMaxAgents) field.reject(fmt::format("place {} agents at most", kMaxAgents));
   points += count * (place.route.size() + place.jumps.size());
   if (points > kMaxPlacedPoints)
@@ -121,8 +135,9 @@ void read_agent_keys(Fields& top, Scenario& scenario) {
 
   std::map<std::string, double> free_from_s;
   std::size_t points = 0;
+  const bool plays = top["play"].has_value();
   for (const Field& field : top.list("place")) {
-    for (Placement& place : read_placements(field, scenario, points)) {
+    for (Placement& place : read_placements(field, scenario, plays, points)) {
       if (!place.name.empty() && place.appear_s < std::exchange(free_from_s[place.name], place.vanish_s)) {
         field.reject(
             fmt::format("'{}' is still there; rename it, or have it appear after the other vanishes", place.name));

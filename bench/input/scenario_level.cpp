@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "bench/input/limits.hpp"
+#include "bench/input/names.hpp"
 #include "bench/input/scenario_parts.hpp"
+#include "bench/input/text.hpp"
 
 namespace sensebench {
 namespace {
@@ -75,6 +77,7 @@ Solid read_solid(const Field& field) {
 DoorSpec read_door(const Field& field) {
   Fields table(field);
   DoorSpec door{.groups = table.require("groups").texts()};
+  if (door.groups.empty()) table.require("groups").reject_as_unused("name the mesh groups that are doors");
   table.read("open", door.open);
   for (const Field& time : table.list("toggle")) door.toggles_s.push_back(time.number(kSeconds));
   std::ranges::sort(door.toggles_s);
@@ -97,6 +100,21 @@ BakeSettings read_bake(const Field& field) {
   return bake;
 }
 
+/// Lamps and warnings go by `agent_height`, whoever made the navmesh.
+void refuse_unused_bake(const Field& bake, const Field& navmesh) {
+  for (const Field& key : Fields(bake).all()) {
+    if (lower_case(key.setting().key) != "agent_height" && key.is_tied_to(navmesh))
+      key.reject_as_unused("the navmesh is given, and none is baked, so remove one of the two keys");
+  }
+}
+
+/// A scenario or a result folder may come from anyone, so only the command line can open other folders to a level.
+bool read_outside_buffers(const Field& field) {
+  if (field.flag() && !field.is_from_flag())
+    field.reject_as_unused("a file cannot allow that, so remove the key, and add --outside-buffers");
+  return field.flag() && field.is_from_flag();
+}
+
 /// The setting itself, once it is known to be text, for later messages to name its place.
 Setting checked_name(const Field& field) {
   if (field.text().empty()) field.reject("name a file");
@@ -116,12 +134,23 @@ Transform read_transform(Fields& table) {
 
 }  // namespace
 
+std::string read_encoding(const Setting* key) {
+  if (key == nullptr) return {};
+  const Field field(*key, "encoding");
+  if (!is_known_encoding(field.text()))
+    field.reject(
+        "no encoding has that name; give one such as utf-8, windows-1252, windows-1251, shift_jis or utf-16le");
+  return field.text();
+}
+
 LevelSpec read_level_keys(Fields& top) {
   LevelSpec level{.source = Setting::of_text("town", "the default")};
   if (const auto source = top["level"]) level.source = checked_name(*source);
   if (const auto navmesh = top["navmesh"]) {
     if (navmesh->is(Setting::Type::kList)) {
       level.navmesh_polygons = read_navmesh_polygons(*navmesh);
+      if (!level.navmesh_given())
+        navmesh->reject_as_unused("give at least one polygon, or remove the key to have one baked");
     } else {
       level.navmesh = checked_name(*navmesh);
     }
@@ -131,8 +160,13 @@ LevelSpec read_level_keys(Fields& top) {
   level.scale_given = top["scale"].has_value();
   if (const auto clip = top["clip"]) level.options.clip = read_box(*clip);
   top.read("exclude", level.options.exclude);
+  if (const auto encoding = top["encoding"]) level.options.encoding = read_encoding(&encoding->setting());
+  if (const auto outside = top["outside_buffers"]) level.options.outside_buffers = read_outside_buffers(*outside);
 
-  if (const auto bake = top["bake"]) level.bake = read_bake(*bake);
+  if (const auto bake = top["bake"]) {
+    level.bake = read_bake(*bake);
+    if (level.navmesh_given()) refuse_unused_bake(*bake, top.require("navmesh"));
+  }
   for (const Field& solid : top.list("solids")) level.solids.push_back(read_solid(solid));
   top.read("glass", level.glass);
   top.read("curtains", level.curtains);
@@ -149,7 +183,13 @@ std::optional<TraceSpec> read_trace_table(const Field& field) {
   table.read("on_floor", trace.on_floor);
   const auto file = table["file"];
   table.finish();
-  if (!file) return std::nullopt;
+  if (!file) {
+    // In a scenario, these keys wait for a --trace.
+    for (const Field& key : table.all()) {
+      if (key.is_from_flag()) key.reject_as_unused("there is no trace, so add --trace FILE, or leave this out");
+    }
+    return std::nullopt;
+  }
   trace.file = checked_name(*file);
   return trace;
 }

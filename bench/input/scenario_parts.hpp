@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bench/input/field.hpp"
@@ -19,5 +20,7 @@ void read_rule_keys(Fields& top, Scenario& scenario);
 void read_agent_keys(Fields& top, Scenario& scenario);
 
 Role read_role(const Field& field);
+/// The name in an `encoding` key, or an empty one for null.
+std::string read_encoding(const Setting* key);
 
 }  // namespace sensebench

@@ -17,7 +17,7 @@ using Layers = std::vector<std::string>;
 
 LayerMask read_layers(const Field& field, const Layers& layers) {
   LayerMask mask = 0;
-  for (const Field& name : field.list()) mask |= LayerMask{1} << name.choice(layers);
+  for (const std::size_t layer : field.choices(layers)) mask |= LayerMask{1} << layer;
   return mask;
 }
 

@@ -36,6 +36,9 @@ struct Setting {
   std::string to_toml() const;
 };
 
+/// The name for settings that a process has read, and hands on to its worker with all their layers as one.
+inline constexpr const char* kHandedOnSettings = "the scenario";
+
 /// `name` stands for the text in messages.
 Setting parse_toml(std::string_view text, const std::string& name);
 

@@ -13,7 +13,8 @@
 #include "bench/input/level_source.hpp"
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
-#include "bench/input/text.hpp"
+#include "bench/input/scenario_file.hpp"
+#include "bench/input/scenario_parts.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -26,7 +27,8 @@ struct SettingsFile {
 };
 
 /// A file is looked for in `folder`. A built-in name wins, so that a stray file cannot change what it means.
-SettingsFile open_settings(const std::string& source, const std::filesystem::path& folder) {
+SettingsFile open_settings(const std::string& source, const std::filesystem::path& folder,
+                           const std::string& encoding = {}) {
   std::vector<std::string> names;
   for (const BuiltInFile& file : built_in_files()) {
     if (file.folder != "scenarios" && file.folder != "suites") continue;
@@ -44,7 +46,7 @@ SettingsFile open_settings(const std::string& source, const std::filesystem::pat
   }
   if (has_level_extension(path))
     throw Error(fmt::format("{0} is a level, not a scenario; use --level {0}", path.string()));
-  return {path.stem().string(), path.parent_path(), parse_toml(read_text(path), path.string())};
+  return {path.stem().string(), path.parent_path(), read_scenario_file(path, encoding)};
 }
 
 void anchor_paths(Setting& settings, const std::filesystem::path& folder) {
@@ -54,11 +56,14 @@ void anchor_paths(Setting& settings, const std::filesystem::path& folder) {
   });
 }
 
-Setting settings_of_case(const SettingsFile& suite, Setting table) {
+Setting settings_of_case(const SettingsFile& suite, Setting table, std::string encoding) {
+  for (const Setting* layer : {&std::as_const(table), &suite.settings}) {
+    if (encoding.empty()) encoding = read_encoding(layer->find("encoding"));
+  }
   const Setting* base = table.find("scenario");
   SettingsFile scenario;
   try {
-    scenario = open_settings(base != nullptr ? Field(*base, "scenario").text() : "patrol", suite.folder);
+    scenario = open_settings(base != nullptr ? Field(*base, "scenario").text() : "patrol", suite.folder, encoding);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", (base != nullptr ? *base : table).origin, error.what()));
   }
@@ -79,7 +84,7 @@ Setting settings_of_case(const SettingsFile& suite, Setting table) {
   return settings;
 }
 
-std::vector<Case> cases_of_suite(const SettingsFile& suite, const Field& tables) {
+std::vector<Case> cases_of_suite(const SettingsFile& suite, const Field& tables, const std::string& encoding) {
   if (tables.setting().items.size() > kMaxCases)
     tables.reject(fmt::format("a suite has {} cases at most; split it", kMaxCases));
   std::vector<Case> cases;
@@ -91,7 +96,7 @@ std::vector<Case> cases_of_suite(const SettingsFile& suite, const Field& tables)
       name.reject("an earlier case has that name; rename one");
     Case& added = cases.emplace_back(Case{.name = name.text()});
     try {
-      added.settings = settings_of_case(suite, table.setting());
+      added.settings = settings_of_case(suite, table.setting(), encoding);
     } catch (const Error& error) {
       added.error = error.what();
     }
@@ -149,13 +154,17 @@ Setting over_defaults(Setting file, const std::filesystem::path& folder) {
 }
 
 std::vector<Case> read_cases(const CaseChoice& choice) {
-  const SettingsFile file = open_settings(choice.source, "");
+  std::string encoding;
+  for (const Override& flag : choice.overrides) {
+    if (lower_case(flag.path) == "encoding") encoding = read_encoding(&flag.value);
+  }
+  const SettingsFile file = open_settings(choice.source, "", encoding);
   if (const Setting* plural = file.settings.find("cases")) {
     throw Error(fmt::format("{}: unknown key cases; did you mean 'case'?", plural->origin));
   }
   const Setting* tables = file.settings.find("case");
   std::vector<Case> cases = tables != nullptr
-                                ? cases_of_suite(file, Field(*tables, "case"))
+                                ? cases_of_suite(file, Field(*tables, "case"), encoding)
                                 : std::vector<Case>{{file.name, over_defaults(file.settings, file.folder)}};
   return choose_cases(std::move(cases), choice);
 }

@@ -15,16 +15,17 @@
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/table_cells.hpp"
+#include "bench/input/text.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
 
-LineReader lines_of_table(const std::filesystem::path& path) {
+LineReader lines_of_table(const std::filesystem::path& path, std::string encoding) {
   require_file(path);
   auto stream = std::make_unique<std::ifstream>(path, std::ios::binary);
   if (!*stream) throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
-  return {std::move(stream), path.string()};
+  return {std::move(stream), path.string(), std::move(encoding)};
 }
 
 /// The separator that a spreadsheet's `sep=;` line names.
@@ -52,8 +53,8 @@ std::string cell_for_message(std::string_view cell) {
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& path, std::vector<std::string> required)
-    : TableReader(lines_of_table(path), std::move(required)) {}
+TableReader::TableReader(const std::filesystem::path& path, std::vector<std::string> required, std::string encoding)
+    : TableReader(lines_of_table(path, std::move(encoding)), std::move(required)) {}
 
 TableReader TableReader::of_bytes(const std::string& bytes, std::string name, std::vector<std::string> required) {
   return {LineReader(std::make_unique<std::istringstream>(bytes), std::move(name)), std::move(required)};
@@ -69,11 +70,13 @@ void TableReader::find_header() {
   std::string separators = ",;\t|";
   std::ptrdiff_t most_found = 0;
   std::size_t longest_line = 0;
+  bool any_zero = false;
   while (const std::optional<std::string_view> line = lines_.next()) {
     if (lines_.number() == 1 && (line->starts_with("PK\x03\x04") || line->starts_with("\x1F"))) {
       throw Error(fmt::format("{} is a workbook or an archive; save the table as CSV", name()));
     }
     if (lines_.number() > kMaxTitleLines) break;
+    any_zero = any_zero || has_zero_bytes(*line);
     longest_line = std::max(longest_line, line->size());
     if (const std::optional<char> declared = declared_separator(*line)) separators.insert(0, 1, *declared);
     for (const char separator : separators) {
@@ -89,6 +92,7 @@ void TableReader::find_header() {
       if (found == std::ssize(required_)) return;
     }
   }
+  if (most_found == 0 && any_zero) throw Error(fmt::format("{} has no header; {}", name(), kZeroBytesAdvice));
   if (most_found == 0) {
     const std::string limits = fmt::format(", among {} at most", kMaxTableColumns);
     throw Error(fmt::format("{} {}; its first row must name the columns {}{}", name(),
@@ -189,6 +193,11 @@ bool TableReader::shown_to_be_decimal(char mark) const {
   return false;
 }
 
+std::string_view TableReader::names(Column column) const {
+  if (has_undecoded_bytes(text(column))) reject(column, kUndecodedAdvice);
+  return text(column);
+}
+
 double TableReader::number(Column column) {
   const std::optional<SpelledNumber> number = spelled_number(text(column));
   if (!number) reject(column, "it must be a finite number");
@@ -223,7 +232,8 @@ std::size_t TableReader::choice(Column column, std::span<const std::string> name
 }
 
 void TableReader::reject(Column column, std::string_view fix) const {
-  throw Error(fmt::format("{}: {} is {}; {}", place(), columns_[column], cell_for_message(text(column)), fix));
+  throw Error(fmt::format("{}: {} is {}; {}", place(), columns_[column], cell_for_message(text(column)),
+                          has_undecoded_bytes(text(column)) ? kUndecodedAdvice : fix));
 }
 
 }  // namespace sensebench

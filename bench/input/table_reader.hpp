@@ -15,8 +15,8 @@
 namespace sensebench {
 
 /// Reads a CSV file a row at a time, as programs write it and as people and spreadsheets save it: in any encoding that
-/// read_text() takes; with commas, semicolons, tabs or bars; with decimal points or commas; with quoted cells, a `sep=`
-/// line, titles above the header, and blank rows, `#` comments or the header again below it.
+/// a TextDecoder takes; with commas, semicolons, tabs or bars; with decimal points or commas; with quoted cells, a
+/// `sep=` line, titles above the header, and blank rows, `#` comments or the header again below it.
 ///
 /// Every Error names the file, the line and the cause.
 class TableReader {
@@ -25,7 +25,7 @@ class TableReader {
   using Axes = std::array<Column, 3>;
 
   /// The header is the first line that names all of `required`, which are in lower case. There must be at least one.
-  TableReader(const std::filesystem::path& path, std::vector<std::string> required);
+  TableReader(const std::filesystem::path& path, std::vector<std::string> required, std::string encoding = {});
   /// `name` stands for the bytes in messages.
   static TableReader of_bytes(const std::string& bytes, std::string name, std::vector<std::string> required);
 
@@ -57,6 +57,8 @@ class TableReader {
 
   /// Holds until next(). A cell past the end of a short row is empty.
   std::string_view text(Column column) const { return column < cells_.size() ? cells_[column] : std::string_view(); }
+  /// The same for a cell of names, in which bytes that do not decode are an Error.
+  std::string_view names(Column column) const;
   /// Whether there is such a column, and its cell is not empty.
   bool filled(std::optional<Column> column) const { return column && !text(*column).empty(); }
   bool any_filled(const Axes& axes) const { return filled(axes[0]) || filled(axes[1]) || filled(axes[2]); }
@@ -66,7 +68,7 @@ class TableReader {
   /// The index of the name that the cell is, in any letter case. `lead` starts the advice if it is none of them.
   std::size_t choice(Column column, std::span<const std::string> names, std::string_view lead = "") const;
 
-  /// Throws "pairs.csv:12: light is '7'; " followed by `fix`.
+  /// Throws "pairs.csv:12: light is '7'; " followed by `fix`, unless the fault is in the encoding.
   [[noreturn]] void reject(Column column, std::string_view fix) const;
 
  private:

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "bench/input/limits.hpp"
-#include "bench/input/names.hpp"
 
 namespace sensebench {
 namespace {
@@ -23,11 +22,11 @@ TraceRows::TraceRows(TableReader& table, const Scenario& scenario)
 }
 
 TraceRow TraceRows::read(double earliest_s) {
-  TraceRow row{.time_s = number(time_, Range::from(-1e10, 1e10)), .id = table_.text(id_)};
+  TraceRow row{.time_s = number(time_, Range::from(-1e10, 1e10))};
   if (row.time_s < earliest_s) {
     table_.reject(time_, "that is before the row above, so sort the rows by time, and keep one session to a file");
   }
-  reading_ = id_;
+  row.id = names(id_);
   if (row.id.empty() || row.id.size() > kMaxTraceIdBytes) {
     table_.reject(id_, fmt::format("name the agent, in {} bytes at most", kMaxTraceIdBytes));
   }
@@ -35,7 +34,9 @@ TraceRow TraceRows::read(double earliest_s) {
   row.agent = agent_in(row.role);
   if (table_.filled(noise_)) row.noise_m = length_m(*noise_, Range::from(0, kMetres.high));
   for (std::size_t list = 0; list < lists_.size(); ++list) {
-    if (lists_[list]) row.lists[list] = table_.text(*lists_[list]);
+    if (!lists_[list]) continue;
+    const bool is_ignored = list != kOpen && !observes(row.role);
+    row.lists[list] = is_ignored ? table_.text(*lists_[list]) : names(*lists_[list]);
   }
   return row;
 }
@@ -54,6 +55,11 @@ Agent TraceRows::agent_in(Role role) {
 double TraceRows::number(Column column, Range range) {
   reading_ = column;
   return table_.number(column, range);
+}
+
+std::string_view TraceRows::names(Column column) {
+  reading_ = column;
+  return table_.names(column);
 }
 
 float TraceRows::length_m(Column column, Range range) {
@@ -84,19 +90,6 @@ Vec3 TraceRows::direction(const Axes& axes) {
 std::size_t TraceRows::choice(Column column, const std::vector<std::string>& names, std::string_view lead) {
   reading_ = column;
   return table_.choice(column, names, lead);
-}
-
-std::vector<std::string> misspelt_trace_columns(const TableReader& table) {
-  const std::vector<std::string> optional{"kind", "height", "light", "noise", "open", "sees", "hears", "reacts"};
-  std::vector<std::string> warnings;
-  for (const std::string& heading : table.columns()) {
-    const std::optional<std::string> meant = heading.size() < 3 ? std::nullopt : nearest_name(heading, optional);
-    if (meant && !table.find(*meant)) {
-      warnings.push_back(
-          fmt::format("{}: the column '{}' is ignored; did you mean '{}'?", table.name(), heading, *meant));
-    }
-  }
-  return warnings;
 }
 
 }  // namespace sensebench

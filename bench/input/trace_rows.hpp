@@ -53,6 +53,7 @@ class TraceRows {
   // Each of these notes the column that it is reading.
   double number(Column column, Range range);
   float length_m(Column column, Range range);
+  std::string_view names(Column column);
   Vec3 point(const Axes& axes);
   Vec3 direction(const Axes& axes);
   std::size_t choice(Column column, const std::vector<std::string>& names, std::string_view lead = "");
@@ -76,8 +77,5 @@ class TraceRows {
   std::optional<Column> noise_ = table_.find("noise");
   std::array<std::optional<Column>, kTraceListNames.size()> lists_;
 };
-
-/// A warning for each column that is ignored, and looks like a slip for one that the table lacks.
-std::vector<std::string> misspelt_trace_columns(const TableReader& table);
 
 }  // namespace sensebench

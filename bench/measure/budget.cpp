@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bench/input/names.hpp"
+#include "bench/world/trace_gaps.hpp"
 
 namespace sensebench {
 namespace {
@@ -70,6 +71,10 @@ bool holds_window(const Reactions& reactions, const ReactionBudget& budget) {
   return std::ranges::all_of(kBadOutcomes, [&](Outcome outcome) { return is_allowed(reactions, outcome, budget); });
 }
 
+std::uint64_t timed_episodes(const Row& row) {
+  return row.reactions ? row.reactions->episodes() - (*row.reactions)[Outcome::kBrief] : 0;
+}
+
 void add_budget_figures(Heat& heat, const Scenario& scenario) {
   heat.window = {scenario.reaction.earliest_s, scenario.reaction.latest_s};
   heat.frame_ms = scenario.frame_ms;
@@ -89,6 +94,14 @@ void add_budget_figures(Heat& heat, const Scenario& scenario) {
 
 void BudgetCheck::check(Heat& heat, const Scenario& scenario, Findings& findings) {
   for (Row& row : heat.rows) check_window(row, scenario, heat.tick_s, findings);
+  if (scenario.trace && findings.errors.empty() &&
+      std::ranges::all_of(heat.rows, [](const Row& row) { return timed_episodes(row) == 0; })) {
+    findings.errors.push_back(
+        fmt::format("no reaction was timed in {}, as nobody is perceived for long enough; record some play in view of "
+                    "an observer, or "
+                    "check the zones, --scale and --trace-scale",
+                    scenario.trace->file.text));
+  }
   if (!scenario.frame_ms) return;
   for (Row& row : heat.pairings.empty() ? heat.rows : heat.pairings) check_frame(row, *scenario.frame_ms, findings);
 }
@@ -96,11 +109,17 @@ void BudgetCheck::check(Heat& heat, const Scenario& scenario, Findings& findings
 void BudgetCheck::check_window(Row& row, const Scenario& scenario, double tick_s, Findings& findings) {
   if (!row.reactions) return;
   const ReactionBudget& budget = scenario.reaction;
+  const std::optional<std::string> sparse =
+      scenario.trace && is_gap(tick_s, budget) ? why_too_sparse(scenario) : std::nullopt;
+  if (sparse) {
+    row.holds_window = false;
+    if (std::ranges::count(findings.errors, *sparse) == 0) findings.errors.push_back(*sparse);
+  }
   for (const Outcome outcome : kBadOutcomes) {
     std::optional<Episode>& worst = row.reactions->worst[static_cast<std::size_t>(outcome)];
     if (!worst) continue;
     worst->id = fmt::format("e{}", ++episodes_shown_);
-    if (is_allowed(*row.reactions, outcome, budget)) continue;
+    if (sparse || is_allowed(*row.reactions, outcome, budget)) continue;
     const std::string mend = outcome != Outcome::kEarly ? how_to_be_less_late(row, scenario, tick_s)
                              : row.reactions->measured
                                  ? fmt::format("have the engine wait {} s before it acts", budget.earliest_s)

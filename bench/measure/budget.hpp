@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 #include "bench/input/scenario.hpp"
@@ -10,6 +11,9 @@ namespace sensebench {
 
 /// Whether no more episodes are early, late or unnoticed than the scenario allows.
 bool holds_window(const Reactions& reactions, const ReactionBudget& budget);
+
+/// The episodes that were held against the window, which leaves out the brief ones.
+std::uint64_t timed_episodes(const Row& row);
 
 /// Works out each row's frame cost and whether it holds the window, and adds a pairing for each two rows of different
 /// senses.
@@ -23,6 +27,7 @@ class BudgetCheck {
 
   /// Also numbers the worst episodes, and gives the frame verdicts.
   void check(Heat& heat, const Scenario& scenario, Findings& findings);
+  /// A trace that is too sparse for the window gets an error. `tick_s` is the longest step between frames.
   void check_window(Row& row, const Scenario& scenario, double tick_s, Findings& findings);
 
  private:

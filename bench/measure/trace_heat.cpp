@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/trace_columns.hpp"
 #include "bench/measure/budget.hpp"
 #include "bench/measure/episodes.hpp"
 #include "bench/measure/trace_judge.hpp"
@@ -95,6 +96,7 @@ class TraceDocket {
 
 Heat judge_trace(const std::string& case_name, const Scenario& scenario, const std::optional<OnlyPair>& only,
                  const std::function<void(const Arena&, Heat&)>& after_judging, Monitor& monitor) {
+  refuse_misnamed_reports(open_trace_table(scenario));
   TraceSurvey survey = survey_trace(scenario, monitor);
   const std::vector<Entrant> entrants = entrants_of_trace(survey, scenario.trace->file.text);
   if (only && only->tick >= survey.ticks) {

@@ -8,11 +8,9 @@
 #include <vector>
 
 #include "bench/measure/judge.hpp"
+#include "bench/world/trace_gaps.hpp"
 
 namespace sensebench {
-
-/// Engines round the times that they write, so a span between two of them is taken to be this exact.
-inline constexpr double kTraceClockS = 1e-4;
 
 /// The judge for one sense of a trace, which does not say when its agents looked. An answer is stale if it was right on
 /// a frame no more than `lag_s` before.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "bench/measure/episodes.hpp"
-#include "bench/measure/trace_judge.hpp"
+#include "bench/world/trace_gaps.hpp"
 
 namespace sensebench {
 
@@ -17,7 +17,9 @@ ResponseTracker::ResponseTracker(const Scenario& scenario, bool measured)
 
 void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Percept> responses,
                              const FrameSource& names) {
-  now_s_ = truths.front().frame().time_s;
+  const Frame& frame = truths.front().frame();
+  const double step_s = frame.time_s - std::exchange(now_s_, frame.time_s);
+  gap_s_ = reactions_.front().measured && frame.tick > 0 && is_gap(step_s, scenario_.reaction) ? step_s : 0;
   for (auto& [key, track] : tracks_) track.before = std::exchange(track.grade, Grade::kNone);
   for (const Truth& truth : truths) {
     for (const Percept& percept : truth.percepts()) perceive(truth, percept, names);
@@ -55,7 +57,8 @@ void ResponseTracker::perceive(const Truth& truth, const Percept& percept, const
       track.calls.push_back({.episode = begin_episode(truth, percept, names, delay_s),
                              .sense = truth.sense(),
                              .is_rise = known != Grade::kNone,
-                             .needs = grade});
+                             .needs = grade,
+                             .gap_s = gap_s_});
     }
   }
   track.grade = std::max(track.grade, grade);
@@ -90,12 +93,19 @@ void ResponseTracker::respond(Track& track, Grade said) {
   for (; call + 1 != others.begin() && was_let_pass(*call); ++call) give_up(*call);
 
   call->episode.lag_s = now_s_ - call->episode.start_s;
-  reactions_[static_cast<std::size_t>(call->sense)].add(call->episode,
-                                                        outcome_of(call->episode, scenario_.reaction, kTraceClockS));
+  reactions_[static_cast<std::size_t>(call->sense)].add(call->episode, outcome_of_response(*call));
   track.calls.erase(track.calls.begin(), others.begin());
   track.answered = std::max(track.answered, grade);
   track.ungraded = said == Grade::kNone;
   std::fill_n(track.answered_until_s.begin() + 1, static_cast<int>(grade), now_s_);
+}
+
+// An episode or an act that is first seen after a gap may have begun at any time in it. Such a reaction is early or
+// late only beyond doubt, and is never known to be in time.
+Outcome ResponseTracker::outcome_of_response(const Call& call) const {
+  const double doubt_s = std::max(call.gap_s, gap_s_);
+  const Outcome outcome = outcome_of(call.episode, scenario_.reaction, kTraceClockS + doubt_s);
+  return outcome == Outcome::kInTime && doubt_s > 0 ? Outcome::kBrief : outcome;
 }
 
 bool ResponseTracker::demands_response(const Call& call) const {

@@ -40,6 +40,7 @@ class ResponseTracker {
     Grade needs = Grade::kNone;  ///< The least response that will do.
     double last_s = 0;           ///< Its last frame so far.
     bool over = false;
+    double gap_s = 0;  ///< Before its first frame.
   };
   struct Track {
     Grade before = Grade::kNone;    ///< By the rule, on the last frame.
@@ -54,12 +55,14 @@ class ResponseTracker {
   void perceive(const Truth& truth, const Percept& percept, const FrameSource& names);
   void age_calls(Track& track);
   void respond(Track& track, Grade said);
+  Outcome outcome_of_response(const Call& call) const;
   bool demands_response(const Call& call) const;
   void give_up(const Call& call);
 
   const Scenario& scenario_;
   double patience_s_;  ///< How long after an episode's end a response may still be to it.
   double now_s_ = 0;
+  double gap_s_ = 0;  ///< The step to this frame, if it is a gap and the responses are acts.
   std::unordered_map<std::uint64_t, Track> tracks_;  ///< By pair_key().
   std::array<Reactions, 2> reactions_;
 };

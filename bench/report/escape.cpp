@@ -1,12 +1,13 @@
 #include "bench/report/escape.hpp"
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 
 #include <fmt/format.h>
+#include <unicode/utf8.h>
 
 #include "bench/input/setting.hpp"
 
@@ -21,20 +22,14 @@ struct Utf8Character {
 };
 
 Utf8Character first_character(std::string_view text) {
-  const auto lead = static_cast<std::uint8_t>(text.front());
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  const Utf8Character stray{text.substr(0, 1)};
-  if (size == 0) return {stray.bytes, lead};
-  if (size == 1 || size > 4 || size > text.size()) return stray;
-  std::uint32_t code = lead & (0x7FU >> size);
-  for (const char next : text.substr(1, size - 1)) {
-    const auto byte = static_cast<std::uint8_t>(next);
-    if (std::countl_one(byte) != 1) return stray;
-    code = code << 6U | (byte & 0x3FU);
-  }
-  constexpr std::array<std::uint32_t, 5> kLeastOfSize{0, 0, 0x80, 0x800, 0x10000};
-  if (code < kLeastOfSize[size] || (code >= 0xD800 && code <= 0xDFFF) || code > 0x10FFFF) return stray;
-  return {text.substr(0, size), code};
+  std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+  const auto longest = static_cast<std::int32_t>(std::min(text.size(), bytes.size()));
+  std::copy_n(text.begin(), longest, bytes.begin());
+  std::int32_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT(bytes.data(), size, longest, code);  // NOLINT: ICU's macro
+  if (code < 0) return {text.substr(0, 1)};
+  return {text.substr(0, static_cast<std::size_t>(size)), static_cast<std::uint32_t>(code)};
 }
 
 /// Joins what `spell(character)` gives for each character.

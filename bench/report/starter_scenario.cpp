@@ -51,7 +51,9 @@ std::string fitting_patterns(const Level& level, std::vector<std::string> patter
 }
 
 std::string level_lines(const Inspection& inspection, const LevelSpec& spec, const std::filesystem::path& folder) {
-  const auto& [transform, clip, exclude] = spec.options;
+  const Transform& transform = spec.options.transform;
+  const std::optional<Box3>& clip = spec.options.clip;
+  const std::vector<std::string>& exclude = spec.options.exclude;
   const LevelDoubts& doubts = inspection.doubts;
   const Level& level = inspection.world->level();
   const Box3 box = clip.value_or(level.triangles.empty() ? Box3{{}, {}} : level.bounds());
@@ -66,6 +68,8 @@ std::string level_lines(const Inspection& inspection, const LevelSpec& spec, con
   text += key_line(spec.navmesh.has_value(), "navmesh",
                    spec.navmesh ? path_from(folder, spec.navmesh->text) : "\"navmesh.obj\"",
                    "a mesh or a Detour MSET file; without one, it is baked");
+  if (!spec.options.encoding.empty())
+    text += key_line(true, "encoding", toml_quoted(spec.options.encoding), "of the files that are not UTF-8");
   text += key_line(spec.scale_given, "scale",
                    fmt::format("{}", spec.scale_given ? transform.scale : doubts.scale.value_or(1)),
                    "metres in one unit of the file");

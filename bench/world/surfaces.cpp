@@ -8,6 +8,7 @@
 
 #include "bench/input/group_patterns.hpp"
 #include "bench/input/names.hpp"
+#include "bench/input/text.hpp"
 
 namespace sensebench {
 namespace {
@@ -20,8 +21,10 @@ void warn_of_idle_patterns(const Level& level, std::string_view key, std::span<c
     for (const Group& group : level.groups) names.insert(group.name);
     std::string bare = pattern;
     std::erase(bare, '*');
+    const auto undecoded = std::ranges::find_if(names, has_undecoded_bytes);
     monitor.warn(fmt::format("{}: '{}' fits no group of the level; {}", key, pattern,
-                             suggest(bare, std::vector(names.begin(), names.end()))));
+                             undecoded != names.end() ? fmt::format("one is '{}', and {}", *undecoded, kUndecodedAdvice)
+                                                      : suggest(bare, std::vector(names.begin(), names.end()))));
   }
 }
 

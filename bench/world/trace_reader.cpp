@@ -10,6 +10,7 @@
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
+#include "bench/input/trace_columns.hpp"
 #include "bench/world/frame_filling.hpp"
 #include "core/base/error.hpp"
 
@@ -27,7 +28,7 @@ TableReader open_trace_table(const Scenario& scenario) {
   if (std::filesystem::is_other(path, ignored)) {
     throw Error(fmt::format("{} is a pipe or a device, and a trace is read twice; save it as a file first", path));
   }
-  return {path, required_trace_columns()};
+  return {path, required_trace_columns(), scenario.encoding()};
 }
 
 TraceReader::TraceReader(TableReader table, const Scenario& scenario)

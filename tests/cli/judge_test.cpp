@@ -24,10 +24,12 @@ class JudgeCommand : public test::CommandTest {
                   "o Wall\nv 4 0 1\nv 4 0 3\nv 4 3 3\nv 4 3 1\nf 5 6 7 8\n");
   }
 
-  /// `rows_of(tick)` gives a frame's rows without their time. There are 60 frames a second.
-  void record(const std::string& columns, int ticks, const std::function<std::vector<std::string>(int)>& rows_of) {
+  /// `rows_of(tick)` gives a frame's rows without their time. There are 60 ticks a second, and a frame on every so
+  /// many.
+  void record(const std::string& columns, int ticks, const std::function<std::vector<std::string>(int)>& rows_of,
+              int every = 1) {
     std::string text = "time,id,role,x,y,z,fx,fy,fz," + columns + "\n";
-    for (int tick = 0; tick < ticks; ++tick) {
+    for (int tick = 0; tick < ticks; tick += every) {
       for (const std::string& row : rows_of(tick)) text += fmt::format("{:.5f},{}\n", tick / 60.0, row);
     }
     folder_.write("t.csv", text);
@@ -45,10 +47,13 @@ class JudgeCommand : public test::CommandTest {
            [&](int t) { return std::vector{guard(p_if(within(t - late, 60, 120))), player(within(t, 60, 120))}; });
   }
   /// The player comes into view on tick 60 and stays.
-  void record_reactor(int first, int end) {
-    record("sees,reacts", 180, [&](int t) {
-      return std::vector{guard(p_if(t >= 60) + "," + p_if(within(t, first, end))), player(t >= 60, ",")};
-    });
+  void record_reactor(int first, int end, int every = 1) {
+    record(
+        "sees,reacts", 180,
+        [&](int t) {
+          return std::vector{guard(p_if(t >= 60) + "," + p_if(within(t, first, end))), player(t >= 60, ",")};
+        },
+        every);
   }
 
   test::Outcome judge(const std::string& flags = "") {
@@ -209,6 +214,128 @@ TEST_F(JudgeCommand, SaysWhatItLacks) {
   expect_refusal(program("budget --level level.obj --trace t.csv --capacity"), "a trace has its own agents");
   record("sees", 2, [](int) { return std::vector{guard(""), player(false)}; });
   expect_refusal(judge(), "nothing was judged");
+}
+
+TEST_F(JudgeCommand, APassSaysWhatItRestsOn) {
+  record_reactor(78, 180);
+  EXPECT_THAT(judge().out,
+              HasSubstr("Passed. Checked: sight (120 pairs), reaction times (1 episode). Not checked: hearing."));
+  record("sees,hears", 3, [](int) { return std::vector{guard("p,"), player(true, ",")}; });
+  EXPECT_THAT(judge().out, HasSubstr("Checked: sight (3 pairs). Not checked: hearing, reaction times."));
+}
+
+TEST_F(JudgeCommand, AColumnThatResemblesAnAbsentReportIsRefused) {
+  for (const auto& [heading, meant] : {std::pair("seen", "sees"),
+                                       {"Saw", "sees"},
+                                       {"see", "sees"},
+                                       {"SeenTargets", "sees"},
+                                       {"sees\xA0", "sees"},
+                                       {"heard_ids", "hears"},
+                                       {"haers", "hears"},
+                                       {"can hear", "hears"},
+                                       {"reaction", "reacts"},
+                                       {"reacted", "reacts"}}) {
+    const std::string other = std::string(meant) == "sees" ? "hears," : "sees,";
+    record(other + heading, 2, [](int) { return std::vector{guard("p,p"), player(true, ",")}; });
+    expect_refusal(judge(), fmt::format("rename it '{}'", meant));
+  }
+  record("sees,seen,heads,health,hearing_range,reaction_time", 2,
+         [](int) { return std::vector{guard("p"), player(true)}; });
+  EXPECT_EQ(judge().exit_code, 0);
+}
+
+// The guard acts after 0.5 s, or after 0.25 s: frames this far apart cannot tell which side of the window that is.
+TEST_F(JudgeCommand, ATraceTooSparseForItsWindowIsRefused) {
+  const std::string budget = "budget --level level.obj --trace t.csv --sight batched --out timed";
+  for (const int every : {15, 30}) {
+    record_reactor(60 + every, 180, every);
+    expect_refusal(judge(), "too far to tell whether a reaction lies in the window");
+    expect_refusal(program(budget), "too far to tell whether a reaction lies in the window");
+    EXPECT_EQ(judge("--window 0:2").exit_code, 0);
+  }
+  record_reactor(78, 180, 6);
+  EXPECT_EQ(judge().exit_code, 0);
+  record("sees", 180, [](int) { return std::vector{guard("p"), player(true)}; }, 60);
+  EXPECT_EQ(judge().exit_code, 0);
+  expect_refusal(judge("--window 0.2:0.4"), "too far to tell");
+}
+
+TEST_F(JudgeCommand, AReactionIsNotTimedAcrossAGap) {
+  const auto record_gap = [&](int first, int end) {
+    record("sees,reacts", 180, [&](int t) {
+      if (within(t, first, end)) return std::vector<std::string>();
+      return std::vector{guard(p_if(t >= 60) + "," + p_if(t >= 78)), player(t >= 60, ",")};
+    });
+  };
+  record_gap(10, 40);
+  EXPECT_EQ(judge().exit_code, 0);
+  for (const auto& [first, end] : {std::pair(30, 60), {61, 78}}) {
+    record_gap(first, end);
+    expect_refusal(judge(), "no reaction was timed");
+  }
+}
+
+TEST_F(JudgeCommand, ATraceThatChecksNothingDoesNotPass) {
+  record("sees", 20, [](int t) { return std::vector{guard(""), player(t >= 10)}; });
+  expect_refusal(judge(), "nothing was judged");
+  record("sees,reacts", 20, [](int t) { return std::vector{guard(p_if(t >= 10) + ","), player(t >= 10, ",")}; });
+  expect_refusal(judge(), "no reaction was timed");
+  record("sees", 20, [](int t) { return std::vector{guard(""), player(within(t, 5, 8))}; });
+  expect_refusal(program("budget --level level.obj --trace t.csv --sight batched --schedule interval:hz=1"),
+                 "no reaction was timed");
+  expect_refusal(program("run --trace-scale 0.01"), "add --trace FILE");
+}
+
+TEST_F(JudgeCommand, ABareIdIsGivenNoGrade) {
+  record("sees", 1, [](int) { return std::vector{guard("p"), player(false)}; });
+  judge();
+  EXPECT_EQ(test::read_csv(folder_ / "out/mismatches.csv").at(0).at("reported"), "ungraded");
+  EXPECT_THAT(program("explain out 1").out,
+              HasSubstr("the rule gives none, and trace gave the bare id, with no grade"));
+}
+
+TEST_F(JudgeCommand, AStrayByteInAnIgnoredColumnChangesNothing) {
+  record("sees,note", 1500, [](int t) {
+    return std::vector{guard("Jäger," + std::string(150, '-') + (t == 700 ? "\xE9" : "")),
+                       std::string("Jäger,target,5,0,0,1,0,0,,")};
+  });
+  const auto outcome = judge();
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_EQ(verdicts("agreed"), 1500);
+  EXPECT_EQ(episodes("episodes"), 1);
+}
+
+TEST_F(JudgeCommand, ANameThatDoesNotDecodeNeedsItsEncodingWhichTheResultsRemember) {
+  for (const std::string row : {"J\xE4ger,observer,0,0,0,1,0,0,,,", "g,observer,0,0,0,1,0,0,J\xE4ger,,",
+                                "g,observer,0,0,0,1,0,0,,J\xE4ger,", "g,observer,0,0,0,1,0,0,,,J\xE4ger"}) {
+    record("sees,open,kind", 1, [&](int) { return std::vector{row, player(true, ",,")}; });
+    EXPECT_THAT(judge().err, testing::AllOf(HasSubstr("t.csv:2: "), HasSubstr("--encoding"))) << row;
+  }
+  record("sees", 1, [](int) { return std::vector<std::string>{"J\xE4ger,observer,0,0,0,1,0,0,p", player(false)}; });
+  expect_refusal(judge("--encoding klingon"), "no encoding has that name");
+  EXPECT_EQ(judge("--encoding windows-1252").exit_code, 1);
+  EXPECT_THAT(program("explain out 1").out, HasSubstr("Jäger (guard"));
+}
+
+// The wall is a door that the scenario opens, so the guard is right to see the player behind it.
+TEST_F(JudgeCommand, AScenarioAndALevelMayEachBeUtf8OrInTheEncoding) {
+  record("sees", 1, [](int) { return std::vector{guard("p"), player(false)}; });
+  const auto save = [&](const std::string& in_scenario, const std::string& in_level) {
+    folder_.write("s.toml", "# f\xFCr\ndoors = { groups = '" + in_scenario + "', open = true }\n");
+    folder_.write("level.obj", "o " + in_level + "\nv 4 0 1\nv 4 0 3\nv 4 3 3\nv 4 3 1\nf 1 2 3 4\n");
+  };
+  for (const char* in_scenario : {"Tür", "T\xFCr"}) {
+    for (const char* in_level : {"Tür", "T\xFCr"}) {
+      save(in_scenario, in_level);
+      EXPECT_EQ(judge("s.toml --encoding windows-1252").exit_code, 0);
+    }
+  }
+  expect_refusal(judge("s.toml"), "s.toml:2: a name is");
+  EXPECT_EQ(
+      sh("echo 'encoding = \"latin1\"' >> s.toml && sensebench judge s.toml --level level.obj --trace t.csv").exit_code,
+      0);
+  save("T*r", "T\xFCr");
+  EXPECT_EQ(judge("s.toml").exit_code, 0);
 }
 
 TEST_F(JudgeCommand, ExplainWorksOnAJudgedFolderUntilTheTraceChanges) {

@@ -1,4 +1,4 @@
-// Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp
+// Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp -licuuc
 // Needs: bench/input/level_obj.cpp
 
 #include "tests/fuzz/checks.hpp"

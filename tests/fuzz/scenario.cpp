@@ -1,5 +1,5 @@
 // Needs: bench/input/{field,names,play_spec,range,scenario*,setting,spelling,toml}.cpp -ltomlplusplus
-// Needs: core/mind/*.cpp
+// Needs: core/mind/*.cpp bench/input/{files,text}.cpp -licuuc
 
 #include "bench/input/scenario.hpp"
 

@@ -1,4 +1,4 @@
-// Needs: bench/input/{files,line_reader,names,text}.cpp
+// Needs: bench/input/{files,line_reader,names,text}.cpp -licuuc
 
 #include "bench/input/text.hpp"
 
@@ -13,10 +13,9 @@
 namespace sensebench {
 
 void fuzz::text(std::string_view bytes) {
-  const std::string decoded = decode_text(std::string(bytes));
+  const std::string decoded = decode_text(bytes);
   require(decoded.find('\r') == std::string::npos, "lines end in LF");
-  // Text that is not well-formed UTF-8 would be taken for Windows-1252, and change.
-  require(decode_text("x" + decoded, std::nullopt) == "x" + decoded, "the text is UTF-8");
+  require(decode_text("x" + decoded) == "x" + decoded, "the text is UTF-8");
 
   LineReader lines(std::make_unique<std::istringstream>(std::string(bytes)), "a.txt");
   std::string joined;

@@ -1,4 +1,4 @@
-// Needs: bench/input/{files,line_reader,names,table_cells,table_reader,text,trace_names,trace_rows}.cpp
+// Needs: bench/input/{files,line_reader,names,table_cells,table_reader,text,trace_*}.cpp -licuuc
 // Needs: bench/input/{field,play_spec,range,scenario*,setting,spelling,toml}.cpp bench/world/trace_reader.cpp
 // Needs: core/mind/*.cpp -ltomlplusplus
 

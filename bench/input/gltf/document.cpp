@@ -66,8 +66,8 @@ void require_bounded_json(std::string_view text) {
   }
 }
 
-json parse_bounded_json(std::string_view bytes) {
-  const std::string text = decode_text(std::string(bytes));
+json parse_bounded_json(const std::string& text) {
+  if (has_zero_bytes(text.substr(0, 2))) throw Error(fmt::format("it is not glTF; {}", kZeroBytesAdvice));
   require_bounded_json(text);
   return json::parse(text);
 }
@@ -137,20 +137,36 @@ std::string without_percent_escapes(std::string_view uri) {
   return path;
 }
 
-std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesystem::path& document) {
+/// By where the two really are, once `..` and links have been followed.
+bool lies_in_folder(const std::filesystem::path& file, const std::filesystem::path& folder) {
+  std::error_code error;
+  const std::filesystem::path way = std::filesystem::relative("." / file, "." / folder, error);
+  return !error && !way.empty() && *way.begin() != "..";
+}
+
+std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesystem::path& document,
+                                       bool may_be_outside) {
   if (uri.starts_with("data:")) {
     std::vector<unsigned char> data;
     std::string media_type;
     if (!tinygltf::DecodeDataURI(&data, media_type, uri, 0, false)) refuse("a buffer's data URI is not base64");
     return data;
   }
-  if (document.empty() || uri.find("://") != uri.npos)
+  const std::string unescaped = without_percent_escapes(uri);
+  if (document.empty() || uri.find("://") != uri.npos || uri.starts_with("file:") || has_zero_bytes(unescaped))
     refuse(fmt::format("a buffer is at {:.200}, not in a file beside it", uri));
   const std::filesystem::path folder = document.parent_path();
   // Some exporters do not escape a file's name.
   std::error_code ignored;
-  const bool as_written = std::filesystem::exists(folder / uri, ignored);
-  const std::string bytes = read_level_bytes(folder / (as_written ? uri : without_percent_escapes(uri)));
+  const std::filesystem::path file = folder / (std::filesystem::exists(folder / uri, ignored) ? uri : unescaped);
+  // Any file's bytes can pass for vertices, which then show in the pictures.
+  if (!may_be_outside && !lies_in_folder(file, folder)) {
+    throw Error(
+        fmt::format("the buffer {:.200} is outside the level's folder; move it there or, if you trust the level, add "
+                    "--outside-buffers",
+                    uri));
+  }
+  const std::string bytes = read_level_bytes(file);
   return {bytes.begin(), bytes.end()};
 }
 
@@ -175,9 +191,10 @@ tinygltf::Model parse_geometry(json& root) {
 
 void refuse(std::string_view fault) { throw Error(fmt::format("{}; export the level again as glTF 2.0", fault)); }
 
-tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path) try {
+tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path,
+                              const LevelOptions& options) try {
   const Chunks chunks = split_chunks(bytes);
-  json root = parse_bounded_json(chunks.text);
+  json root = parse_bounded_json(decode_unless_utf8(chunks.text, options.encoding));
   require_readable(root);
   tinygltf::Model model = parse_geometry(root);
 
@@ -189,7 +206,7 @@ tinygltf::Model load_document(std::string_view bytes, const std::filesystem::pat
   for (const json& buffer : root["buffers"]) {
     std::vector<unsigned char>& data = model.buffers.emplace_back().data;
     if (buffer.contains("uri")) {
-      data = load_buffer(buffer["uri"].get<std::string>(), path);
+      data = load_buffer(buffer["uri"].get<std::string>(), path, options.outside_buffers);
     } else if (model.buffers.size() == 1) {
       data.assign(chunks.binary.begin(), chunks.binary.end());
     }
@@ -200,8 +217,7 @@ tinygltf::Model load_document(std::string_view bytes, const std::filesystem::pat
   return model;
 } catch (const json::exception& error) {
   const std::string_view message = error.what();  // It starts with the exception's id in brackets.
-  refuse(fmt::format("its JSON is damaged or cut short ({:.160})",
-                     decode_text(std::string(message.substr(message.find(' ') + 1)))));
+  refuse(fmt::format("its JSON is damaged or cut short ({:.160})", decode_text(message.substr(message.find(' ') + 1))));
 }
 
 }  // namespace sensebench::gltf

@@ -13,6 +13,7 @@
 
 #include <tiny_gltf.h>
 
+#include "bench/input/level_reader.hpp"
 #include "bench/input/raw_level.hpp"
 
 namespace sensebench::gltf {
@@ -32,7 +33,7 @@ const T& item(const std::vector<T>& items, int index, const char* kind) {
 }
 
 /// The scenes, nodes, meshes and buffers of a file, and the names of its materials. No image is opened.
-tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path);
+tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options);
 
 std::span<const unsigned char> view_bytes(const tinygltf::Model& model, int view);
 

@@ -178,8 +178,8 @@ RawLevel read_scene(const tinygltf::Model& model) {
 
 namespace sensebench {
 
-RawLevel parse_gltf(std::string_view bytes, const std::filesystem::path& path) try {
-  return gltf::read_scene(gltf::load_document(bytes, path));
+RawLevel parse_gltf(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) try {
+  return gltf::read_scene(gltf::load_document(bytes, path, options));
 } catch (const Error& error) {
   throw Error(fmt::format("{}: {}", path.string(), error.what()));
 }

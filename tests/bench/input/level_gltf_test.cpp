@@ -117,6 +117,28 @@ TEST_F(GltfLevel, FindsItsBufferAndNeedsNoImage) {
   EXPECT_EQ(read_level(path).level.triangles.size(), 2U);
 }
 
+TEST_F(GltfLevel, ReadsNoBufferOutsideItsFolderUnlessAllowed) {
+  const test::TempFolder folder;
+  const std::filesystem::path outside = folder.write("maps-2/a.bin", binary);
+  folder.write("maps/parts/a.bin", binary);
+  std::filesystem::create_symlink(outside, folder / "maps/link.bin");
+  std::filesystem::create_directory_symlink(outside.parent_path(), folder / "maps/linked");
+  const auto read = [&](const std::string& uri, bool allowed) {
+    root["buffers"][0]["uri"] = uri;
+    return test::error_of([&] { read_level(folder.write("maps/a.gltf", root.dump()), {.outside_buffers = allowed}); });
+  };
+  for (const std::string& uri :
+       std::vector<std::string>{"../maps-2/a.bin", "%2E%2E%2Fmaps-2/a.bin", "parts/../../maps-2/a.bin",
+                                outside.string(), "link.bin", "linked/a.bin"}) {
+    EXPECT_THAT(read(uri, false), HasSubstr("add --outside-buffers")) << uri;
+    EXPECT_EQ(read(uri, true), "(no error)") << uri;
+  }
+  for (const std::string& uri : {"file://" + outside.string(), std::string("link.bin%00/../parts/a.bin")})
+    EXPECT_THAT(read(uri, false), HasSubstr("not in a file beside it")) << uri;
+  EXPECT_EQ(read("parts/a.bin", false), "(no error)");
+  EXPECT_EQ(read("../maps/parts/a.bin", false), "(no error)");
+}
+
 TEST_F(GltfLevel, ErrorsNameThePlace) {
   EXPECT_THAT(error_with("/accessors/0/count", 5), StartsWith("a.glb: node 0 (Floor): accessor 0 runs past the end"));
   EXPECT_THAT(error_with("/accessors/0/count", 3), HasSubstr("names vertex 3, but there are 3"));

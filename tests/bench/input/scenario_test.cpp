@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "bench/input/play_spec.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/play.hpp"
 
@@ -44,6 +45,33 @@ TEST(ScenarioKeys, AKindInheritsTheRuleAndOverridesPartOfIt) {
 TEST(ScenarioKeys, OneTextMayJoinPatternsWithCommas) {
   EXPECT_THAT(test::scenario_from("glass = 'Pane*, Window'").level.glass, testing::ElementsAre("Pane*", "Window"));
   EXPECT_THAT(test::scenario_from("glass = ['Pane, left']").level.glass, testing::ElementsAre("Pane, left"));
+}
+
+TEST(ScenarioKeys, OneTextMayJoinChoicesWithCommas) {
+  const Scenario scenario =
+      test::scenario_from("sight.senses = 'player, noise'\nkinds.noise.role = 'target'\nkinds.dog = {}");
+  EXPECT_EQ(scenario.kinds[kGuardKind].kind.sight.senses,
+            scenario.kinds[kPlayerKind].kind.layer | scenario.kinds[2].kind.layer);
+  EXPECT_THAT(
+      test::scenario_from("play = { game = 'deathmatch', tempers = 'tracker,pursuer' }").play->deathmatch.tempers,
+      testing::ElementsAre(Temper::kTracker, Temper::kPursuer));
+}
+
+TEST(ScenarioKeys, AKeyThatOnlyALaterLayerLeavesUnusedIsLegal) {
+  Setting settings = parse_toml("bake.cell = 0.1\ncrowd.pitch = 5\ntrace.scale = 2", "s.toml");
+  EXPECT_FALSE(read_scenario(settings).trace);
+  settings.set("navmesh", Setting::of_text("n.obj", "--navmesh"));
+  settings.set("trace.file", Setting::of_text("t.csv", "--trace"));
+  EXPECT_EQ(read_scenario(settings).trace->transform.scale, 2);
+}
+
+TEST(ScenarioKeys, AResultFolderOpensWithUnusedKeysAndGrantsNothing) {
+  Setting settings;
+  settings.set("place", parse_flag_value("{ at = [0, 0, 0], noise = 5 }", "old/run.json"));
+  settings.set("outside_buffers", parse_flag_value("true", "--old/run.json"));
+  const Scenario scenario = read_scenario(settings);
+  EXPECT_EQ(scenario.placements.size(), 1U);
+  EXPECT_FALSE(scenario.level.options.outside_buffers);
 }
 
 // A polygon of 203 corners is 201 triangles, so 10,000 of them pass two million.
@@ -89,6 +117,20 @@ TEST(ScenarioKeys, AMistakeIsNamedWithItsLineAndItsFix) {
       {"solids = [{ group = 'A' }]", "either a box or a polygon"},
       {"doors = [{ group = 'A' }]", "did you mean 'groups'?"},
       {"doors = [{ groups = 'A', toggle = 1, period = 2 }]", "either toggle or period"},
+      {"navmesh = []", "give at least one polygon"},
+      {"encoding = 'klingon'", "no encoding has that name"},
+      {"outside_buffers = true", "add --outside-buffers"},
+      {"doors = [{ groups = [] }]", "name the mesh groups"},
+      {"place = [{ at = [0, 0, 0], noise = 12 }]", "add role = \"both\""},
+      {"place = [{ at = [0, 0, 0], light = 0 }]", "add role = \"both\""},
+      {"place = [{ at = [0, 0, 0], speed = 3 }]", "give it a `route`"},
+      {"place = [{ at = [0, 0, 0], sweep_period = 3 }]", "add `sweep`"},
+      {"place = [{ at = [0, 0, 0], step = [1, 0, 0] }]", "add `count`"},
+      {"place = [{ at = [0, 0, 0], vanish = 1, teleport = { time = 2, to = [1, 0, 0] } }]", "before its last jump"},
+      {"bake.cell = 0.1\nnavmesh = 'n.obj'", "none is baked"},
+      {"place = [{ at = [0, 0, 0] }]\ntrace.file = 't.csv'", "a trace has its own agents"},
+      {"play = { game = 'stealth', trip = 9, goals = [[0, 0, 0]] }", "one of the goals"},
+      {"play = { game = 'forage', food = 1 }\ntargets = 3", "how much food"},
       {"limits = [{ strategy = 'batched' }]", "it limits nothing"},
       {"waivers = [{ cause = 'zone_edge' }]", "waivers[0].reason is missing"},
   };

@@ -51,6 +51,8 @@ TEST(TableReader, NamesTheLineAndTheCause) {
   for (const auto& [bytes, start] : std::vector<std::pair<std::string, std::string>>{
            {"", "t.csv is empty"},
            {"1,2\n", "t.csv has no header"},
+           {table_as_utf16("x,y\n1,2\n", false).substr(2), "t.csv has no header; it has zero bytes, as UTF-16"},
+           {"x,y\n1,2\xA0\n", "t.csv:2: y is '2\uFFFD[A0]'; that has bytes which do not decode"},
            {"title\nx,z\n", "t.csv:2: there is no column 'y' among x, z"},
            {"x,y,X\n1,2,3\n", "t.csv:1: two columns are named 'x'"},
            {"x,y\n\n1,5,2\n", "t.csv:3: the row has 3 cells, and the header 2"},
@@ -69,7 +71,7 @@ TEST(TableReader, NamesTheLineAndTheCause) {
 }
 
 TEST(TableReader, KeepsQuotedTextAndTellsOfACutRow) {
-  TableReader table = table_of("x,y\n\"a\n\"\"b\"\"\",caf\xE9\n1,\"2");
+  TableReader table = table_of("x,y\n\"a\n\"\"b\"\"\",café\n1,\"2");
   ASSERT_TRUE(table.next());
   EXPECT_EQ(table.text(0), "a\n\"b\"");
   EXPECT_EQ(table.text(1), "café");

@@ -1,5 +1,7 @@
 #include "bench/input/text.hpp"
 
+#include <string>
+
 #include "tests/support/files.hpp"
 
 namespace sensebench {
@@ -17,17 +19,37 @@ std::string saved_as_utf16(std::u16string_view text, bool big_endian) {
 TEST(Text, EveryEncodingBecomesUtf8) {
   const test::TempFolder folder;
   EXPECT_EQ(read_text(folder.write("a", "\xEF\xBB\xBFo Tür €")), "o Tür €");
-  EXPECT_EQ(decode_text("o T\xFCr \x80\x9F"), "o Tür €Ÿ");
-  EXPECT_EQ(decode_text("caf\xE9"), "café");
+  EXPECT_EQ(decode_text("o T\xFCr \x80\x9F", "windows-1252"), "o Tür €Ÿ");
+  EXPECT_EQ(decode_text("\xC4\xE2\xE5\xF0\xFC", "CP1251"), "Дверь");
+  EXPECT_EQ(decode_text("\x83\x5C\x96\xE5", "shift_jis"), "ソ門");
   EXPECT_EQ(decode_text(""), "");
   for (const bool big_endian : {false, true}) {
     EXPECT_EQ(decode_text(saved_as_utf16(u"\uFEFFo Tür 门🚪\r\n", big_endian)), "o Tür 门🚪\n");
-    EXPECT_EQ(decode_text(saved_as_utf16(u"o Tür 门🚪\r\n", big_endian)), "o Tür 门🚪\n");
+    EXPECT_EQ(decode_text(saved_as_utf16(u"o Tür 门🚪\r\n", big_endian), big_endian ? "utf-16be" : "utf-16le"),
+              "o Tür 门🚪\n");
   }
 }
 
-TEST(Text, BrokenUtf16BecomesReplacementCharacters) {
-  EXPECT_EQ(decode_text(saved_as_utf16(u"\uFEFFz🚪", false).substr(0, 7)), "z\uFFFD\uFFFD");
+TEST(Text, AByteOrderMarkWinsOverTheEncoding) {
+  EXPECT_EQ(decode_text("\xEF\xBB\xBFTür", "latin1"), "Tür");
+  EXPECT_EQ(decode_text(saved_as_utf16(u"\uFEFFTür", false), "latin1"), "Tür");
+}
+
+TEST(Text, BytesThatDoNotDecodeAreSpelledOutAndLeaveTheRestAlone) {
+  EXPECT_EQ(decode_text("Jäger,T\xFCr,T\xF6r"), "Jäger,T\uFFFD[FC]r,T\uFFFD[F6]r");
+  EXPECT_EQ(decode_text(saved_as_utf16(u"\uFEFFz🚪", false).substr(0, 6)), "z\uFFFD[3DD8]");
+  EXPECT_TRUE(has_undecoded_bytes(decode_text("caf\xE9")));
+  EXPECT_FALSE(has_undecoded_bytes(decode_text("caf\uFFFD")));
+}
+
+TEST(Text, ABlockMayEndAnywhere) {
+  for (const std::string& bytes : {std::string("\uFEFFü门🚪\r\nb\r"), saved_as_utf16(u"\uFEFFü门🚪\r\nb\r", true)}) {
+    for (std::size_t cut = 0; cut <= bytes.size(); ++cut) {
+      TextDecoder decoder(bytes, "");
+      const std::string start = decoder.decode(bytes.substr(0, cut), false);
+      EXPECT_EQ(start + decoder.decode(bytes.substr(cut), true), "ü门🚪\nb\n") << cut;
+    }
+  }
 }
 
 TEST(Text, EveryLineEndBecomesLf) { EXPECT_EQ(decode_text("a\r\nb\rc\n\r\r\nd"), "a\nb\nc\n\n\nd"); }

@@ -93,11 +93,10 @@ TEST_F(TraceFile, IdsAreUsedAgainSoThatMemoryDoesNotGrow) {
 TEST_F(TraceFile, IsTheSameAsASpreadsheetSavesIt) {
   const std::uint64_t plain =
       survey(std::string(kHeader) + "0.5,gé,observer,1.5,0,0,1,0,0,p:alert\n0.5,p,target,5,0,0,1,0,0,\n").hash;
-  EXPECT_EQ(
-      survey("Session 4\r\n\r\nSees;ID;Role;Time;X;Y;Z;FX;FY;FZ\r\n\"p:ALERT\";g\xE9;Observer;0,5;1,5;0;0;1;0;0\r\n"
-             ";;;;;;;;;\r\n;p;TARGET;0,5;5;0;0;1;0;0\r\n")
-          .hash,
-      plain);
+  EXPECT_EQ(survey("Session 4\r\n\r\nSees;ID;Role;Time;X;Y;Z;FX;FY;FZ\r\n\"p:ALERT\";gé;Observer;0,5;1,5;0;0;1;0;0\r\n"
+                   ";;;;;;;;;\r\n;p;TARGET;0,5;5;0;0;1;0;0\r\n")
+                .hash,
+            plain);
   EXPECT_NE(survey(std::string(kHeader) + "0.5,gé,observer,1.5,0,0,1,0,0,p\n0.5,p,target,5,0,0,1,0,0,\n").hash, plain);
 }
 
