@@ -29,7 +29,7 @@ double half_area(const Box3& box) {
 // The watertight test of Woop, Benthin and Wald (2013): shear space so that the segment runs along an axis, and ask on
 // which side of each edge that axis lies. Two triangles that share an edge get the same number for it, so nothing slips
 // between them, and rounding can turn a sign into zero but never into the other sign.
-std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle) {
+std::optional<double> crossing(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle) {
   const Vec3d run = to - from;
   const int along = longest_axis(run);
   const int left = (along + 1) % 3;
@@ -58,7 +58,7 @@ std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& tr
 
 bool Corridor::blocked(Vec3d from, Vec3d to) {
   const auto blocker =
-      std::ranges::find_if(triangles, [&](const auto& each) { return touch(from, to, each).has_value(); });
+      std::ranges::find_if(triangles, [&](const auto& each) { return crossing(from, to, each).has_value(); });
   if (blocker == triangles.end()) return false;
   std::iter_swap(triangles.begin(), blocker);
   return true;
@@ -145,14 +145,14 @@ void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, 
 bool Rays::blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
   bool any = false;
   search(from, to, {}, blockers, doors,
-         [&](const auto& corners, std::uint32_t /*group*/) { return any = touch(from, to, corners).has_value(); });
+         [&](const auto& corners, std::uint32_t /*group*/) { return any = crossing(from, to, corners).has_value(); });
   return any;
 }
 
 std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
   std::optional<Hit> first;
   search(from, to, {}, blockers, doors, [&](const auto& corners, std::uint32_t group) {
-    const std::optional<double> fraction = touch(from, to, corners);
+    const std::optional<double> fraction = crossing(from, to, corners);
     if (fraction && (!first || *fraction < first->fraction)) first = {*fraction, group};
     return false;
   });

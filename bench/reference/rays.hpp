@@ -10,8 +10,9 @@
 
 namespace sensebench::reference {
 
-/// How far along the segment, 0 to 1, it first touches the triangle, edges and ends included, from either side.
-std::optional<double> touch(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle);
+/// How far along the segment, 0 to 1, it crosses the triangle, from either side and edges included. By the rule, a
+/// triangle that the segment only lies on, at an end or all along, is not crossed.
+std::optional<double> crossing(Vec3d from, Vec3d to, const std::array<Vec3d, 3>& triangle);
 
 struct Hit {
   double fraction = 0;
@@ -26,7 +27,7 @@ struct Corridor {
   bool blocked(Vec3d from, Vec3d to);
 };
 
-/// Segments against a level in double precision: touch() on the triangles in a plain tree of boxes.
+/// Segments against a level in double precision: crossing() on the triangles in a plain tree of boxes.
 class Rays {
  public:
   explicit Rays(const Level& level);

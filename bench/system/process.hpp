@@ -24,7 +24,8 @@ enum class Delivery : std::uint8_t {
 /// `gate --against` talks to other releases over it, so its framing must not change.
 class Channel {
  public:
-  /// In a program that a ChildProcess started, the line to its parent. From then on the program dies with its parent.
+  /// In a program that a ChildProcess started, the line to its parent. From then on the program dies with its parent,
+  /// and every process that it starts dies with it. It forks, so call it before the program starts a thread.
   /// Throws an Error in a program that was started in any other way.
   static Channel to_parent();
 

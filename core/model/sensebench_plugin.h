@@ -192,7 +192,8 @@ struct SbHost {
   /* Gives up: when the current call returns, the user sees `message`, and no other call follows. */
   void (*fail)(SbHost* host, const char* message);
 
-  /* Rays against what blocks the sight of `kind`, or with SB_SOUND_RAYS what blocks sound. 1 is blocked. */
+  /* Rays against what blocks the sight of `kind`, or with SB_SOUND_RAYS what blocks sound. 1 is blocked.
+   * As in the rule, a surface that the segment only lies on is no hit. */
   int (*blocked)(SbHost* host, uint32_t kind, SbVec3 from, SbVec3 to);
   void (*blocked_many)(SbHost* host, uint32_t kind, const SbSegment* segments, uint32_t count, uint8_t* blocked);
   SbHit (*first_hit)(SbHost* host, uint32_t kind, SbVec3 from, SbVec3 to);

@@ -19,7 +19,7 @@ namespace sensebench {
 ///
 /// 1. Each ray is tested against its hint, which settles most blocked ones.
 /// 2. The others go down the tree, in packets and then singly, and the blocker nearest to a ray's end becomes its hint.
-/// 3. Embree decides the few that pass within rounding of an edge or end within rounding of a face.
+/// 3. The RayScene decides the few that pass within rounding of an edge, or end on a face.
 class RayBatch {
  public:
   struct Scene {

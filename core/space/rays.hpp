@@ -22,7 +22,9 @@ struct RayHit {
 };
 
 /// Rays against the triangles of a level that block them, from either side. Queries are thread-safe.
+/// A surface that a segment only lies on is no hit: see crossing.hpp.
 /// It wraps an Embree scene in robust mode, without which rays leak through the edges that triangles share.
+/// Double precision decides where Embree's rounding would be magnified: at a grazing angle, and on very wide triangles.
 class RayScene {
  public:
   RayScene(const Level& level, const Blockers& blockers);
@@ -35,7 +37,8 @@ class RayScene {
 
   /// Sets `out[i]` to 1 if `segments[i]` is blocked and to 0 if not. Fastest when neighbours lie close together.
   void blocked(std::span<const Segment> segments, OpenDoors doors, std::span<std::uint8_t> out) const;
-  /// Sets `out[i]` to the fraction of `segments[i]` at its first hit, or to 1 if it has none. Tuned for a fan.
+  /// Sets `out[i]` to the fraction of `segments[i]` at its first hit, or to 1 if it has none. Tuned for a fan,
+  /// and approximate where a segment lies on a surface.
   void first_hits(std::span<const Segment> segments, OpenDoors doors, std::span<float> out) const;
 
  private:

@@ -24,10 +24,10 @@ TEST(ReferenceRays, TheTreeAndACorridorFindWhatAllTrianglesDo) {
     level.vertices.insert(level.vertices.end(), {corner, corner + within(2), corner + within(2)});
     level.triangles.push_back({{3 * i, 3 * i + 1, 3 * i + 2}, 0});
   }
-  const auto any_touched = [&](Vec3d from, Vec3d to) {
+  const auto any_crossed = [&](Vec3d from, Vec3d to) {
     return std::ranges::any_of(level.triangles, [&](const Triangle& triangle) {
       const std::array<Vec3, 3> corners = level.corners(triangle);
-      return touch(from, to, {widen(corners[0]), widen(corners[1]), widen(corners[2])}).has_value();
+      return crossing(from, to, {widen(corners[0]), widen(corners[1]), widen(corners[2])}).has_value();
     });
   };
   const Vec3d margin{0.3, 0.9, 0.3};
@@ -45,7 +45,7 @@ TEST(ReferenceRays, TheTreeAndACorridorFindWhatAllTrianglesDo) {
     for (int j = 0; j < 10; ++j) {
       const Vec3d start = stray(from);
       const Vec3d end = stray(to);
-      const bool expected = any_touched(start, end);
+      const bool expected = any_crossed(start, end);
       EXPECT_EQ(corridor.blocked(start, end), expected) << i << " " << j;
       EXPECT_EQ(rays.blocked(start, end, {true}, {}), expected) << i << " " << j;
       ++answers[expected ? 1 : 0];
