@@ -136,7 +136,7 @@ RawLevel level_from_assimp(const aiScene& scene, const Affine& frame, const std:
 
   RawLevelBuilder builder;
   for_each_assimp_mesh(scene, frame, [&](const std::string& name, const aiMesh& mesh, const Affine& placement) {
-    builder.group(decode_unless_utf8(name, encoding), decode_unless_utf8(material_from_assimp(scene, mesh), encoding));
+    builder.group(decode_ascii_based(name, encoding), decode_ascii_based(material_from_assimp(scene, mesh), encoding));
     builder.instance(meshes[&mesh], placement);
     builder.skip_lines_and_points(meshes[&mesh].lines_and_points);
   });

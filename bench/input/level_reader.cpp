@@ -22,7 +22,7 @@ struct LevelFormat {
 
 constexpr auto kLevelFormats = std::to_array<LevelFormat>({
     {".obj", [](auto bytes, const auto& path,
-                const auto& options) { return parse_obj(decode_unless_utf8(bytes, options.encoding), path.string()); }},
+                const auto& options) { return parse_obj(decode_ascii_based(bytes, options.encoding), path.string()); }},
     {".gltf", parse_gltf},
     {".glb", parse_gltf},
     {".fbx", parse_with_assimp},

@@ -4,7 +4,6 @@
 
 #include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
-#include "bench/input/scenario_parts.hpp"
 #include "bench/input/text.hpp"
 #include "core/base/error.hpp"
 
@@ -23,15 +22,8 @@ const Setting* first_undecoded_name(const Setting& setting) {
 
 }  // namespace
 
-Setting read_scenario_file(const std::filesystem::path& path, std::string encoding) {
-  const std::string bytes = read_file(path);
-  if (const std::string utf8 = decode_text(bytes); !has_zero_bytes(utf8)) {
-    Setting settings = parse_toml(utf8, path.string());
-    if (first_undecoded_name(settings) == nullptr) return settings;
-    if (encoding.empty()) encoding = read_encoding(settings.find("encoding"));
-  }
-
-  const std::string text = decode_text(bytes, encoding);
+Setting read_scenario_file(const std::filesystem::path& path, const std::string& encoding) {
+  const std::string text = decode_ascii_based(read_file(path), encoding);
   if (has_zero_bytes(text)) throw Error(fmt::format("{} is not TOML; {}", path.string(), kZeroBytesAdvice));
   Setting settings = parse_toml(text, path.string());
   if (const Setting* name = first_undecoded_name(settings)) {

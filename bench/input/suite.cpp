@@ -56,10 +56,7 @@ void anchor_paths(Setting& settings, const std::filesystem::path& folder) {
   });
 }
 
-Setting settings_of_case(const SettingsFile& suite, Setting table, std::string encoding) {
-  for (const Setting* layer : {&std::as_const(table), &suite.settings}) {
-    if (encoding.empty()) encoding = read_encoding(layer->find("encoding"));
-  }
+Setting settings_of_case(const SettingsFile& suite, Setting table, const std::string& encoding) {
   const Setting* base = table.find("scenario");
   SettingsFile scenario;
   try {

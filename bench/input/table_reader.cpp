@@ -92,7 +92,9 @@ void TableReader::find_header() {
       if (found == std::ssize(required_)) return;
     }
   }
-  if (most_found == 0 && any_zero) throw Error(fmt::format("{} has no header; {}", name(), kZeroBytesAdvice));
+  if (most_found == 0 && any_zero)
+    throw Error(
+        fmt::format("{} has no header; {}, or add --encoding utf-16le (or utf-16be)", name(), kZeroBytesAdvice));
   if (most_found == 0) {
     const std::string limits = fmt::format(", among {} at most", kMaxTableColumns);
     throw Error(fmt::format("{} {}; its first row must name the columns {}{}", name(),

@@ -104,10 +104,12 @@ std::string decode_text(std::string_view bytes, const std::string& encoding) {
 
 std::string read_text(const std::filesystem::path& path) { return decode_text(read_file(path)); }
 
-std::string decode_unless_utf8(std::string_view bytes, const std::string& encoding) {
-  std::string text = decode_text(bytes);
-  if (!encoding.empty() && (has_undecoded_bytes(text) || has_zero_bytes(text))) text = decode_text(bytes, encoding);
-  return text;
+std::string decode_ascii_based(std::string_view bytes, const std::string& encoding) {
+  if (encoding.empty()) return decode_text(bytes);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+  require_icu_success(status);
+  return decode_text(bytes, ucnv_getMinCharSize(converter.getAlias()) == 1 ? encoding : "");
 }
 
 bool has_undecoded_bytes(std::string_view text) { return text.find("\uFFFD[") != std::string_view::npos; }

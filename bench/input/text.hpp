@@ -37,8 +37,9 @@ class TextDecoder {
 std::string decode_text(std::string_view bytes, const std::string& encoding = {});
 std::string read_text(const std::filesystem::path& path);
 
-/// For levels, which exporters write as UTF-8 whatever the trace beside them is in: only other bytes take `encoding`.
-std::string decode_unless_utf8(std::string_view bytes, const std::string& encoding);
+/// For levels and scenarios, whose syntax is ASCII. A table may be UTF-16 with no mark, but these never are, so a wide
+/// `encoding` does not apply to them.
+std::string decode_ascii_based(std::string_view bytes, const std::string& encoding);
 
 /// Whether a TextDecoder met bytes in it that did not decode.
 bool has_undecoded_bytes(std::string_view text);
@@ -50,8 +51,7 @@ inline constexpr std::string_view kUndecodedAdvice =
     "that has bytes which do not decode, so save the file as UTF-8, or name its encoding, as with --encoding "
     "windows-1252";
 inline constexpr std::string_view kZeroBytesAdvice =
-    "it has zero bytes, as UTF-16 with no byte order mark does, so save it as UTF-8, or add --encoding utf-16le (or "
-    "utf-16be)";
+    "it has zero bytes, as UTF-16 with no byte order mark does, so save it as UTF-8";
 
 /// The finite decimal number that the whole of `token` spells, under any locale. It takes `.5`, `+1` and `1e-3`.
 std::optional<double> parse_number(std::string_view token);

@@ -318,22 +318,20 @@ TEST_F(JudgeCommand, ANameThatDoesNotDecodeNeedsItsEncodingWhichTheResultsRememb
 }
 
 // The wall is a door that the scenario opens, so the guard is right to see the player behind it.
-TEST_F(JudgeCommand, AScenarioAndALevelMayEachBeUtf8OrInTheEncoding) {
+TEST_F(JudgeCommand, AScenarioAndALevelAreInTheEncodingUnlessTheyHaveAMark) {
   record("sees", 1, [](int) { return std::vector{guard("p"), player(false)}; });
   const auto save = [&](const std::string& in_scenario, const std::string& in_level) {
     folder_.write("s.toml", "# f\xFCr\ndoors = { groups = '" + in_scenario + "', open = true }\n");
     folder_.write("level.obj", "o " + in_level + "\nv 4 0 1\nv 4 0 3\nv 4 3 3\nv 4 3 1\nf 1 2 3 4\n");
   };
-  for (const char* in_scenario : {"Tür", "T\xFCr"}) {
-    for (const char* in_level : {"Tür", "T\xFCr"}) {
-      save(in_scenario, in_level);
-      EXPECT_EQ(judge("s.toml --encoding windows-1252").exit_code, 0);
-    }
-  }
+  save("T\xFCr", "T\xFCr");
+  EXPECT_EQ(judge("s.toml --encoding windows-1252").exit_code, 0);
   expect_refusal(judge("s.toml"), "s.toml:2: a name is");
-  EXPECT_EQ(
-      sh("echo 'encoding = \"latin1\"' >> s.toml && sensebench judge s.toml --level level.obj --trace t.csv").exit_code,
-      0);
+  folder_.write("s.toml", "\uFEFFdoors = { groups = 'Tür', open = true }\n");
+  EXPECT_EQ(judge("s.toml --encoding windows-1252").exit_code, 0);
+  // The key is for the files that the scenario names.
+  folder_.write("s.toml", "encoding = 'latin1'\ndoors = { groups = 'Tür', open = true }\n");
+  EXPECT_EQ(judge("s.toml").exit_code, 0);
   save("T*r", "T\xFCr");
   EXPECT_EQ(judge("s.toml").exit_code, 0);
 }

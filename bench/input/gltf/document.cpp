@@ -194,7 +194,7 @@ void refuse(std::string_view fault) { throw Error(fmt::format("{}; export the le
 tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path,
                               const LevelOptions& options) try {
   const Chunks chunks = split_chunks(bytes);
-  json root = parse_bounded_json(decode_unless_utf8(chunks.text, options.encoding));
+  json root = parse_bounded_json(decode_text(chunks.text));
   require_readable(root);
   tinygltf::Model model = parse_geometry(root);
 
