@@ -1,20 +1,15 @@
 #include "bench/input/navmesh_cache.hpp"
 
-#include <cstdlib>
 #include <cstring>
-#include <filesystem>
 #include <optional>
-#include <random>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "bench/input/files.hpp"
 #include "bench/input/navmesh_bytes.hpp"
-#include "core/base/error.hpp"
+#include "bench/input/user_cache.hpp"
 #include "core/base/hash.hpp"
 
 namespace sensebench {
@@ -35,59 +30,31 @@ std::uint64_t bake_key(const Level& level, const BakeSettings& settings) {
   return hasher.value();
 }
 
-std::optional<std::filesystem::path> navmesh_cache_folder() {
-  for (const auto& [variable, below] : {std::pair("SENSEBENCH_CACHE", ""), std::pair("XDG_CACHE_HOME", "sensebench"),
-                                        std::pair("HOME", ".cache/sensebench")}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return std::filesystem::path(value) / below;
-  }
-  return std::nullopt;
-}
-
-std::optional<NavMesh> load_cached_navmesh(const std::filesystem::path& path, std::uint64_t key) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  std::string bytes;
-  try {
-    bytes = read_file(path);
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+std::optional<NavMesh> navmesh_from_entry(std::string_view bytes, std::uint64_t key) {
   std::uint64_t checksum = 0;
   if (bytes.size() < sizeof checksum) return std::nullopt;
   std::memcpy(&checksum, bytes.data(), sizeof checksum);
-  std::optional<NavMesh> mesh = unpack_navmesh(std::string_view(bytes).substr(sizeof checksum));
+  std::optional<NavMesh> mesh = unpack_navmesh(bytes.substr(sizeof checksum));
   if (!mesh || navmesh_checksum(key, *mesh) != checksum) return std::nullopt;
   return mesh;
 }
 
-void save_cached_navmesh(const std::filesystem::path& path, std::uint64_t key, const NavMesh& mesh) {
+std::string entry_of_navmesh(const NavMesh& mesh, std::uint64_t key) {
   const std::uint64_t checksum = navmesh_checksum(key, mesh);
   std::string bytes = std::string(sizeof checksum, '\0') + pack_navmesh(mesh);
   std::memcpy(bytes.data(), &checksum, sizeof checksum);
-
-  // Others see the whole file or none, as it gets its name last.
-  const std::filesystem::path draft = fmt::format("{}.{:08x}", path.string(), std::random_device()());
-  std::error_code ignored;
-  std::filesystem::create_directories(path.parent_path(), ignored);
-  try {
-    write_file(draft, bytes);
-    std::filesystem::rename(draft, path);
-  } catch (const std::runtime_error&) {
-    std::filesystem::remove(draft, ignored);
-  }
+  return bytes;
 }
 
 }  // namespace
 
 NavMesh bake_navmesh_cached(const Level& level, const BakeSettings& settings, const Workers& workers) {
-  const std::optional<std::filesystem::path> folder = navmesh_cache_folder();
-  if (!folder) return bake_navmesh(level, settings, workers);
   const std::uint64_t key = bake_key(level, settings);
-  const std::filesystem::path path = *folder / fmt::format("{:016x}.navmesh", key);
-  if (std::optional<NavMesh> cached = load_cached_navmesh(path, key)) return std::move(*cached);
+  const std::string name = fmt::format("{:016x}.navmesh", key);
+  if (std::optional<NavMesh> cached = navmesh_from_entry(read_cached(name).value_or(""), key))
+    return std::move(*cached);
   NavMesh mesh = bake_navmesh(level, settings, workers);
-  save_cached_navmesh(path, key, mesh);
+  write_cached(name, entry_of_navmesh(mesh, key));
   return mesh;
 }
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// The user's cache folder: what this machine remembers from one run to the next. Any of it may be gone at any time, so
+// a failure to read or write is no error.
+
+namespace sensebench {
+
+std::optional<std::string> read_cached(const std::string& name);
+
+/// Other processes see the whole entry or none of it.
+void write_cached(const std::string& name, std::string_view bytes);
+
+}  // namespace sensebench
