@@ -14,6 +14,7 @@
 #include "bench/report/gallery.hpp"
 #include "bench/report/provenance.hpp"
 #include "bench/world/trace.hpp"
+#include "bench/world/trace_gaps.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
@@ -81,6 +82,7 @@ Results sweep_options(std::vector<Case> cases, const Selection& selection, Conso
     set_default(each, "repetitions", 1);
   }
   Results results = run_cases(cases, [&](Scenario scenario, CaseResult& result, Findings& findings) {
+    if (const auto why = scenario.trace ? why_too_sparse(scenario) : std::nullopt) throw Error(*why);
     if (scenario.selection.schedules.empty()) scenario.selection.schedules = spelled("interval,ray-budget,deadline");
     for (const std::uint32_t crowd : scenario.agents) {
       result.heats.push_back(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/measure/results.hpp"
+#include "bench/report/console.hpp"
 #include "bench/report/result_folder.hpp"
 #include "cli/command.hpp"
 
@@ -10,6 +11,17 @@ namespace sensebench {
 
 /// Says where the results are, and to open the page if they have one.
 void point_to_results(const ResultFolder& folder, Console& console);
+
+/// Whether any agent was judged, searched for or played.
+bool measured_anything(const Results& results);
+
+/// Writes the folder's files in place of the last set, and points to them. If nothing was `measured`, earlier results
+/// stay instead.
+void save_results(const ResultFolder& folder, bool measured, Console& console);
+
+/// Shows the warnings that the findings have so far, and gives them all the warnings and notes that the console has
+/// shown.
+void gather_warnings(Findings& findings, Console& console);
 
 /// Shows the findings, and gives the exit code that they call for.
 Exit conclude(const Findings& findings, Console& console, bool strict = false);

@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <filesystem>
+#include <optional>
 
 #include <fmt/format.h>
 
-#include "bench/input/files.hpp"
+#include "bench/catalog/plugin/label.hpp"
 #include "bench/report/escape.hpp"
 #include "bench/report/explanation.hpp"
+#include "bench/report/own_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/world/stage.hpp"
 #include "cli/shared_flags.hpp"
@@ -13,9 +16,18 @@
 namespace sensebench {
 namespace {
 
+/// For results that were made on another machine, whose files have moved, or whose level an earlier release read
+/// otherwise.
+Flags input_file_flags() {
+  const Flags places{{"--level", "FILE", "where the run's level is now"},
+                     {"--navmesh", "FILE", "where its navmesh is now"},
+                     {"--trace", "FILE", "where its trace is now"}};
+  return places + without(level_flags(), {"--level", "--navmesh", "--set"});
+}
+
 /// An episode's designed delay depends on all that its observer perceives, so it is not cut down to one pair.
 std::string command_to_reproduce(const std::filesystem::path& folder, const std::string& id, const Incident& incident,
-                                 const Heat& heat) {
+                                 const Heat& heat, const Arguments& arguments) {
   const bool of_engine = incident.key.strategy == "trace";
   std::string command = fmt::format("sensebench {}", of_engine ? "judge" : (incident.is_episode ? "budget" : "run"));
   const auto add = [&](const std::string& flag, const std::string& value) {
@@ -24,8 +36,13 @@ std::string command_to_reproduce(const std::filesystem::path& folder, const std:
   const RowKey& key = incident.key;
   add("from", folder.string());
   add("filter", key.case_name);
+  for (const Flag& flag : input_file_flags()) {
+    if (!arguments.has(flag.name)) continue;
+    command += flag.value.empty() ? " " + flag.name
+                                  : fmt::format(" {} {}", flag.name, shell_word(*arguments.value(flag.name)));
+  }
   if (!heat.trace_hash) add("agents", std::to_string(heat.crowd));
-  if (!of_engine) add(key.sense, key.strategy);
+  if (!of_engine) add(key.sense, plugin::recall_spelling(key.strategy));
   if (key.schedule != "every-tick") add("schedule", key.schedule);
   if (!incident.is_episode) add("only", fmt::format("{}:{}:{}", incident.tick, incident.observer, incident.target));
   add("out", (folder / ("again-" + id)).string());
@@ -60,25 +77,25 @@ Arena rebuild_arena(const Scenario& scenario, const Heat& heat, Console& console
   return arena;
 }
 
-std::filesystem::path save_picture(const std::string& svg, const Arguments& arguments) {
-  if (const std::optional<std::string> elsewhere = arguments.value("--svg")) {
-    write_file(*elsewhere, svg);
-    return *elsewhere;
-  }
-  const std::string name = fmt::format("explain-{}.svg", arguments.operands.at(1));
-  ResultFolder folder(arguments.operands.at(0));
-  folder.add(name, svg);
-  folder.add_to_existing();
-  return folder.path() / name;
-}
-
 Exit run_explain(const Arguments& arguments, Console& console) {
   const std::filesystem::path folder = arguments.operands.at(0);
   const std::string& id = arguments.operands.at(1);
+  const std::optional<std::filesystem::path> elsewhere = arguments.value("--svg");
+  // No other run may take the folder between the reading of the incident and the writing of its picture.
+  std::optional<ResultFolder> destination;
+  std::optional<FolderLock> reading;
+  if (elsewhere || !std::filesystem::is_directory(folder)) {
+    reading.emplace(folder, FolderLock::Use::kRead);
+  } else {
+    destination.emplace(folder).lock();
+  }
   const Results results = read_run_record(folder);
   Incident incident = read_incident(folder, id);
   const auto [result, heat] = heat_of_incident(results, incident, folder);
-  Scenario scenario = read_scenario(result.settings);
+  const Case recorded =
+      choose_cases({{result.name, result.settings}}, {.overrides = overrides_from(arguments)}).front();
+  require_recorded_files(recorded);
+  Scenario scenario = read_scenario(recorded.settings);
   scenario.ticks = heat.ticks;
   if (incident.is_episode) {
     incident.findings.push_back(
@@ -93,11 +110,17 @@ Exit run_explain(const Arguments& arguments, Console& console) {
   for (const auto& [topic, text] : explanation.steps)
     console.line({{fmt::format("  {:<15}", topic), Tone::kFaint}, {text}});
   if (explanation.svg.empty()) return Exit::kPassed;
-  const std::filesystem::path picture = save_picture(explanation.svg, arguments);
+  const std::filesystem::path picture = elsewhere.value_or(folder / fmt::format("explain-{}.svg", id));
+  if (destination) {
+    destination->add(picture.filename().string(), explanation.svg);
+    destination->add_to_existing();
+  } else {
+    write_picture(picture, explanation.svg);
+  }
   console.line();
   console.line(fmt::format("The picture is {}. To {} again:", picture.string(),
                            incident.is_episode ? "play just this strategy" : "judge just this pair"));
-  console.line("  " + command_to_reproduce(folder, id, incident, heat));
+  console.line("  " + command_to_reproduce(folder, id, incident, heat, arguments));
   return Exit::kPassed;
 }
 
@@ -107,7 +130,7 @@ Command explain_command() {
   return {.name = "explain",
           .summary = "one mismatch or episode, in words and a picture",
           .operands = "DIR ID",
-          .flags = {{"--svg", "FILE", "where to write the picture (DIR/explain-ID.svg)"}},
+          .flags = Flags{{"--svg", "FILE", "where to write the picture (DIR/explain-ID.svg)"}} + input_file_flags(),
           .run = run_explain,
           .footer = "DIR is a result folder. ID is from its mismatches.csv, like 7, or its episodes.csv, like e1."};
 }

@@ -9,7 +9,6 @@
 #include "bench/gate/gate_report.hpp"
 #include "bench/gate/worker.hpp"
 #include "bench/input/text.hpp"
-#include "cli/conclude.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -24,7 +23,7 @@ void refuse_beside(const Arguments& arguments, const char* mode, std::initialize
 
 Exit run_gate(const Arguments& arguments, Console& console) {
   if (const auto protocol = arguments.value("--worker")) {
-    serve_as_worker(*protocol, selection_from(arguments));
+    serve_as_worker(*protocol, selection_from(arguments), overrides_from(arguments));
     return Exit::kPassed;
   }
   refuse_beside(arguments, "--baseline", {"--paired", "--against", "--threshold", "--time-limit", "--sense"});
@@ -58,16 +57,19 @@ double share_from(const Arguments& arguments, const std::string& flag, double fa
   return in_percent || *number >= 1 ? *number / 100 : *number;
 }
 
-Exit conclude_gate(const GateOutcome& outcome, const ResultFolder& folder, const Arguments& arguments,
-                   Console& console) {
+ResultFolder gate_folder_from(const Arguments& arguments) {
+  ResultFolder folder = folder_from(arguments);
+  folder.require_room_for({"gate.csv", "gate.md", "gate.xml", "gate.json"});
+  return folder;
+}
+
+void print_verdict(const GateOutcome& outcome, Console& console) {
   if (const char* summary = std::getenv("GITHUB_STEP_SUMMARY"); summary != nullptr && *summary != '\0') {
     std::ofstream file(summary, std::ios::app);
     file << gate_markdown(outcome) << '\n' << std::flush;
     if (!file) console.warn(fmt::format("cannot add to GITHUB_STEP_SUMMARY, {}; gate.md has the same text", summary));
   }
   print_gate(outcome, console);
-  point_to_results(folder, console);
-  return conclude(findings_of(outcome), console, arguments.has("--strict"));
 }
 
 Command gate_command() {
@@ -78,11 +80,11 @@ Command gate_command() {
       {"--tolerance", "PERCENT", "the rise in work that passes (2%)"},
       {"--seeds", "N", "the seeds over which an edited level is compared (10)"},
       {"--paired", "OLD NEW", "block if the strategy or plug-in NEW is slower than OLD", 2},
-      {"--sense", "sight|hearing", "which to time, if OLD and NEW both have both (sight)"},
+      {"--sense", "sight|hearing", "time this sense alone (each that OLD and NEW both have)"},
       {"--against", "BINARY", "block if this build is slower than that build of sensebench"},
       {"--threshold", "PERCENT", "the slowdown that fails (10%)"},
       {"--time-limit", "S", "the seconds that one comparison of times may take (15)"},
-      {"--strict", "", "exit 3 when a time is inconclusive"}};
+      {"--strict", "", "exit 3 when anything is inconclusive"}};
   const Flags inner{{"--worker", "VERSION", "for the gate's own use: time one side for another process"}};
   return {.name = "gate",
           .summary = "fail a CI job on a regression",

@@ -15,8 +15,10 @@ Exit gate_on_time(const Arguments& arguments, Console& console);
 /// "10%", "10" and "0.1" are all a tenth.
 double share_from(const Arguments& arguments, const std::string& flag, double fallback);
 
-/// Prints the verdict, adds it to a GitHub job's summary, and gives the exit code. The files are written by then.
-Exit conclude_gate(const GateOutcome& outcome, const ResultFolder& folder, const Arguments& arguments,
-                   Console& console);
+/// As folder_from(), with room for the gate's own files too.
+ResultFolder gate_folder_from(const Arguments& arguments);
+
+/// Also adds it to a GitHub job's summary.
+void print_verdict(const GateOutcome& outcome, Console& console);
 
 }  // namespace sensebench

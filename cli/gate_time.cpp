@@ -1,11 +1,17 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
 #include <fmt/format.h>
 
 #include "bench/catalog/registry.hpp"
 #include "bench/gate/gate_report.hpp"
 #include "bench/gate/paired.hpp"
 #include "bench/input/files.hpp"
+#include "bench/input/names.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/system/process.hpp"
+#include "cli/conclude.hpp"
 #include "cli/gate.hpp"
 #include "core/base/error.hpp"
 
@@ -24,31 +30,39 @@ std::string fault_as(Sense sense, const std::string& strategy) {
   }
 }
 
-Sense sense_of_pair(const Arguments& arguments, const std::string& old_one, const std::string& new_one) {
-  const auto fits = [](Sense sense, const std::string& strategy) { return fault_as(sense, strategy).empty(); };
-  const auto only = [&](Sense sense, Sense other, const std::string& one) {
-    return fits(sense, one) && !fits(other, one);
-  };
-  using enum Sense;
-  Sense sense = only(kHearing, kSight, old_one) || only(kHearing, kSight, new_one) ? kHearing : kSight;
+/// Every sense that both have, unless --sense picks one.
+std::vector<Sense> senses_of_pair(const Arguments& arguments, const std::vector<std::string>& pair) {
+  std::vector<Sense> senses{Sense::kSight, Sense::kHearing};
+  for (const std::string& strategy : pair) {
+    const std::string fault = fault_as(Sense::kSight, strategy);
+    if (!fault.empty() && !fault_as(Sense::kHearing, strategy).empty()) {
+      const bool hears = std::ranges::any_of(
+          pair, [](const std::string& other) { return fault_as(Sense::kHearing, split(other, ':').front()).empty(); });
+      throw Error(hears ? fault_as(Sense::kHearing, strategy) : fault);
+    }
+  }
   if (const auto given = arguments.value("--sense")) {
     const Setting typed = Setting::of_text(*given, "--sense");
-    sense = static_cast<Sense>(Field(typed, "the sense").choice({"sight", "hearing"}));
+    senses = {static_cast<Sense>(Field(typed, "the sense").choice({"sight", "hearing"}))};
   }
-  for (const std::string& strategy : {old_one, new_one}) {
-    const std::string fault = fault_as(sense, strategy);
-    if (fault.empty()) continue;
-    if (!fits(sense == kSight ? kHearing : kSight, strategy)) throw Error(fault);
-    throw Error(fmt::format("--paired: {} is not for {}; name two strategies of one sense", strategy, name_of(sense)));
+  std::string lack;
+  for (const std::string& strategy : pair) {
+    std::erase_if(senses, [&](Sense sense) {
+      if (fault_as(sense, strategy).empty()) return false;
+      lack = fmt::format("{} is not for {}", strategy, name_of(sense));
+      return true;
+    });
   }
-  return sense;
+  if (senses.empty()) throw Error(fmt::format("--paired: {}; name two strategies of one sense", lack));
+  return senses;
 }
 
 PairedOptions paired_options_from(Arguments arguments, GateOutcome& outcome) {
   PairedOptions options{.old_program = own_program()};
   if (const std::vector<std::string> pair = arguments.all("--paired"); !pair.empty()) {
     if (pair.size() != 2) throw Error("--paired takes two strategies, once; write --paired OLD NEW");
-    arguments.given[fmt::format("--{}", name_of(sense_of_pair(arguments, pair[0], pair[1])))] = {pair[1]};
+    for (const Sense sense : senses_of_pair(arguments, pair))
+      arguments.given[fmt::format("--{}", name_of(sense))] = {pair[1]};
     options.old_strategy = pair[0];
     outcome.subject = fmt::format("{} against {}", pair[1], pair[0]);
   } else {
@@ -61,6 +75,7 @@ PairedOptions paired_options_from(Arguments arguments, GateOutcome& outcome) {
     if (const auto value = arguments.value(flag))
       options.worker_flags.insert(options.worker_flags.end(), {flag, *value});
   }
+  if (arguments.has("--outside-buffers")) options.worker_flags.emplace_back("--outside-buffers");
   options.rules.threshold = share_from(arguments, "--threshold", options.rules.threshold);
   if (arguments.has("--threshold"))
     outcome.subject += fmt::format(", with a threshold of {:g}%", options.rules.threshold * 100);
@@ -75,18 +90,21 @@ Exit gate_on_time(const Arguments& arguments, Console& console) {
   PairedOptions options = paired_options_from(arguments, outcome);
   std::vector<Case> cases = cases_from(arguments);
   for (Case& each : cases) set_default(each, "agents", 1000);
-  options.duels = count_duels(cases, options.selection);
-  ResultFolder folder = folder_from(arguments);
+  options.comparisons = count_comparisons(cases, options.selection);
+  ResultFolder folder = gate_folder_from(arguments);
   keep_shard(arguments, cases, folder);
 
   Results record = time_in_pairs(cases, options, outcome, console);
   outcome.errors = record.findings.errors;
   record.command = options.old_strategy ? "gate --paired" : "gate --against";
+  gather_warnings(record.findings, console);
   record.findings = findings_of(outcome);
+  gather_warnings(record.findings, console);
   folder.add("run.json", run_json(record, folder.path()));
   add_gate_files(outcome, folder);
-  folder.replace_all();
-  return conclude_gate(outcome, folder, arguments, console);
+  print_verdict(outcome, console);
+  save_results(folder, !outcome.checks.empty(), console);
+  return conclude(record.findings, console, arguments.has("--strict"));
 }
 
 }  // namespace sensebench

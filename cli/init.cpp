@@ -36,6 +36,7 @@ void write_new_scenario(const std::filesystem::path& path, const std::string& te
 Exit run_init(const Arguments& arguments, Console& console) {
   std::optional<std::filesystem::path> path;
   if (!arguments.operands.empty()) require_new_scenario(path.emplace(arguments.operands.front()));
+  if (!path) console.reserve_output();
   Scenario scenario = read_scenario(read_cases({.overrides = overrides_from(arguments)}).front().settings);
 
   // A level that is mostly bare ground is clipped first, as a bake of all of it may be refused.

@@ -10,6 +10,7 @@
 #include "bench/input/names.hpp"
 #include "bench/report/inspection_picture.hpp"
 #include "bench/report/inspection_report.hpp"
+#include "bench/report/own_files.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -36,6 +37,7 @@ Scenario scenario_to_inspect(Arguments arguments) {
 Exit run_inspect(const Arguments& arguments, Console& console) {
   const Scenario scenario = scenario_to_inspect(arguments);
   const bool json = arguments.has("--json");
+  if (json) console.reserve_output();
   const std::optional<std::filesystem::path> svg = arguments.value("--svg");
   if (svg && lower_case(svg->extension().string()) != ".svg")
     throw Error(fmt::format("--svg {} would replace a file that is no picture; end its name in .svg", svg->string()));
@@ -46,7 +48,7 @@ Exit run_inspect(const Arguments& arguments, Console& console) {
   }
 
   const Inspection inspection = inspect_level(scenario, !arguments.has("--no-bake"), console);
-  if (svg) write_file(*svg, inspection_svg(inspection, scenario));
+  if (svg) write_picture(*svg, inspection_svg(inspection, scenario));
   if (folder) {
     folder->add(kLevelPicture, inspection_svg(inspection, scenario));
     folder->add_to_existing();

@@ -41,12 +41,12 @@ A check failed: an exact strategy has a defect, a limit or budget is broken, or 
 Bad usage or input, an I/O error, a plug-in that failed, or nothing was judged.
 .TP
 .B 3
-A timing is inconclusive; only with
+A check is inconclusive; only with
 .BR \-\-strict .
 .SH ENVIRONMENT
 .TP
 .B SENSEBENCH_CACHE
-The folder for baked navmeshes.
+The folder for baked navmeshes, and for all else that is kept between runs.
 .TP
 .B TMPDIR
 The folder for scratch files.

@@ -33,6 +33,7 @@ std::vector<Entrant> entrants_to_probe(const Scenario& scenario, Selection selec
 }
 
 Exit run_probe(const Arguments& arguments, Console& console) {
+  console.reserve_output();
   const std::optional<std::string> path = arguments.value("--pairs");
   if (!path) throw Error("probe needs --pairs FILE; `sensebench probe --help` lists its columns");
   Scenario scenario = one_scenario_from(arguments);

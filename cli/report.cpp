@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <list>
 #include <vector>
 
 #include <fmt/format.h>
@@ -22,15 +23,22 @@ Exit run_report(const Arguments& arguments, Console& console) {
     throw Error(fmt::format("the merged results would replace those in {}; choose another --out", source.string()));
   }
 
+  std::list<FolderLock> reading;
+  if (in_place) {
+    folder.lock();
+  } else {
+    for (const std::filesystem::path& source : sources) reading.emplace_back(source, FolderLock::Use::kRead);
+  }
   const Merged merged = merge_results(sources, folder.path());
+  reading.clear();
   folder.add(kReportFile, report_html(merged.files));
   if (in_place) {
     folder.add_to_existing();
+    point_to_results(folder, console);
   } else {
     for (const auto& [name, bytes] : merged.files) folder.add(name, bytes);
-    folder.replace_all();
+    save_results(folder, true, console);
   }
-  point_to_results(folder, console);
   // Merged shards end as the whole suite would have.
   return sources.size() == 1 ? Exit::kPassed : conclude(merged.record.findings, console);
 }

@@ -77,6 +77,10 @@ Flags level_flags() {
           {"--flip", "x|y|z", "the axis to negate, for a left-handed file"},
           {"--clip", "X,Y,Z,X,Y,Z", "keep the part of the level between two corners, in metres"},
           {"--exclude", "PATTERNS", "leave out the mesh groups with these names or materials"},
+          {"--include", "PATTERNS", "keep these groups, though an engine's rays would pass through them"},
+          {"--navmesh-scale", "F", "metres in one unit of the navmesh's file (as the level)"},
+          {"--navmesh-up", "y|z", "the axis that points up in the navmesh's file (as the level)"},
+          {"--navmesh-flip", "x|y|z|none", "the navmesh's axis to negate (as the level)"},
           {"--outside-buffers", "", "let a glTF file read buffers outside its own folder"},
           {"--encoding", "NAME", "that of the level, the trace and the pairs, such as windows-1252 (UTF-8)"},
           {"--set", "KEY=VALUE", "set any scenario key, such as sight.zones[0].range=15; may be repeated"}};
@@ -130,15 +134,18 @@ std::string strategies_footer() {
 
 std::vector<Override> overrides_from(const Arguments& arguments) {
   std::vector<Override> overrides;
-  for (const std::string key : {"level", "navmesh", "up", "flip", "encoding"}) {
-    if (const auto value = arguments.value("--" + key))
-      overrides.push_back({key, Setting::of_text(*value, "--" + key)});
+  const auto flag_of = [](std::string key) {
+    std::ranges::replace(key, '_', '-');
+    return "--" + key;
+  };
+  for (const std::string key : {"level", "navmesh", "up", "flip", "navmesh_up", "navmesh_flip", "encoding"}) {
+    if (const auto value = arguments.value(flag_of(key)))
+      overrides.push_back({key, Setting::of_text(*value, flag_of(key))});
   }
-  for (const std::string key :
-       {"scale", "clip", "agents", "targets", "ticks", "seed", "threads", "repetitions", "frame_ms", "evict_mb"}) {
-    std::string flag = "--" + key;
-    std::ranges::replace(flag, '_', '-');
-    if (const auto value = arguments.value(flag)) overrides.push_back({key, parse_flag_value(*value, flag)});
+  for (const std::string key : {"scale", "navmesh_scale", "clip", "agents", "targets", "ticks", "seed", "threads",
+                                "repetitions", "frame_ms", "evict_mb"}) {
+    if (const auto value = arguments.value(flag_of(key)))
+      overrides.push_back({key, parse_flag_value(*value, flag_of(key))});
   }
   if (arguments.has("--outside-buffers"))
     overrides.push_back({"outside_buffers", parse_flag_value("true", "--outside-buffers")});
@@ -150,13 +157,13 @@ std::vector<Override> overrides_from(const Arguments& arguments) {
       throw Error(fmt::format("--window {} is not two times; write LOW:HIGH, like 0.2:0.4", *window));
     overrides.push_back({"reaction.window", bounds});
   }
-  if (arguments.has("--exclude")) {
-    Setting patterns{.type = Setting::Type::kList, .origin = "--exclude"};
-    for (const std::string& list : arguments.all("--exclude")) {
+  for (const std::string key : {"exclude", "include"}) {
+    Setting patterns{.type = Setting::Type::kList, .origin = flag_of(key)};
+    for (const std::string& list : arguments.all(patterns.origin)) {
       for (const std::string& pattern : split(list, ','))
-        patterns.items.push_back(Setting::of_text(pattern, "--exclude"));
+        patterns.items.push_back(Setting::of_text(pattern, patterns.origin));
     }
-    overrides.push_back({"exclude", patterns});
+    if (arguments.has(patterns.origin)) overrides.push_back({key, patterns});
   }
   for (const std::string& assignment : arguments.all("--set")) {
     const std::size_t equals = assignment.find('=');
@@ -174,9 +181,11 @@ std::vector<Case> cases_from(const Arguments& arguments, const std::string& fall
   const std::optional<std::string> folder = arguments.value("--from");
   if (!folder) return fitted_to_traces(read_cases(choice), arguments);
   if (!arguments.operands.empty()) throw Error("--from stands in place of a scenario; give one or the other");
-  const std::vector<Case> cases = recorded_cases(read_run_record(*folder));
+  std::vector<Case> cases = recorded_cases(read_run_record(*folder));
   if (cases.empty()) throw Error(fmt::format("--from: no case ran in {}; name another folder", *folder));
-  return fitted_to_traces(choose_cases(cases, choice), arguments);
+  cases = choose_cases(std::move(cases), choice);
+  for (const Case& each : cases) require_recorded_files(each);
+  return fitted_to_traces(std::move(cases), arguments);
 }
 
 Scenario one_scenario_from(const Arguments& arguments) {

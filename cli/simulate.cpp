@@ -7,6 +7,7 @@
 
 #include "bench/measure/cases.hpp"
 #include "bench/report/heat_maps.hpp"
+#include "bench/report/own_files.hpp"
 #include "bench/report/play_report.hpp"
 #include "bench/report/trace_writer.hpp"
 #include "cli/conclude.hpp"
@@ -51,7 +52,9 @@ play::TelemetryOptions telemetry_from(const Arguments& arguments, const Scenario
 /// Writes the first play of the command as a trace.
 class PlayRecorder {
  public:
-  explicit PlayRecorder(std::optional<std::string> path) : path_(std::move(path)) {}
+  explicit PlayRecorder(std::optional<std::string> path) : path_(std::move(path)) {
+    if (path_) require_room_for_trace(*path_);
+  }
 
   void follow(const play::Play& game) {
     if (!path_ || whole_) return;

@@ -1,4 +1,7 @@
 
+#include <algorithm>
+
+#include "bench/input/project_paths.hpp"
 #include "bench/measure/validation.hpp"
 #include "bench/report/validation_report.hpp"
 #include "cli/conclude.hpp"
@@ -19,15 +22,19 @@ Exit run_validation(const Arguments& arguments, Console& console) {
   for (const std::string& folder : arguments.all("--cases")) folders.emplace_back(folder);
   Casebook book = read_casebook(folders);
   book.cases = choose_cases(std::move(book.cases), {.filter = arguments.value("--filter")});
-  ResultFolder folder = folder_from(arguments);
+  ResultFolder folder(out_path_from(arguments));
+  folder.require_room_for({"validate.csv", "validate.xml"});
 
   const Validation validation = validate(book, entrants, console);
 
   print_validation(validation, console);
-  folder.add("validate.csv", validation_csv(validation));
-  folder.add("validate.xml", validation_junit(validation));
-  folder.replace_all();
-  point_to_results(folder, console);
+  Validation shareable = validation;
+  for (Trial& trial : shareable.trials) trial.detail = without_outside_folders(trial.detail);
+  for (BrokenCase& broken : shareable.broken) broken.error = without_outside_folders(broken.error);
+  folder.add("validate.csv", validation_csv(shareable));
+  folder.add("validate.xml", validation_junit(shareable));
+  save_results(folder, std::ranges::any_of(validation.trials, [](const Trial& trial) { return trial.checks > 0; }),
+               console);
   return conclude(validation.findings(), console);
 }
 

@@ -1,8 +1,11 @@
 #include "bench/catalog/entrants.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "bench/catalog/plugin/label.hpp"
+#include "bench/catalog/plugin/recipe.hpp"
 #include "bench/input/names.hpp"
 #include "core/base/error.hpp"
 
@@ -45,6 +48,17 @@ std::vector<std::pair<std::string, ScheduleMaker>> schedules_for(const Scenario&
   return schedules;
 }
 
+/// Plug-ins in two folders outside the project may have one name.
+std::string unused_label(const Spelling& strategy, Sense sense, const std::vector<Entrant>& earlier) {
+  if (!plugin::is_path(strategy.name)) return strategy.text;
+  const std::string plain = plugin::label_of(strategy.text);
+  std::string label = plain;
+  const auto has_it = [&](const Entrant& entrant) { return entrant.sense == sense && entrant.strategy == label; };
+  for (int number = 2; std::ranges::any_of(earlier, has_it); ++number) label = plugin::numbered(plain, number);
+  plugin::remember_spelling(label, strategy.text);
+  return label;
+}
+
 }  // namespace
 
 bool names_strategies(const Selection& selection) {
@@ -70,12 +84,18 @@ std::vector<Entrant> choose_entrants(const Scenario& scenario, const Selection& 
   std::vector<Entrant> entrants;
   for (const Sense sense : {Sense::kSight, Sense::kHearing}) {
     for (const Spelling& strategy : strategies_for(sense, scenario, flags, fallback)) {
-      const Entrant entrant{.sense = sense, .strategy = strategy.text, .recipe = recipe_for(sense, strategy)};
+      Entrant entrant{.sense = sense,
+                      .strategy = unused_label(strategy, sense, entrants),
+                      .recipe = recipe_for(sense, strategy),
+                      .spelling = strategy.text};
       if (sense == Sense::kHearing || schedules.empty()) {
         entrants.push_back(entrant);
         continue;
       }
-      for (const auto& [text, make] : schedules) entrants.push_back({sense, strategy.text, text, entrant.recipe, make});
+      for (const auto& schedule : schedules) {
+        std::tie(entrant.schedule, entrant.make_schedule) = schedule;
+        entrants.push_back(entrant);
+      }
     }
   }
   if (entrants.empty()) throw Error("no strategy is left to run; name one after --sight or --hearing");

@@ -13,10 +13,11 @@ namespace sensebench {
 /// One strategy under one schedule: a row of the results.
 struct Entrant {
   Sense sense = Sense::kSight;
-  std::string strategy;  ///< As the user spelled it, and so is the schedule.
+  std::string strategy;  ///< As results name it. That is as it was typed, but for a plug-in's folder.
   std::string schedule = "every-tick";
   Recipe recipe;
   ScheduleMaker make_schedule = [](Pace /*pace*/) { return make_every_tick(); };
+  std::string spelling;  ///< The strategy as it was typed.
 };
 
 /// Whether it names any but `none`.

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "bench/input/project_paths.hpp"
 #include "bench/report/csv.hpp"
 #include "bench/report/escape.hpp"
 #include "bench/report/json.hpp"
@@ -34,11 +35,11 @@ std::vector<GatedRow> gated_rows(const GateOutcome& outcome) {
   for (const GateCheck& check : outcome.checks) {
     if (rows.empty() || rows.back().key != check.key) rows.push_back({.key = check.key});
     GatedRow& row = rows.back();
-    if (check.figure == kTimeFigure) row.times.push_back(&check);
+    if (check.threads) row.times.push_back(&check);
     if (check.verdict > row.verdict) row = {.key = row.key, .verdict = check.verdict, .times = row.times};
     if (check.verdict != row.verdict || check.message.empty()) continue;
     row.messages.push_back(check.message);
-    if (check.figure != kTimeFigure) row.figures.push_back(check.figure);
+    if (!check.threads) row.figures.push_back(check.figure);
   }
   return rows;
 }
@@ -69,6 +70,7 @@ std::vector<std::vector<Span>> gate_table(const GateOutcome& outcome) {
       std::vector<Span>& cells = table.emplace_back(start);
       const bool gated = time->verdict != GateVerdict::kShown;
       if (time->threads != 1U) cells[2].text += fmt::format(", {} threads", *time->threads);
+      if (time->figure == kWorstTickFigure) cells[2].text += ", worst tick";
       if (gated) cells[3] = verdict_span(time->verdict, {});
       std::string change = time->change ? signed_percent(*time->change) : "";
       if (time->interval) {
@@ -103,8 +105,18 @@ Span gate_conclusion(const GateOutcome& outcome) {
 }
 
 std::string times_footnote(const GateOutcome& outcome) {
-  const bool stored = std::ranges::count(outcome.checks, GateVerdict::kShown, &GateCheck::verdict) > 0;
+  const bool stored = std::ranges::any_of(
+      outcome.checks, [](const GateCheck& check) { return check.threads && check.verdict == GateVerdict::kShown; });
   return stored ? "Times from two runs are noisy, and never block; --paired and --against compare them." : "";
+}
+
+GateOutcome shareable_outcome(GateOutcome outcome) {
+  const auto shorten = [](std::string& text) { text = without_outside_folders(text); };
+  shorten(outcome.subject);
+  std::ranges::for_each(outcome.errors, shorten);
+  std::ranges::for_each(outcome.notes, shorten);
+  std::ranges::for_each(outcome.checks, shorten, &GateCheck::message);
+  return outcome;
 }
 
 std::string gate_csv(const GateOutcome& outcome) {
@@ -138,6 +150,7 @@ std::string gate_junit(const GateOutcome& outcome) {
 std::string gate_json(const GateOutcome& outcome) {
   nlohmann::ordered_json entries = nlohmann::ordered_json::array();
   for (const GateCheck& check : outcome.checks) {
+    if (check.unit.empty()) continue;
     const RowKey& key = check.key;
     const std::string threads = check.threads ? fmt::format("/threads:{}", *check.threads) : "";
     // A rate is a series of its own, as it cannot share an axis with the count.
@@ -158,7 +171,7 @@ Findings findings_of(const GateOutcome& outcome) {
   for (const GatedRow& row : gated_rows(outcome)) {
     if (row.verdict == GateVerdict::kWorse)
       (outcome.accepted ? findings.notes : findings.failures).push_back(row.message());
-    if (row.verdict == GateVerdict::kInconclusive) findings.doubts.push_back(row.message());
+    if (row.verdict == GateVerdict::kInconclusive && !outcome.accepted) findings.doubts.push_back(row.message());
   }
   return findings;
 }
@@ -174,7 +187,8 @@ void print_gate(const GateOutcome& outcome, Console& console) {
   console.line({gate_conclusion(outcome)});
 }
 
-std::string gate_markdown(const GateOutcome& outcome) {
+std::string gate_markdown(const GateOutcome& whole) {
+  const GateOutcome outcome = shareable_outcome(whole);
   std::string text = fmt::format("### sensebench gate\n\n**{}** {}.\n", gate_conclusion(outcome).text,
                                  escape_markdown(outcome.subject));
   const Findings findings = findings_of(outcome);
@@ -196,7 +210,8 @@ std::string gate_markdown(const GateOutcome& outcome) {
   return footnote.empty() ? text : fmt::format("{}\n{}\n", text, footnote);
 }
 
-void add_gate_files(const GateOutcome& outcome, ResultFolder& folder) {
+void add_gate_files(const GateOutcome& whole, ResultFolder& folder) {
+  const GateOutcome outcome = shareable_outcome(whole);
   folder.add("gate.csv", gate_csv(outcome));
   folder.add("gate.md", gate_markdown(outcome));
   folder.add("gate.xml", gate_junit(outcome));

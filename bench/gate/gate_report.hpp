@@ -15,9 +15,9 @@ Findings findings_of(const GateOutcome& outcome);
 void print_gate(const GateOutcome& outcome, Console& console);
 
 /// For a pull request or a job's summary.
-std::string gate_markdown(const GateOutcome& outcome);
+std::string gate_markdown(const GateOutcome& whole);
 
 /// gate.csv, gate.md, gate.xml (JUnit) and gate.json (github-action-benchmark's customSmallerIsBetter).
-void add_gate_files(const GateOutcome& outcome, ResultFolder& folder);
+void add_gate_files(const GateOutcome& whole, ResultFolder& folder);
 
 }  // namespace sensebench

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <numbers>
 
 namespace sensebench {
@@ -29,6 +30,23 @@ Interval interval_of_difference(std::span<const double> before, std::span<const 
   const double weight = 1 / static_cast<double>(before.size()) + 1 / static_cast<double>(after.size());
   const double margin = student_bound(degrees, risk) * std::sqrt(variance * weight);
   return {difference - margin, difference + margin};
+}
+
+Interval interval_of_paired_difference(std::span<const double> before, std::span<const double> after, double risk) {
+  std::vector<double> differences(before.size());
+  std::ranges::transform(after, before, differences.begin(), std::minus{});
+  const auto count = static_cast<double>(differences.size());
+  const double margin =
+      student_bound(differences.size() - 1, risk) * std::sqrt(squares_about_mean(differences) / (count - 1) / count);
+  return {mean_of(differences) - margin, mean_of(differences) + margin};
+}
+
+Interval interval_of_ratio(std::span<const double> before, std::span<const double> after, double risk) {
+  const double ratio = mean_of(after) / mean_of(before);
+  std::vector<double> predicted(before.size());
+  std::ranges::transform(before, predicted.begin(), [&](double value) { return ratio * value; });
+  const double margin = interval_of_paired_difference(predicted, after, risk).high / mean_of(before);
+  return {ratio - margin, ratio + margin};
 }
 
 }  // namespace sensebench

@@ -18,4 +18,10 @@ std::optional<Interval> interval_of_median(std::vector<double> values, double ri
 /// single value, which makes it a prediction interval. With no spread to go by, it is the bare difference.
 Interval interval_of_difference(std::span<const double> before, std::span<const double> after, double risk);
 
+/// Student's interval for the mean of `after[i] - before[i]`, of which there must be two at least.
+Interval interval_of_paired_difference(std::span<const double> before, std::span<const double> after, double risk);
+
+/// For the sum of `after` over the sum of `before`, from two or more pairs (the ratio estimator of survey sampling).
+Interval interval_of_ratio(std::span<const double> before, std::span<const double> after, double risk);
+
 }  // namespace sensebench

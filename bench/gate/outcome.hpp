@@ -22,11 +22,12 @@ constexpr std::string_view name_of(GateVerdict verdict) {
 }
 
 inline constexpr std::string_view kTimeFigure = "tick_ms_mean";
+inline constexpr std::string_view kWorstTickFigure = "tick_ms_max";
 
 /// One figure of one row, before and after.
 struct GateCheck {
   RowKey key;
-  std::optional<std::uint32_t> threads;  ///< For a time.
+  std::optional<std::uint32_t> threads;  ///< For a time, and for nothing else.
   std::string figure;
   std::string unit;
   double before = 0;

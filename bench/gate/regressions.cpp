@@ -1,249 +1,235 @@
 #include "bench/gate/regressions.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "bench/gate/inference.hpp"
+#include "bench/catalog/plugin/recipe.hpp"
+#include "bench/gate/figure_checks.hpp"
 #include "bench/gate/scenario_difference.hpp"
+#include "bench/measure/budget.hpp"
+#include "bench/measure/checks.hpp"
 #include "bench/report/numbers.hpp"
+#include "core/base/parallel.hpp"
 
 namespace sensebench {
 namespace {
 
-/// The chance of blocking a harmless edit is 5% in all. Most goes to what the rule perceives, where a changed level
-/// shows first, and each part is shared out among its figures.
-constexpr double kPerceptsRisk = 0.03;
-constexpr double kOtherRisk = 0.02;
-
-/// Reaction times are counted in steps of 10 microseconds, and a tick is over a hundred of those.
-constexpr double kSameSeconds = 1e-4;
-
-/// How the frames of the two sides relate.
-enum class Footing : std::uint8_t { kSame, kReshuffled, kOtherRecording };
-
-/// One figure of one row on both sides, with a value for each seed.
-struct Contrast {
-  const FigureSpec* spec;
-  const RowFigures* row;
-  Footing footing;
-  std::vector<double> before;
-  std::vector<double> after;
-
-  /// Whether a figure that is no worse cannot differ by chance.
-  bool certain() const {
-    return footing == Footing::kSame || (row->exact && spec->kind == FigureKind::kDefect && mean_of(before) == 0);
+/// What the command that made the row would fail it for, but for its time.
+std::vector<std::string> broken_promises(const RowFigures& figures, const Scenario& scenario,
+                                         const std::string& command) {
+  Row row = figures.row;
+  // Limits go by causes, so defects whose causes are lost count under one that nobody waives.
+  for (const Verdict verdict : {Verdict::kMissed, Verdict::kPhantom, Verdict::kWrongGrade}) {
+    if (row.score && !figures.has_causes) row.score->causes[{verdict, Cause::kNoSuchAgent}] = (*row.score)[verdict];
   }
-};
-
-std::optional<double> value_in(const Figures& figures, const FigureSpec& spec, bool as_rate) {
-  const auto value = figures.find(spec.name);
-  if (value == figures.end()) return std::nullopt;
-  const auto basis = figures.find(spec.per);
-  return as_rate && basis != figures.end() ? value->second / std::max(basis->second, 1.0) : value->second;
-}
-
-/// The seeds may have been played by another build than the row's. They give the spread, and the row its place.
-std::vector<double> values_of(const RowFigures& row, const FigureSpec& spec, Footing footing) {
-  const std::optional<double> own = value_in(row.figures, spec, footing != Footing::kSame);
-  if (!own) return {};
-  if (footing != Footing::kReshuffled || row.seeds.empty()) return {*own};
-  const double shift = *own - value_in(row.seeds.front(), spec, true).value_or(*own);
-  std::vector<double> values;
-  for (const Figures& seed : row.seeds) {
-    if (const std::optional<double> value = value_in(seed, spec, true)) values.push_back(*value + shift);
+  Findings findings;
+  (command == "judge" ? check_trace_row : check_row)(row, scenario, findings);
+  for (std::string& failure : findings.failures) {
+    if (failure.starts_with(row_name(row.key))) failure.replace(0, row_name(row.key).size(), "it");
   }
-  return values;
-}
+  if (command != "budget" || !figures.figures.contains("episodes")) return findings.failures;
 
-std::string figure_text(double value, bool as_rate) {
-  if (as_rate) return percent(value);
-  if (value >= 1000 || value == std::floor(value))
-    return with_commas(static_cast<std::uint64_t>(std::clamp(std::round(value), 0.0, 1e18)));
-  return fmt::format("{:.4g}", value);
-}
-
-std::string change_in_words(const Contrast& contrast, const GateCheck& check, bool as_rate) {
-  const FigureSpec& spec = *contrast.spec;
-  std::string text =
-      fmt::format("{} {} from {} to {}", spec.kind == FigureKind::kPercepts ? "what the rule perceives" : spec.name,
-                  check.after > check.before ? "rose" : "fell", figure_text(check.before, as_rate),
-                  figure_text(check.after, as_rate));
-  text += as_rate ? fmt::format(" of {}", spec.per) : fmt::format(" {}", spec.unit);
-  if (!check.change) return text;
-  text += fmt::format(" ({}", signed_percent(*check.change));
-  if (check.interval) {
-    text += fmt::format(", or {} to {} by the spread of {} seeds", signed_percent(check.interval->low),
-                        signed_percent(check.interval->high), check.samples);
+  Reactions reactions;
+  double others = figures.figures.at("episodes");
+  for (const Outcome outcome : kBadOutcomes) {
+    const double count = figures.figures.find(name_of(outcome))->second;
+    reactions.outcomes[static_cast<std::size_t>(outcome)] = static_cast<std::uint64_t>(std::min(count, 1e18));
+    others -= count;
   }
-  return text + ")";
+  reactions.outcomes[static_cast<std::size_t>(Outcome::kInTime)] =
+      static_cast<std::uint64_t>(std::clamp(others, 0.0, 1e18));
+  if (!holds_window(reactions, scenario.reaction)) {
+    findings.failures.push_back(
+        fmt::format("it breaks the window of {} to {} s", scenario.reaction.earliest_s, scenario.reaction.latest_s));
+  }
+  return findings.failures;
 }
 
-GateCheck check_contrast(const Contrast& contrast, double tolerance, double risk) {
-  const FigureSpec& spec = *contrast.spec;
-  const bool as_rate = contrast.footing != Footing::kSame && !spec.per.empty();
-  GateCheck check{.key = contrast.row->key,
-                  .figure = std::string(spec.name),
-                  .unit = as_rate ? fmt::format("share of {}", spec.per) : std::string(spec.unit),
-                  .before = mean_of(contrast.before),
-                  .after = mean_of(contrast.after),
-                  .samples = std::max(contrast.before.size(), contrast.after.size())};
-  const double rise = check.after - check.before;
-  const Interval rises =
-      contrast.certain() ? Interval{rise, rise} : interval_of_difference(contrast.before, contrast.after, risk);
-  if (check.before > 0 || rise == 0) check.change = rise == 0 ? 0 : rise / check.before;
-  if (check.before > 0 && rises.low < rises.high)
-    check.interval = {rises.low / check.before, rises.high / check.before};
-
-  const bool tolerant = !contrast.certain() || spec.kind == FigureKind::kWork || spec.kind == FigureKind::kPercepts;
-  // The last term keeps a rise of just the tolerance from failing on its rounding.
-  const double slack = (tolerant ? tolerance * check.before : 0) +
-                       (spec.kind == FigureKind::kDuration ? kSameSeconds : 1e-9 * check.before);
-  if (rises.low > slack) check.verdict = GateVerdict::kWorse;
-  // Guards who go blind are no improvement.
-  if (rises.high < -slack)
-    check.verdict = spec.kind == FigureKind::kPercepts ? GateVerdict::kWorse : GateVerdict::kBetter;
-  if (check.verdict != GateVerdict::kPassed) check.message = change_in_words(contrast, check, as_rate);
-  return check;
+/// Among the baseline's rows that the candidate lacks, the one whose place a new row takes.
+const Row* predecessor_of(const RowKey& key, std::span<const Row* const> gone) {
+  const auto likeness = [&](const Row* row) {
+    if (row->key.sense != key.sense || row->claim == Claim::kYardstick ||
+        plugin::is_path(row->key.strategy) != plugin::is_path(key.strategy))
+      return 0;
+    return 1 + (row->key.strategy == key.strategy ? 2 : 0) + (row->key.schedule == key.schedule ? 1 : 0);
+  };
+  const auto best = std::ranges::max_element(gone, {}, likeness);
+  return best == gone.end() || likeness(*best) == 0 ? nullptr : *best;
 }
 
-/// Walks the baseline, and gathers all that is to be compared before any verdict, as each depends on their number.
 class BaselineComparison {
  public:
-  BaselineComparison(const Snapshot& baseline, const Snapshot& candidate, const BaselineRules& rules)
-      : baseline_(baseline), candidate_(candidate), rules_(rules) {}
+  BaselineComparison(const Snapshot& baseline, const Snapshot& candidate, const BaselineRules& rules,
+                     const SceneReplayer& replayer)
+      : baseline_(baseline), candidate_(candidate), rules_(rules), replayer_(replayer) {}
 
-  GateOutcome run() {
-    for (const std::string& name : rules_.cases) add_case(*baseline_.find_case(name));
-    const auto by_chance = [&](bool percepts) {
-      return std::max(1.0, static_cast<double>(std::ranges::count_if(contrasts_, [&](const Contrast& each) {
-                        const bool varies = std::ranges::max(each.after) > 0;
-                        return !each.certain() && varies && (each.spec->kind == FigureKind::kPercepts) == percepts;
-                      })));
-    };
-    const double percepts_risk = kPerceptsRisk / by_chance(true);
-    // Only one end of these intervals can block.
-    const double other_risk = 2 * kOtherRisk / by_chance(false);
-    for (const auto& [before, after] : pairs_) {
-      for (const Contrast& each : contrasts_) {
-        if (each.row != after) continue;
-        const double risk = each.spec->kind == FigureKind::kPercepts ? percepts_risk : other_risk;
-        outcome_.checks.push_back(check_contrast(each, rules_.tolerance, risk));
+  void compare_case(const std::string& name) {
+    before_ = baseline_.find_case(name);
+    after_ = candidate_.find_case(name);
+    if (before_ != nullptr && before_->heats.empty()) before_ = nullptr;
+    if (after_ == nullptr || after_->heats.empty()) return report_missing("the case " + name);
+    if (before_ != nullptr) {
+      const std::string why = scenario_difference(*before_, *after_, rules_.level_renamed);
+      if (!why.empty()) return report_other_scenario(why);
+      for (const Heat& heat : before_->heats) {
+        if (find_heat(*after_, heat) == nullptr)
+          report_missing(fmt::format("{} with {}", name, counted(heat.agents, "agent")));
       }
-      show_times(*before, *after);
     }
-    note_new_rows();
-    return outcome_;
+    for (const Heat& heat : after_->heats) compare_heat(before_ != nullptr ? find_heat(*before_, heat) : nullptr, heat);
   }
+
+  GateOutcome finish() { return std::move(outcome_); }
 
  private:
-  void add_case(const CaseResult& before) {
-    const CaseResult* after = candidate_.find_case(before.name);
-    if (after == nullptr || after->heats.empty()) return report_missing("the case " + before.name);
-    if (const std::string why = scenario_difference(before, *after, rules_.level_renamed); !why.empty()) {
-      return report_other_scenario(before.name, why);
-    }
-    for (const Heat& heat : before.heats) {
-      const Heat* now = find_heat(*after, heat);
-      if (now == nullptr) {
-        report_missing(fmt::format("{} with {}", before.name, counted(heat.agents, "agent")));
-      } else if (heat.trace_hash != now->trace_hash && baseline_.record.command != "judge") {
-        report_other_scenario(before.name, "it plays another trace");
-      } else {
-        add_heat(before.name, heat, *now);
+  /// `before` is null for a new heat.
+  void compare_heat(const Heat* before, const Heat& after) {
+    if (before != nullptr && before->trace_hash != after.trace_hash && baseline_.record.command != "judge")
+      return report_other_scenario("it plays another trace");
+    std::vector<RowPair> pairs = before != nullptr ? pair_rows(*before, after) : std::vector<RowPair>{};
+    if (!pairs.empty()) check_figures(*before, after, pairs);
+
+    const Scenario scenario = read_scenario(after_->settings);
+    for (const Row& row : after.rows) {
+      const RowFigures& figures = candidate_.rows.at(row.key);
+      const auto found = std::ranges::find(pairs, &figures, &RowPair::after);
+      RowPair pair = found != pairs.end() ? std::move(*found) : RowPair{.after = &figures};
+      check_promises(pair, scenario);
+      if (pair.before != nullptr) show_times(pair);
+      for (GateCheck& check : pair.checks) {
+        check.key = row.key;
+        outcome_.checks.push_back(std::move(check));
       }
     }
   }
 
-  void add_heat(const std::string& case_name, const Heat& before, const Heat& after) {
-    const bool edited = is_edited(before, after);
-    if (edited) {
-      outcome_.notes.push_back(fmt::format("{} ({}): {} has been edited, so {}", case_name,
-                                           counted(before.agents, "agent"), after.level,
-                                           before.crowd > 0 ? "rates over several seeds are compared"
-                                                            : "the same agents are compared on the new geometry"));
-    }
+  std::vector<RowPair> pair_rows(const Heat& before, const Heat& after) {
+    std::vector<RowPair> pairs;
     std::set<std::string> senses;
+    const auto add_pair = [&](const Row& old_row, const Row& new_row, bool replaces) {
+      const RowFigures& old_figures = baseline_.rows.at(old_row.key);
+      const RowFigures& new_figures = candidate_.rows.at(new_row.key);
+      const bool judged = old_figures.row.score.has_value();
+      if (judged != new_figures.row.score.has_value()) return false;
+      pairs.push_back({&old_figures, &new_figures, judged && senses.insert(old_row.key.sense).second, replaces});
+      return true;
+    };
+    const auto is_paired = [&](const Row& row) {
+      return std::ranges::count(pairs, &candidate_.rows.at(row.key), &RowPair::after) > 0;
+    };
+
+    std::vector<const Row*> gone;
     for (const Row& row : before.rows) {
-      const RowFigures& old_row = *baseline_.find_row(row.key);
-      const RowFigures* new_row = candidate_.find_row(row.key);
-      if (new_row == nullptr || new_row->figures.contains("expected") != old_row.figures.contains("expected")) {
-        report_missing(fmt::format("the {} row of {}", row.key.sense, row_name(row.key)));
+      const Row* same = find_row(after, row.key);
+      if (same == nullptr || is_paired(*same) || !add_pair(row, *same, false)) gone.push_back(&row);
+    }
+    // A scenario that names other strategies than it did is held to what it had.
+    std::vector<const Row*> missing = gone;
+    for (const Row& row : after.rows) {
+      const Row* old_row =
+          names_other_strategies(*before_, *after_) && !is_paired(row) ? predecessor_of(row.key, gone) : nullptr;
+      if (old_row == nullptr || !add_pair(*old_row, row, true)) continue;
+      std::erase(missing, old_row);
+      outcome_.notes.push_back(fmt::format("{} is held to the figures of {}, whose place it takes", row_name(row.key),
+                                           entrant_name(old_row->key)));
+    }
+    for (const Row* row : missing) report_missing(fmt::format("the {} row of {}", row->key.sense, row_name(row->key)));
+    return pairs;
+  }
+
+  void check_figures(const Heat& before, const Heat& after, std::span<RowPair> pairs) {
+    const bool edited = has_other_geometry(before, after) || is_restaged(before_->settings, after_->settings);
+    if (edited && baseline_.record.command != "judge") {
+      const std::string how =
+          check_across_edit({before_->settings, before}, {after_->settings, after}, pairs, rules_, replayer_);
+      outcome_.notes.push_back(fmt::format("{} ({}): {} has been edited; {}", after_->name,
+                                           counted(before.agents, "agent"), after.level, how));
+      return;
+    }
+    for (RowPair& pair : pairs) {
+      const std::optional<Score>& old_score = pair.before->row.score;
+      const bool other_play = (edited || before.trace_hash != after.trace_hash) && old_score &&
+                              old_score->expected != pair.after->row.score->expected;
+      // An engine's agents act on what they sense, so no two of its recordings need be of the same frames.
+      pair.checks =
+          other_play ? check_recordings(pair, rules_.tolerance) : check_counts(pair, *pair.after, rules_.tolerance);
+    }
+  }
+
+  /// A row is held to its claim, its limits and its window, unless the baseline's broke as many.
+  void check_promises(RowPair& pair, const Scenario& scenario) {
+    const std::string& command = baseline_.record.command;
+    const Row& row = pair.after->row;
+    const std::vector<std::string> broken = broken_promises(*pair.after, scenario, command);
+    GateCheck check{.figure = "promises", .unit = "broken", .after = static_cast<double>(broken.size())};
+    if (pair.before != nullptr && !broken.empty())
+      check.before =
+          static_cast<double>(broken_promises(*pair.before, read_scenario(before_->settings), command).size());
+    if (check.after > check.before) {
+      check.verdict = GateVerdict::kWorse;
+      check.message = fmt::format("{}", fmt::join(broken, "; "));
+    } else if (pair.before != nullptr) {
+      return;
+    } else if (row.score && (row.claim == Claim::kExact || command == "judge" || is_limited(row.key, scenario))) {
+      outcome_.notes.push_back(
+          fmt::format("{} is new, so it is held only to its claim and its limits", row_name(row.key)));
+    } else {
+      check.verdict = GateVerdict::kInconclusive;
+      check.message = "it is new, with no baseline, claim or limit to hold it to; add it with --update";
+    }
+    pair.checks.push_back(std::move(check));
+  }
+
+  void show_times(RowPair& pair) {
+    for (const auto& [threads, old_ms] : pair.before->tick_ms) {
+      if (!pair.after->tick_ms.contains(threads)) {
+        // The baseline may be from a machine with more cores.
+        if (threads <= Workers::cores())
+          report_missing(fmt::format("{} on {} threads", row_name(pair.before->row.key), threads));
         continue;
       }
-      const bool judged = old_row.figures.contains("expected");
-      Footing footing = edited && before.crowd > 0 ? Footing::kReshuffled : Footing::kSame;
-      // An engine that replays the same play makes another trace as soon as its sensor answers otherwise.
-      if (before.trace_hash != after.trace_hash && judged &&
-          old_row.figures.at("expected") != new_row->figures.at("expected")) {
-        footing = Footing::kOtherRecording;
-      }
-      const bool first_of_sense = judged && senses.insert(row.key.sense).second;
-      add_row(old_row, *new_row, footing, first_of_sense && footing != Footing::kOtherRecording);
+      const double new_ms = pair.after->tick_ms.at(threads);
+      pair.checks.push_back({.threads = threads,
+                             .figure = std::string(kTimeFigure),
+                             .unit = "ms",
+                             .before = old_ms,
+                             .after = new_ms,
+                             .change = old_ms > 0 ? std::optional(new_ms / old_ms - 1) : std::nullopt,
+                             .verdict = GateVerdict::kShown});
     }
-  }
-
-  void add_row(const RowFigures& before, const RowFigures& after, Footing footing, bool with_percepts) {
-    pairs_.emplace_back(&before, &after);
-    for (const FigureSpec& spec : gated_figures()) {
-      if (spec.kind == FigureKind::kBasis || (spec.kind == FigureKind::kPercepts && !with_percepts)) continue;
-      if (spec.name == "glimpse" && !before.exact && !after.exact) continue;
-      const Contrast contrast{&spec, &after, footing, values_of(before, spec, footing),
-                              values_of(after, spec, footing)};
-      if (!contrast.before.empty() && !contrast.after.empty()) contrasts_.push_back(contrast);
-    }
-  }
-
-  void show_times(const RowFigures& before, const RowFigures& after) {
-    for (const auto& [threads, old_ms] : before.tick_ms) {
-      if (!after.tick_ms.contains(threads)) {
-        report_missing(fmt::format("{} on {} threads", row_name(before.key), threads));
-        continue;
-      }
-      const double new_ms = after.tick_ms.at(threads);
-      outcome_.checks.push_back({.key = after.key,
-                                 .threads = threads,
-                                 .figure = std::string(kTimeFigure),
-                                 .unit = "ms",
-                                 .before = old_ms,
-                                 .after = new_ms,
-                                 .change = old_ms > 0 ? std::optional(new_ms / old_ms - 1) : std::nullopt,
-                                 .verdict = GateVerdict::kShown});
-    }
-  }
-
-  void note_new_rows() {
-    const auto is_new = [&](const RowFigures& row) { return baseline_.find_row(row.key) == nullptr; };
-    const auto count = std::ranges::count_if(candidate_.rows, is_new);
-    if (count == 0) return;
-    const std::string first = row_name(std::ranges::find_if(candidate_.rows, is_new)->key);
-    outcome_.notes.push_back(count == 1
-                                 ? fmt::format("{} is new, and has no baseline", first)
-                                 : fmt::format("{} rows are new, and have no baseline; the first is {}", count, first));
   }
 
   void report_missing(const std::string& what) {
     outcome_.errors.push_back(fmt::format("{} is in {} and not in {}", what, baseline_.name, candidate_.name));
   }
-  void report_other_scenario(const std::string& case_name, const std::string& why) {
-    outcome_.errors.push_back(fmt::format("{} is another scenario than in {}: {}", case_name, baseline_.name, why));
+
+  void report_other_scenario(const std::string& why) {
+    outcome_.errors.push_back(fmt::format("{} is another scenario than in {}: {}", after_->name, baseline_.name, why));
   }
 
   const Snapshot& baseline_;
   const Snapshot& candidate_;
   const BaselineRules& rules_;
-  std::vector<std::pair<const RowFigures*, const RowFigures*>> pairs_;
-  std::vector<Contrast> contrasts_;
+  const SceneReplayer& replayer_;
+  const CaseResult* before_ = nullptr;  ///< The case at hand; null if it is new.
+  const CaseResult* after_ = nullptr;
   GateOutcome outcome_;
 };
 
 }  // namespace
 
-GateOutcome compare_with_baseline(const Snapshot& baseline, const Snapshot& candidate, const BaselineRules& rules) {
-  return BaselineComparison(baseline, candidate, rules).run();
+GateOutcome compare_with_baseline(const Snapshot& baseline, const Snapshot& candidate,
+                                  std::span<const std::string> cases, const BaselineRules& rules,
+                                  const SceneReplayer& replayer) {
+  BaselineComparison comparison(baseline, candidate, rules, replayer);
+  for (const std::string& name : cases) comparison.compare_case(name);
+  return comparison.finish();
 }
 
 }  // namespace sensebench

@@ -1,138 +1,162 @@
 #include "bench/gate/replay.hpp"
 
 #include <algorithm>
-#include <utility>
-#include <vector>
+#include <iterator>
+#include <memory>
 
 #include <fmt/format.h>
 
+#include "bench/catalog/plugin/label.hpp"
 #include "bench/catalog/plugin/recipe.hpp"
+#include "bench/gate/scenario_difference.hpp"
+#include "bench/input/user_cache.hpp"
 #include "bench/measure/budget.hpp"
 #include "bench/measure/cases.hpp"
 #include "bench/measure/checks.hpp"
 #include "bench/measure/comparison.hpp"
 #include "bench/measure/trace_heat.hpp"
-#include "bench/report/csv.hpp"
-#include "bench/report/each_row.hpp"
-#include "bench/report/numbers.hpp"
 #include "bench/report/provenance.hpp"
+#include "bench/world/scene_file.hpp"
+#include "bench/world/stage.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
 
-Selection with_recorded_rows(Selection selection, const Heat& heat) {
-  for (const Row& row : heat.rows) {
-    if (row.key.sense == "decision") {
-      throw Error(
-          fmt::format("{} is a decider, and the gate reruns only sight and hearing; give it the results of `run "
-                      "--decide` after --candidate",
-                      row.key.strategy));
-    }
-    std::vector<Spelling>& named = row.key.sense == "sight" ? selection.sight : selection.hearing;
-    const Spelling recorded = Spelling::parse(row.key.strategy, "run.json");
-    const auto is_namesake = [&](const Spelling& given) {
-      return without_folder(given.text) == without_folder(recorded.text);
+using SpellingList = std::vector<Spelling> Selection::*;
+
+SpellingList list_of_row(const RowKey& key) { return key.sense == "sight" ? &Selection::sight : &Selection::hearing; }
+
+/// What runs the row's strategy again. For a plug-in, that is each flag that names a file of its name.
+std::vector<Spelling> spellings_of_row(const RowKey& key, const Selection& flags) {
+  if (key.sense == "decision") {
+    throw Error(
+        fmt::format("{} is a decider, and the gate reruns only sight and hearing; give it the results of `run "
+                    "--decide` after --candidate",
+                    key.strategy));
+  }
+  const Spelling recorded = Spelling::parse(key.strategy, "run.json");
+  if (!plugin::is_path(recorded.name)) return {recorded};
+  std::vector<Spelling> named;
+  std::ranges::copy_if(flags.*list_of_row(key), std::back_inserter(named), [&](const Spelling& given) {
+    return plugin::file_and_options(given.text) == plugin::file_and_options(recorded.text);
+  });
+  if (!named.empty()) return named;
+  throw Error(fmt::format("{0} is a plug-in, and results never run code by themselves; name it again with --{1} {0}",
+                          recorded.text, key.sense));
+}
+
+void add_row_to(Selection& selection, const RowKey& key, const Selection& flags) {
+  std::ranges::copy(spellings_of_row(key, flags), std::back_inserter(selection.*list_of_row(key)));
+  if (key.sense == "sight") selection.schedules.push_back(Spelling::parse(key.schedule, "run.json"));
+}
+
+Selection selection_to_rerun(const Scenario& scenario, const CaseResult& recorded, const RerunOptions& options,
+                             Listing fallback) {
+  Selection rows;
+  for (const Heat& heat : recorded.heats) {
+    for (const Row& row : heat.rows) add_row_to(rows, row.key, options.flags);
+  }
+  const Selection then = read_scenario(recorded.settings).selection;
+  const Selection& now = scenario.selection;
+  const bool flags_name_strategies = !options.flags.sight.empty() || !options.flags.hearing.empty();
+
+  Selection chosen = options.flags;
+  for (const SpellingList list : {&Selection::sight, &Selection::hearing, &Selection::schedules}) {
+    const auto add = [&](const std::vector<Spelling>& more) {
+      std::ranges::copy(more, std::back_inserter(chosen.*list));
     };
-    if (!plugin::is_path(recorded.name)) {
-      named.push_back(recorded);
-    } else if (std::ranges::none_of(named, is_namesake)) {
-      throw Error(
-          fmt::format("{0} is a plug-in, and results never run code by themselves; name it again with --{1} {0}",
-                      recorded.text, row.key.sense));
-    }
-    if (row.key.sense == "sight") selection.schedules.push_back(Spelling::parse(row.key.schedule, "run.json"));
-  }
-  return selection;
-}
-
-Selection selection_to_replay(const Scenario& scenario, const CaseResult* recorded, Selection flags) {
-  if (recorded == nullptr) return flags;
-  if (flags.sight.empty() && flags.hearing.empty()) {
-    flags.sight = scenario.selection.sight;
-    flags.hearing = scenario.selection.hearing;
-  }
-  if (flags.schedules.empty()) flags.schedules = scenario.selection.schedules;
-  for (const Heat& heat : recorded->heats) flags = with_recorded_rows(std::move(flags), heat);
-  return flags;
-}
-
-void add_seed_lines(Csv& csv, const CaseResult& result, const Heat& heat, std::uint32_t seeds, const Selection& flags,
-                    Monitor& monitor) {
-  Scenario scenario = read_scenario(result.settings);
-  scenario.agents = {heat.crowd};
-  scenario.threads = {1};
-  scenario.repetitions = 1;
-  scenario.evict_mb = 0;
-  scenario.limits.clear();
-  const ComparisonOptions options{.selection = with_recorded_rows(flags, heat), .judging = {.exposure = false}};
-  for (std::uint32_t seed = 0; seed < seeds; ++seed, ++scenario.seed) {
-    Findings findings;
-    Results played{.cases = {{.heats = compare_strategies(result.name, scenario, options, findings, monitor)}}};
-    const Heat& now = played.cases.front().heats.front();
-    if (now.level_hash != heat.level_hash) {
-      throw Error(fmt::format("{} has changed since those results were made", heat.level));
-    }
-    // A seed in which nobody perceives anyone is a sample like any other, but a strategy that broke down leaves none.
-    if (std::ranges::any_of(now.rows, [](const Row& row) { return row.timings.empty(); })) {
-      throw Error(fmt::format("with seed {}: {}", scenario.seed, findings.errors.front()));
-    }
-    const Snapshot snapshot = snapshot_of(played);
-    for (const Row& row : heat.rows) {
-      const RowFigures* found = snapshot.find_row(row.key);
-      if (found == nullptr) throw Error(fmt::format("{} cannot be played again", row_name(row.key)));
-      std::vector<Cell> cells{hash_text(heat.level_hash), scenario.seed};
-      for (const FigureSpec& spec : gated_figures()) {
-        const auto figure = found->figures.find(spec.name);
-        cells.push_back(figure == found->figures.end() ? Cell() : Cell(figure->second));
-      }
-      csv.add(row.key, cells);
+    const auto label = [](const Spelling& spelling) { return plugin::label_of(spelling.text); };
+    const bool of_schedules = list == &Selection::schedules;
+    const bool changed =
+        (options.from_scenario || !(now.*list).empty()) && !std::ranges::equal(then.*list, now.*list, {}, label, label);
+    const bool overridden = of_schedules ? !options.flags.schedules.empty() : flags_name_strategies;
+    if (changed || !overridden) add(now.*list);
+    if (!changed) {
+      add(rows.*list);
+    } else if (!of_schedules && !names_strategies(now) && (now.*list).empty()) {
+      add(listed_strategies(list == &Selection::sight ? Sense::kSight : Sense::kHearing, fallback));
     }
   }
+  return chosen;
 }
 
 }  // namespace
 
-Results replay_cases(std::span<const Case> cases, const Results& recorded, const Selection& flags,
-                     const std::string& folder, Monitor& monitor) {
-  const bool budget = recorded.command == "budget";
-  BudgetCheck budgets(folder, provenance().cpu);
+Results rerun_cases(std::span<const Case> cases, const RerunOptions& options, Monitor& monitor) {
+  const bool budget = options.command == "budget";
+  BudgetCheck budgets(options.folder, provenance().cpu);
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
-    if (recorded.command == "judge") {
+    if (options.command == "judge") {
       if (!scenario.trace) throw Error("the baseline is of a trace; name one after --trace");
       const Heat& heat = result.heats.emplace_back(judge_trace(result.name, scenario, std::nullopt, {}, monitor));
       for (const Row& row : heat.rows) check_trace_row(row, scenario, findings);
       return;
     }
-    const auto known = std::ranges::find(recorded.cases, result.name, &CaseResult::name);
-    const ComparisonOptions options{
-        .selection = selection_to_replay(scenario, known == recorded.cases.end() ? nullptr : &*known, flags),
-        .fallback = budget ? Listing::kBest : Listing::kDefault};
-    result.heats = compare_strategies(result.name, scenario, options, findings, monitor);
+    ComparisonOptions comparison{.selection = options.flags, .fallback = budget ? Listing::kBest : Listing::kDefault};
+    if (const CaseResult* recorded = options.baseline != nullptr ? options.baseline->find_case(result.name) : nullptr)
+      comparison.selection = selection_to_rerun(scenario, *recorded, options, comparison.fallback);
+    result.heats = compare_strategies(result.name, scenario, comparison, findings, monitor);
     if (!budget) return;
     for (Heat& heat : result.heats) {
       for (Row& row : heat.rows) budgets.check_window(row, scenario, heat.tick_s, findings);
     }
   });
-  results.command = recorded.command;
+  results.command = options.command;
   return results;
 }
 
-void add_seeds(Snapshot& snapshot, const HeatFilter& wanted, std::uint32_t seeds, const Selection& flags,
-               Monitor& monitor) {
-  std::vector<std::string> columns{"level_hash", "seed"};
-  for (const FigureSpec& spec : gated_figures()) columns.emplace_back(spec.name);
-  Csv csv = Csv::keyed(columns);
-  bool any = false;
-  for_each_heat(snapshot.record, [&](const CaseResult& result, const Heat& heat) {
-    if (heat.crowd == 0 || !wanted(result, heat)) return;
-    add_seed_lines(csv, result, heat, seeds, flags, monitor);
-    any = true;
-  });
-  if (!any) return;
-  FileSet files = snapshot.files;
-  files[kSeedsFile] = csv.text();
-  snapshot = make_snapshot(snapshot.name, snapshot.record, std::move(files));
+std::vector<std::vector<RowFigures>> SceneReplayer::play(const Setting& settings, const Heat& heat,
+                                                         std::span<const RowKey> rows, std::uint32_t seeds) const {
+  Scenario scenario = read_scenario(settings);
+  scenario.agents = {heat.crowd};
+  scenario.threads = {1};
+  scenario.repetitions = 1;
+  scenario.evict_mb = 0;
+  scenario.selection = {};
+  const std::optional<std::string> bytes = scene_file(scenario, heat);
+  const std::optional<SceneGeometry> geometry = bytes ? unpack_scene(*bytes) : std::nullopt;
+  if (!geometry && has_geometry_in_files(scenario.level))
+    throw Error(fmt::format("there is no copy of {} as it was", heat.level));
+
+  ComparisonOptions options{.judging = {.exposure = false}, .geometry = geometry ? &*geometry : nullptr};
+  for (const RowKey& key : rows) add_row_to(options.selection, key, flags_);
+  std::vector<std::vector<RowFigures>> figures(rows.size());
+  for (std::uint32_t seed = 0; seed < seeds; ++seed, ++scenario.seed) {
+    Findings findings;
+    const Results played{
+        .cases = {{.heats = compare_strategies(rows.front().case_name, scenario, options, findings, monitor_)}}};
+    const Heat& now = played.cases.front().heats.front();
+    if (has_other_geometry(heat, now)) throw Error(fmt::format("this build makes {} otherwise", heat.level));
+    // A seed in which nobody perceives anyone is a sample like any other, but a strategy that broke down leaves none.
+    if (std::ranges::any_of(now.rows, [](const Row& row) { return row.timings.empty(); }))
+      throw StrategyFailure(fmt::format("with seed {}: {}", scenario.seed, findings.errors.front()));
+    const Snapshot snapshot = snapshot_of(played);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Row* row = find_row(now, rows[i]);
+      if (row == nullptr) throw Error(fmt::format("{} cannot be played again", row_name(rows[i])));
+      figures[i].push_back(snapshot.rows.at(row->key));
+    }
+  }
+  return figures;
+}
+
+std::optional<std::string> SceneReplayer::scene_file(const Scenario& scenario, const Heat& heat) const {
+  if (!has_geometry_in_files(scenario.level)) return std::nullopt;
+  const std::string name = scene_file_name(heat.level_hash, heat.navmesh_hash);
+  for (const Snapshot* folder : folders_) {
+    if (folder->files.contains(name) && unpack_scene(folder->files.at(name))) return folder->files.at(name);
+  }
+  if (std::optional<std::string> cached = read_cached(name); cached && unpack_scene(*cached)) return cached;
+  try {
+    Monitor silent;
+    const std::unique_ptr<World> world = build_world(scenario, heat.crowd, has_navmesh(heat), silent);
+    if (scene_file_name(hash_of(world->level()), hash_of(world->navmesh())) == name)
+      return pack_scene(world->level(), world->navmesh());
+  } catch (const Error&) {
+    return std::nullopt;  // The level's file is gone, or no longer loads.
+  }
+  return std::nullopt;
 }
 
 }  // namespace sensebench

@@ -1,30 +1,53 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "bench/gate/snapshot.hpp"
 #include "bench/input/monitor.hpp"
 #include "bench/input/scenario.hpp"
 #include "bench/input/suite.hpp"
 
-// Running again what a result folder describes.
+// Running again what a result folder describes. A record cannot run code: a plug-in of its rows that is not among the
+// flags is an Error.
 
 namespace sensebench {
 
-/// Runs each case with the strategies and schedules that it has in `recorded`, and those of `flags` besides. A record
-/// cannot run code: a plug-in that is not among the flags is an Error. `folder` is where the results will be,
-/// as a word for a shell.
-Results replay_cases(std::span<const Case> cases, const Results& recorded, const Selection& flags,
-                     const std::string& folder, Monitor& monitor);
+struct RerunOptions {
+  std::string command = "run";         ///< The one that made the baseline.
+  const Snapshot* baseline = nullptr;  ///< Whose rows are to run again, if any are.
+  bool from_scenario = false;          ///< The cases are those of a file as it is today, and not the baseline's own.
+  Selection flags;
+  std::string folder;  ///< Where the results will be, as a word for a shell.
+};
 
-using HeatFilter = std::function<bool(const CaseResult&, const Heat&)>;
+/// Runs each case with the strategies and schedules of the flags, and with those that it has in the baseline. Where the
+/// scenario's `[run]` has changed since, what it names now takes the place of those.
+Results rerun_cases(std::span<const Case> cases, const RerunOptions& options, Monitor& monitor);
 
-/// Plays each wanted heat that has a crowd with so many seeds, and adds their figures to the snapshot as seeds.csv.
-/// Throws an Error if its level is no longer what it was.
-void add_seeds(Snapshot& snapshot, const HeatFilter& wanted, std::uint32_t seeds, const Selection& flags,
-               Monitor& monitor);
+/// Plays today's code in the scene of a stored heat: its level as it was, with its crowd, its routes and its lamps.
+class SceneReplayer {
+ public:
+  /// Scene files are looked for among the files of `folders`, and then in the user's cache.
+  SceneReplayer(std::vector<const Snapshot*> folders, Selection flags, Monitor& monitor)
+      : folders_(std::move(folders)), flags_(std::move(flags)), monitor_(monitor) {}
+
+  /// For each of `rows`, its figures under each of `seeds` seeds, from the scene's own on. Throws an Error if the scene
+  /// cannot be had as it was.
+  std::vector<std::vector<RowFigures>> play(const Setting& settings, const Heat& heat, std::span<const RowKey> rows,
+                                            std::uint32_t seeds) const;
+
+  /// The heat's scene file, if it needs one and one is to be had.
+  std::optional<std::string> scene_file(const Scenario& scenario, const Heat& heat) const;
+
+ private:
+  std::vector<const Snapshot*> folders_;
+  Selection flags_;
+  Monitor& monitor_;
+};
 
 }  // namespace sensebench

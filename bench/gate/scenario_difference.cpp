@@ -1,11 +1,14 @@
 #include "bench/gate/scenario_difference.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <span>
 
 #include <fmt/format.h>
 
 #include "bench/input/names.hpp"
+#include "bench/world/stage.hpp"
 
 namespace sensebench {
 namespace {
@@ -25,6 +28,17 @@ void flatten_setting(const Setting& setting, const std::string& path, FlatSettin
   }
 }
 
+/// What a level designer puts into a level besides its geometry.
+constexpr std::array kStagingKeys{"place", "light", "doors"};
+
+FlatSettings flat_keys(const Setting& settings, std::span<const char* const> keys) {
+  FlatSettings flat;
+  for (const char* key : keys) {
+    if (const Setting* setting = settings.find(key)) flatten_setting(*setting, key, flat);
+  }
+  return flat;
+}
+
 FlatSettings defining_settings(Setting settings) {
   // These say which rows there are, how they are timed and what is asked of them.
   for (const char* key :
@@ -33,9 +47,12 @@ FlatSettings defining_settings(Setting settings) {
   }
   if (Setting* reaction = settings.find("reaction")) reaction->erase("allow");
   // These are edits of the level or another recording, which show in the hashes.
-  for (const char* key : {"level", "navmesh", "solids", "bake", "clip", "exclude", "glass", "curtains"}) {
+  for (const char* key :
+       {"level", "navmesh", "solids", "bake", "clip", "exclude", "glass", "curtains", "include", "encoding",
+        "outside_buffers", "scale", "up", "flip", "navmesh_scale", "navmesh_up", "navmesh_flip"}) {
     settings.erase(key);
   }
+  for (const char* key : kStagingKeys) settings.erase(key);
   if (Setting* trace = settings.find("trace")) trace->erase("file");
   FlatSettings flat;
   flatten_setting(settings, "", flat);
@@ -61,8 +78,21 @@ std::string scenario_difference(const CaseResult& before, const CaseResult& afte
   return "";
 }
 
-bool is_edited(const Heat& before, const Heat& after) {
-  return before.level_hash != after.level_hash || before.navmesh_hash != after.navmesh_hash;
+bool is_restaged(const Setting& before, const Setting& after) {
+  return flat_keys(before, kStagingKeys) != flat_keys(after, kStagingKeys);
+}
+
+bool names_other_strategies(const CaseResult& before, const CaseResult& after) {
+  constexpr std::array kKeys{"run"};
+  return flat_keys(before.settings, kKeys) != flat_keys(after.settings, kKeys);
+}
+
+bool has_navmesh(const Heat& heat) { return heat.navmesh_hash != hash_of(NavMesh{}); }
+
+bool has_other_geometry(const Heat& before, const Heat& after) {
+  // Placed agents who only see need no navmesh.
+  return before.level_hash != after.level_hash ||
+         (before.navmesh_hash != after.navmesh_hash && has_navmesh(before) && has_navmesh(after));
 }
 
 const Heat* find_heat(const CaseResult& result, const Heat& heat) {

@@ -8,11 +8,17 @@
 
 namespace sensebench {
 
-/// Why two cases cannot be compared, or empty if they differ only in their level's geometry or in how they were run.
+/// Why two cases cannot be compared, or empty if they differ only by an edit of their level or in how they were run.
 std::string scenario_difference(const CaseResult& before, const CaseResult& after, bool level_renamed);
 
-/// Whether the geometry differs, which puts every agent of a crowd somewhere else.
-bool is_edited(const Heat& before, const Heat& after);
+/// Whether the placed agents, the lights or the doors differ.
+bool is_restaged(const Setting& before, const Setting& after);
+
+/// Whether their `[run]` tables differ.
+bool names_other_strategies(const CaseResult& before, const CaseResult& after);
+
+bool has_navmesh(const Heat& heat);
+bool has_other_geometry(const Heat& before, const Heat& after);
 
 /// The case's heat with the same crowd as `heat`, or null.
 const Heat* find_heat(const CaseResult& result, const Heat& heat);

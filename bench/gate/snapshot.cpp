@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/catalog/plugin/label.hpp"
 #include "bench/input/files.hpp"
 #include "bench/report/budget_report.hpp"
 #include "bench/report/each_row.hpp"
@@ -15,50 +16,109 @@
 #include "bench/report/result_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/report/sheet.hpp"
+#include "bench/world/scene_file.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
 
+[[noreturn]] void reject_snapshot_file(const std::string& file, const std::string& fault) {
+  throw Error(fmt::format("{} {}; restore the file, or make the results again", file, fault));
+}
+
+std::uint64_t count_in(const Sheet& sheet, const Sheet::Line& line, std::string_view column) {
+  return static_cast<std::uint64_t>(std::min(sheet.number(line, column).value_or(0), 1e18));
+}
+
 /// The work and the reactions stand in a line for each number of threads. They ought to agree; the highest counts.
-void read_line_into(RowFigures& row, const Sheet& sheet, const Sheet::Line& line, std::string_view file) {
+void read_figures(const Sheet& sheet, const Sheet::Line& line, std::string_view file, RowFigures& row) {
   for (const FigureSpec& spec : gated_figures()) {
     if (spec.file != file) continue;
     if (const std::optional<double> value = sheet.number(line, spec.name)) {
       double& figure = row.figures[std::string(spec.name)];
       figure = std::max(figure, *value);
     } else if (spec.kind != FigureKind::kDuration) {
-      throw Error(fmt::format("{} has no {} for {}; restore the file, or make the results again", sheet.name, spec.name,
-                              row_name(row.key)));
+      reject_snapshot_file(sheet.name, fmt::format("has no {} for {}", spec.name, row_name(row.row.key)));
     }
   }
 }
 
-/// Returns whether the sheet has the row.
-bool read_row_from(const Sheet& sheet, std::string_view file, RowFigures& row) {
-  std::set<std::uint32_t> seen;
-  for (const Sheet::Line& line : sheet.lines) {
-    if (sheet.key(line) != row.key) continue;
-    const double count = sheet.find("threads") ? sheet.number(line, "threads").value_or(0) : 0;
-    const auto threads = static_cast<std::uint32_t>(std::min(count, 1e6));
-    if (!seen.insert(threads).second) {
-      throw Error(fmt::format("{} has {} twice; make the results again", sheet.name, row_name(row.key)));
-    }
-    read_line_into(row, sheet, line, file);
-    if (file == "timing.csv") row.tick_ms[threads] = sheet.number(line, "tick_ms_mean").value_or(0);
-  }
-  return !seen.empty();
+Score read_score(const Sheet& sheet, const Sheet::Line& line) {
+  Score score{.expected = count_in(sheet, line, "expected")};
+  for (std::size_t i = 0; i < kVerdictNames.size(); ++i) score.verdicts[i] = count_in(sheet, line, kVerdictNames[i]);
+  return score;
 }
 
-/// Lines for another version of the level are left over from earlier results.
-void read_seeds_from(const Sheet& sheet, const Heat& heat, RowFigures& row) {
+/// Reads one of kFigureTables, which must have each row that belongs in it, once for each number of threads.
+void read_figure_table(const Sheet& sheet, std::string_view file, std::map<RowKey, RowFigures>& rows) {
+  std::map<RowKey, std::set<std::uint64_t>> seen;
   for (const Sheet::Line& line : sheet.lines) {
-    if (sheet.key(line) != row.key || sheet.text(line, "level_hash") != hash_text(heat.level_hash)) continue;
-    Figures& figures = row.seeds.emplace_back();
+    const auto found = rows.find(sheet.key(line));
+    if (found == rows.end()) continue;
+    auto& [key, row] = *found;
+    const std::uint64_t threads = sheet.find("threads") ? count_in(sheet, line, "threads") : 0;
+    if (!seen[key].insert(threads).second) reject_snapshot_file(sheet.name, fmt::format("has {} twice", row_name(key)));
+    read_figures(sheet, line, file, row);
+    if (file == "correctness.csv") row.row.score = read_score(sheet, line);
+    if (file != "timing.csv") continue;
+    row.tick_ms[static_cast<std::uint32_t>(threads)] = sheet.number(line, "tick_ms_mean").value_or(0);
+    row.result_hash = sheet.text(line, "result_hash");
+  }
+  for (const auto& [key, row] : rows) {
+    if (must_be_in(file, row.row) && !seen.contains(key))
+      reject_snapshot_file(sheet.name, "has no row for " + row_name(key));
+  }
+}
+
+void read_causes(const Sheet& sheet, std::map<RowKey, RowFigures>& rows) {
+  for (auto& [key, row] : rows) row.has_causes = true;
+  for (const Sheet::Line& line : sheet.lines) {
+    const auto row = rows.find(sheet.key(line));
+    if (row == rows.end() || !row->second.row.score) continue;
+    const auto verdict = std::ranges::find(kVerdictNames, sheet.text(line, "verdict"));
+    const auto cause = std::ranges::find(cause_texts(), sheet.text(line, "cause"), &CauseText::name);
+    if (verdict == kVerdictNames.end() || cause == cause_texts().end())
+      reject_snapshot_file(sheet.name, "has an unknown verdict or cause for " + row_name(row->first));
+    const std::pair kind(static_cast<Verdict>(verdict - kVerdictNames.begin()),
+                         static_cast<Cause>(cause - cause_texts().begin()));
+    row->second.row.score->causes[kind] += count_in(sheet, line, "pairs");
+  }
+}
+
+void read_seeds(const Sheet& sheet, Snapshot& snapshot) {
+  std::map<RowKey, std::string> level_hashes;
+  for_each_row(snapshot.record,
+               [&](const Heat& heat, const Row& row) { level_hashes[row.key] = hash_text(heat.level_hash); });
+  for (const Sheet::Line& line : sheet.lines) {
+    // Lines for another version of the level are left over from earlier results.
+    const auto level_hash = level_hashes.find(sheet.key(line));
+    if (level_hash == level_hashes.end() || level_hash->second != sheet.text(line, "level_hash")) continue;
+    Figures& figures = snapshot.rows.at(level_hash->first).seeds.emplace_back();
     for (const FigureSpec& spec : gated_figures()) {
       if (const std::optional<double> value = sheet.number(line, spec.name)) figures.emplace(spec.name, *value);
     }
   }
+}
+
+Snapshot make_snapshot(std::string name, Results record, FileSet files) {
+  Snapshot snapshot{std::move(name), std::move(record), std::move(files)};
+  for (const CaseResult& result : snapshot.record.cases)
+    snapshot.case_indices.emplace(result.name, &result - snapshot.record.cases.data());
+  for_each_row(snapshot.record, [&](const Heat& /*heat*/, const Row& row) { snapshot.rows[row.key].row = row; });
+
+  const auto path_of = [&](const char* file) { return (std::filesystem::path(snapshot.name) / file).string(); };
+  const auto sheet_of = [&](const char* file) { return Sheet::parse(snapshot.files.at(file), path_of(file)); };
+  for (const char* file : kFigureTables) {
+    if (snapshot.files.contains(file)) {
+      read_figure_table(sheet_of(file), file, snapshot.rows);
+    } else if (std::ranges::any_of(snapshot.rows,
+                                   [&](const auto& entry) { return must_be_in(file, entry.second.row); })) {
+      reject_snapshot_file(path_of(file), "is missing");
+    }
+  }
+  if (snapshot.files.contains("causes.csv")) read_causes(sheet_of("causes.csv"), snapshot.rows);
+  if (snapshot.files.contains("seeds.csv")) read_seeds(sheet_of("seeds.csv"), snapshot);
+  return snapshot;
 }
 
 }  // namespace
@@ -91,48 +151,13 @@ std::span<const FigureSpec> gated_figures() {
   return kFigures;
 }
 
-std::string without_folder(const std::string& strategy) {
-  return strategy.substr(strategy.rfind('/', strategy.find(':')) + 1);
-}
-
 const CaseResult* Snapshot::find_case(const std::string& case_name) const {
-  const auto found = std::ranges::find(record.cases, case_name, &CaseResult::name);
-  return found == record.cases.end() ? nullptr : &*found;
-}
-
-const RowFigures* Snapshot::find_row(const RowKey& key) const {
-  std::vector<const RowFigures*> namesakes;
-  for (const RowFigures& row : rows) {
-    RowKey other = row.key;
-    other.level = key.level;
-    if (other == key) return &row;
-    other.strategy = key.strategy;
-    if (other == key && without_folder(row.key.strategy) == without_folder(key.strategy)) namesakes.push_back(&row);
-  }
-  return namesakes.size() == 1 ? namesakes.front() : nullptr;
-}
-
-Snapshot make_snapshot(std::string name, Results record, FileSet files) {
-  Snapshot snapshot{std::move(name), std::move(record), std::move(files)};
-  const auto path_of = [&](const char* file) { return (std::filesystem::path(snapshot.name) / file).string(); };
-  std::map<std::string, Sheet> sheets;
-  for (const auto& [file, bytes] : snapshot.files) {
-    if (file.ends_with(".csv")) sheets.emplace(file, Sheet::parse(bytes, path_of(file.c_str())));
-  }
-  for_each_row(snapshot.record, [&](const Heat& heat, const Row& row) {
-    RowFigures& added = snapshot.rows.emplace_back(RowFigures{.key = row.key, .exact = row.claim == Claim::kExact});
-    for (const char* file : kFigureTables) {
-      const bool there = sheets.contains(file);
-      if ((there && read_row_from(sheets.at(file), file, added)) || !must_be_in(file, row)) continue;
-      throw Error(fmt::format("{} {}; restore the file, or make the results again", path_of(file),
-                              there ? "has no row for " + row_name(row.key) : "is missing"));
-    }
-    if (sheets.contains(kSeedsFile)) read_seeds_from(sheets.at(kSeedsFile), heat, added);
-  });
-  return snapshot;
+  const auto found = case_indices.find(case_name);
+  return found == case_indices.end() ? nullptr : &record.cases[found->second];
 }
 
 Snapshot read_snapshot(const std::filesystem::path& folder) {
+  const FolderLock lock(folder, FolderLock::Use::kRead);
   Results record = read_run_record(folder);
   if (record.command != "run" && record.command != "budget" && record.command != "judge") {
     throw Error(
@@ -143,9 +168,13 @@ Snapshot read_snapshot(const std::filesystem::path& folder) {
     throw Error(fmt::format("{} is from a run that ended in an error; mend that and run it again: {}", folder.string(),
                             record.findings.errors.front()));
   }
+  std::set<std::string> names{"correctness.csv", "causes.csv", "reaction.csv", "timing.csv", "seeds.csv", kRecordFile};
+  for_each_heat(record, [&](const CaseResult& /*result*/, const Heat& heat) {
+    names.insert(scene_file_name(heat.level_hash, heat.navmesh_hash));
+  });
   FileSet files;
-  for (const char* file : {"correctness.csv", "reaction.csv", "timing.csv", kSeedsFile, "run.json"}) {
-    if (std::filesystem::exists(folder / file)) files[file] = read_file(folder / file);
+  for (const std::string& name : names) {
+    if (std::filesystem::exists(folder / name)) files[name] = read_file(folder / name);
   }
   Snapshot snapshot = make_snapshot(folder.string(), std::move(record), std::move(files));
   if (snapshot.rows.empty()) throw Error(fmt::format("{} holds no row; make the results again", folder.string()));
@@ -154,9 +183,20 @@ Snapshot read_snapshot(const std::filesystem::path& folder) {
 
 Snapshot snapshot_of(const Results& results) {
   FileSet files{{"correctness.csv", correctness_csv(results)},
+                {"causes.csv", causes_csv(results)},
                 {"reaction.csv", reaction_csv(results)},
                 {"timing.csv", timing_csv(results)}};
   return make_snapshot("this run", results, std::move(files));
+}
+
+const Row* find_row(const Heat& heat, const RowKey& key) {
+  std::vector<const Row*> namesakes;
+  for (const Row& row : heat.rows) {
+    if (row.key.sense != key.sense || row.key.schedule != key.schedule) continue;
+    if (row.key.strategy == key.strategy) return &row;
+    if (plugin::file_and_options(row.key.strategy) == plugin::file_and_options(key.strategy)) namesakes.push_back(&row);
+  }
+  return namesakes.size() == 1 ? namesakes.front() : nullptr;
 }
 
 }  // namespace sensebench

@@ -38,33 +38,30 @@ std::span<const FigureSpec> gated_figures();
 using Figures = std::map<std::string, double, std::less<>>;
 
 struct RowFigures {
-  RowKey key;
-  bool exact = false;
+  Row row;  ///< Its key, its claim and, if it was judged, its score.
   Figures figures;
+  bool has_causes = false;  ///< A baseline of format 1 may lack causes.csv.
+  std::string result_hash;
   std::map<std::uint32_t, double> tick_ms;  ///< By number of threads.
-  std::vector<Figures> seeds;               ///< From seeds.csv, if it has the row; the scenario's own seed is first.
+  std::vector<Figures> seeds;               ///< From seeds.csv, which a baseline of format 1 may have.
 };
 
 struct Snapshot {
   std::string name;  ///< For messages.
   Results record;
   FileSet files;
-  std::vector<RowFigures> rows;  ///< One for each row of the record.
+  std::map<RowKey, RowFigures> rows;                ///< One for each row of the record.
+  std::map<std::string, std::size_t> case_indices;  ///< Into `record.cases`, by name.
 
   const CaseResult* find_case(const std::string& case_name) const;
-  /// The row with this key on any level or, failing that, with the same plug-in in another folder.
-  const RowFigures* find_row(const RowKey& key) const;
 };
 
-inline constexpr const char* kSeedsFile = "seeds.csv";
-
-/// Throws an Error for a row of the record that the files lack, or hold twice.
-Snapshot make_snapshot(std::string name, Results record, FileSet files);
 Snapshot read_snapshot(const std::filesystem::path& folder);
+
 /// As if the results had been written and read back, so that both sides are rounded alike.
 Snapshot snapshot_of(const Results& results);
 
-/// A strategy's spelling without a plug-in's folder.
-std::string without_folder(const std::string& strategy);
+/// The heat's row with this sense, strategy and schedule or, failing that, with the same plug-in in another folder.
+const Row* find_row(const Heat& heat, const RowKey& key);
 
 }  // namespace sensebench

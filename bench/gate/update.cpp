@@ -1,13 +1,17 @@
 #include "bench/gate/update.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <nlohmann/json.hpp>
 
 #include "bench/input/text.hpp"
+#include "bench/report/each_row.hpp"
 #include "bench/report/sheet.hpp"
+#include "bench/world/scene_file.hpp"
 
 namespace sensebench {
 namespace {
@@ -26,43 +30,55 @@ std::string without_pairings(const std::string& reaction_csv) {
 
 std::string keep_unchanged_lines(Sheet sheet, const Sheet& old) {
   if (sheet.columns != old.columns) return sheet.csv();
+  const auto deterministic_part = [&](Sheet::Line line) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      if (varies_between_runs(sheet.columns[i])) line[i].clear();
+    }
+    return line;
+  };
+  std::map<Sheet::Line, const Sheet::Line*> old_lines;
+  for (const Sheet::Line& line : old.lines) old_lines.emplace(deterministic_part(line), &line);
   for (Sheet::Line& line : sheet.lines) {
-    const auto same = std::ranges::find_if(old.lines, [&](const Sheet::Line& old_line) {
-      for (std::size_t i = 0; i < line.size(); ++i) {
-        if (line[i] != old_line[i] && !varies_between_runs(sheet.columns[i])) return false;
-      }
-      return true;
-    });
-    if (same != old.lines.end()) line = *same;
+    if (const auto same = old_lines.find(deterministic_part(line)); same != old_lines.end()) line = *same->second;
   }
   return sheet.csv();
 }
 
-/// What a rerun needs of run.json, as against when and where it was made.
+/// What a rerun needs of run.json, as against when and on what machine it was made.
 std::vector<nlohmann::json> substance_of(const std::string& run_json) {
-  nlohmann::json json = nlohmann::json::parse(decode_text(run_json));
-  for (nlohmann::json& each : json.at("cases")) each.at("settings").erase("run");  // The rows say the same.
-  return {json.at("command"), json.at("cases"), json.value("working_folder", "")};
+  const nlohmann::json json = nlohmann::json::parse(decode_text(run_json));
+  return {json.at("command"), json.at("cases"), json.value("working_folder", ""), json.value("working_place", "")};
 }
 
 }  // namespace
 
-FileSet baseline_files(const Snapshot& accepted, const std::optional<Snapshot>& old) {
+FileSet baseline_files(const Snapshot& accepted, const std::optional<Snapshot>& old, const SceneReplayer& replayer) {
   FileSet files = accepted.files;
+  files.erase("seeds.csv");
   if (files.contains("reaction.csv")) files["reaction.csv"] = without_pairings(files.at("reaction.csv"));
+  for_each_heat(accepted.record, [&](const CaseResult& result, const Heat& heat) {
+    const std::string name = scene_file_name(heat.level_hash, heat.navmesh_hash);
+    // An engine's recording cannot be played on another level than its own.
+    if (files.contains(name) || accepted.record.command == "judge") return;
+    if (auto bytes = replayer.scene_file(read_scenario(result.settings), heat)) files[name] = std::move(*bytes);
+  });
   if (!old) return files;
+
   bool changed = files.size() != old->files.size();
   for (auto& [name, bytes] : files) {
-    if (name == "run.json") continue;
     if (!old->files.contains(name)) {
       changed = true;
-      continue;
+    } else if (name.ends_with(".csv")) {
+      const Sheet old_sheet = Sheet::parse(old->files.at(name), name);
+      bytes = keep_unchanged_lines(Sheet::parse(bytes, name), old_sheet);
+      changed = changed || bytes != old_sheet.csv();
+    } else if (name == kRecordFile) {
+      changed = changed || substance_of(bytes) != substance_of(old->files.at(name));
+    } else {
+      changed = changed || bytes != old->files.at(name);
     }
-    const Sheet old_sheet = Sheet::parse(old->files.at(name), name);
-    bytes = keep_unchanged_lines(Sheet::parse(bytes, name), old_sheet);
-    changed = changed || bytes != old_sheet.csv();
   }
-  return changed || substance_of(files.at("run.json")) != substance_of(old->files.at("run.json")) ? files : old->files;
+  return changed ? files : old->files;
 }
 
 }  // namespace sensebench

@@ -21,9 +21,9 @@ namespace sensebench {
 namespace {
 
 /// One entrant that plays the frames round and round.
-class DuelSide {
+class TimedSensor {
  public:
-  DuelSide(Scenario scenario, const Selection& selection)
+  TimedSensor(Scenario scenario, const Selection& selection)
       : scenario_(std::move(scenario)),
         entrant_(choose_entrants(scenario_, selection).front()),
         arena_(make_arena(scenario_, scenario_.agents.front(), entrant_.sense == Sense::kHearing, silence_)),
@@ -99,7 +99,7 @@ std::vector<std::string> worker_arguments(std::vector<std::string> flags) {
 
 }  // namespace
 
-void serve_as_worker(std::string_view protocol, const Selection& selection) {
+void serve_as_worker(std::string_view protocol, const Selection& selection, std::span<const Override> flags) {
   const Channel parent = Channel::to_parent();
   try {
     std::string message;
@@ -108,11 +108,13 @@ void serve_as_worker(std::string_view protocol, const Selection& selection) {
       throw Error(fmt::format("it speaks version {} of the gate's protocol, not {}; compare builds that are closer",
                               kWorkerProtocol, protocol));
     }
-    DuelSide side(read_scenario(parse_toml(message, "the scenario")), selection);
-    parent.send("ok " + hash_text(side.hash_of_frames()));
+    Setting settings = parse_toml(message, kHandedOnSettings);
+    for (const Override& flag : flags) settings.set(flag.path, flag.value);
+    TimedSensor sensor(read_scenario(settings), selection);
+    parent.send("ok " + hash_text(sensor.hash_of_frames()));
     while (parent.receive(message) == Delivery::kDone) {
       const double ticks = std::clamp<double>(parse_number(message).value_or(0), 0, kMaxTicks);
-      parent.send(fmt::format("ok {}", side.play(static_cast<std::uint32_t>(ticks))));
+      parent.send(fmt::format("ok {}", sensor.play(static_cast<std::uint32_t>(ticks))));
     }
   } catch (const Error& error) {
     parent.send(fmt::format("error {}", error.what()));
@@ -125,8 +127,8 @@ GateWorker::GateWorker(const std::filesystem::path& program, std::vector<std::st
   frames_hash_ = ask(as_toml_file(settings));
 }
 
-double GateWorker::play(std::uint32_t ticks) {
-  const std::optional<double> ms = parse_number(ask(std::to_string(ticks)));
+double GateWorker::play_tick() {
+  const std::optional<double> ms = parse_number(ask("1"));
   if (!ms || *ms < 0) throw Error(fmt::format("{} gave a time that is no time; is it sensebench?", name_));
   return *ms;
 }

@@ -2,16 +2,18 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "bench/input/scenario.hpp"
 #include "bench/input/setting.hpp"
+#include "bench/input/suite.hpp"
 #include "bench/system/process.hpp"
 
-// A process that times one side of a duel. It may be another release of sensebench, so nothing below, nor the framing
-// of a Channel, may change without a new version.
+// A process that times the baseline or the candidate of paired timing. It may be another release of sensebench, so
+// nothing below, nor the framing of a Channel, may change without a new version.
 //
 //   It is started as     sensebench gate --worker 1 --sight|--hearing STRATEGY --schedule SCHEDULE
 //
@@ -26,7 +28,7 @@ namespace sensebench {
 inline constexpr std::string_view kWorkerProtocol = "1";
 
 /// Answers the parent until it is done. It plays the scenario's first crowd size, on its first number of threads.
-void serve_as_worker(std::string_view protocol, const Selection& selection);
+void serve_as_worker(std::string_view protocol, const Selection& selection, std::span<const Override> flags);
 
 /// The parent's end. Every Error names the program.
 class GateWorker {
@@ -36,8 +38,8 @@ class GateWorker {
 
   /// The same for two builds that play the same frames.
   const std::string& frames_hash() const { return frames_hash_; }
-  /// The milliseconds of the next ticks.
-  double play(std::uint32_t ticks);
+  /// The milliseconds of the next tick.
+  double play_tick();
 
  private:
   std::string ask(const std::string& question);

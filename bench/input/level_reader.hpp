@@ -17,6 +17,7 @@ struct LevelOptions {
   Transform transform;               ///< When it mirrors, faces keep facing the same way.
   std::optional<Box3> clip;          ///< In metres, after the transform. Triangles are cut to it.
   std::vector<std::string> exclude;  ///< Patterns for the name or the material of the groups to leave out.
+  std::vector<std::string> include;  ///< Patterns for groups to keep, which an engine's conventions would leave out.
   std::string encoding;              ///< Of a file that is not UTF-8.
   bool outside_buffers = false;      ///< Whether a glTF may read files outside its own folder.
 };
@@ -28,6 +29,7 @@ struct LevelFile {
   std::size_t excluded = 0;  ///< Triangles of excluded groups.
   std::size_t clipped = 0;   ///< Triangles that lie outside the clip box, wholly or in part.
   std::size_t lines_and_points = 0;
+  std::string conventions_note;  ///< One line on what the engines' conventions left out, if they did.
 };
 
 /// Whether the path ends as that of a level does.

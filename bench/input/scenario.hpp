@@ -55,6 +55,9 @@ struct LevelSpec {
   std::optional<Setting> navmesh;  ///< Text: a path.
   LevelOptions options;
   bool scale_given = false;
+  bool up_given = false;
+  Transform navmesh_transform;  ///< The level's, but for the parts that are given.
+  bool navmesh_transform_given = false;
   BakeSettings bake;
   std::vector<Solid> solids;
   std::vector<std::vector<Vec3>> navmesh_polygons;

@@ -160,6 +160,7 @@ LevelSpec read_level_keys(Fields& top) {
   level.scale_given = top["scale"].has_value();
   if (const auto clip = top["clip"]) level.options.clip = read_box(*clip);
   top.read("exclude", level.options.exclude);
+  top.read("include", level.options.include);
   if (const auto encoding = top["encoding"]) level.options.encoding = read_encoding(&encoding->setting());
   if (const auto outside = top["outside_buffers"]) level.options.outside_buffers = read_outside_buffers(*outside);
 

@@ -5,16 +5,29 @@
 #include "bench/measure/recorded_play.hpp"
 #include "bench/world/pair_limit.hpp"
 #include "bench/world/patrol.hpp"
+#include "bench/world/scene_file.hpp"
 #include "bench/world/stage.hpp"
+#include "bench/world/surfaces.hpp"
 #include "bench/world/trace.hpp"
 #include "bench/world/trace_fit.hpp"
 
 namespace sensebench {
 
-Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor) {
-  if (scenario.trace) return make_trace_arena(scenario, survey_trace(scenario, monitor), with_hearing, monitor);
+namespace {
+
+std::unique_ptr<World> world_on(const SceneGeometry& geometry, const Scenario& scenario, Monitor& monitor) {
+  return std::make_unique<World>(geometry.level, rule_for(geometry.level, scenario.kinds, monitor), geometry.navmesh);
+}
+
+}  // namespace
+
+Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor,
+                 const SceneGeometry* geometry) {
+  if (scenario.trace)
+    return make_trace_arena(scenario, survey_trace(scenario, monitor), with_hearing, monitor, geometry);
   const bool walks = scenario.play || has_crowd(scenario, crowd);
-  Arena arena{.world = build_world(scenario, crowd, with_hearing || walks, monitor)};
+  Arena arena{.world = geometry != nullptr ? world_on(*geometry, scenario, monitor)
+                                           : build_world(scenario, crowd, with_hearing || walks, monitor)};
   monitor.progress("planning the rounds", 0);
   arena.frames =
       scenario.play ? record_play(*arena.world, scenario, crowd, monitor) : make_patrol(*arena.world, scenario, crowd);
@@ -24,9 +37,11 @@ Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearin
   return arena;
 }
 
-Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor) {
+Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor,
+                       const SceneGeometry* geometry) {
   const bool with_navmesh = scenario.level.navmesh_given() || (with_hearing && survey.any_sound);
-  Arena arena{.world = build_world(scenario, survey.observers, with_navmesh, monitor)};
+  Arena arena{.world = geometry != nullptr ? world_on(*geometry, scenario, monitor)
+                                           : build_world(scenario, survey.observers, with_navmesh, monitor)};
   check_trace_fits(*arena.world, scenario, survey.stands, monitor);
   arena.frames = std::make_unique<Trace>(*arena.world, scenario, std::move(survey));
   return arena;

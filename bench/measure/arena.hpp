@@ -16,11 +16,16 @@ struct Arena {
   std::unique_ptr<FrameSource> frames;
 };
 
+struct SceneGeometry;
+
 /// The scenario with a crowd of `crowd` observers, or with its trace. It keeps a reference to the scenario.
-Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor);
+/// A `geometry` takes the place of the scenario's own level and navmesh.
+Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor,
+                 const SceneGeometry* geometry = nullptr);
 
 struct TraceSurvey;
 /// What make_arena() gives for a scenario with a trace, for a caller that has surveyed it. Its frames are a Trace.
-Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor);
+Arena make_trace_arena(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor,
+                       const SceneGeometry* geometry = nullptr);
 
 }  // namespace sensebench

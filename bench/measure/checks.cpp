@@ -2,9 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "bench/catalog/plugin/label.hpp"
+#include "bench/catalog/plugin/recipe.hpp"
 #include "bench/input/field.hpp"
 #include "bench/input/names.hpp"
 #include "core/base/error.hpp"
@@ -14,9 +19,36 @@ namespace {
 
 constexpr std::array kLimitedVerdicts{Verdict::kMissed, Verdict::kPhantom, Verdict::kWrongGrade};
 
-/// A limit names a strategy by its whole spelling, its bare name, or a pattern for either.
+/// A limit names a strategy by its whole spelling, its bare name, or a pattern for either. It may leave out a plug-in's
+/// folder.
 bool names_row(const std::string& strategy, const RowKey& key) {
-  return strategy.empty() || matches(strategy, key.strategy) || matches(strategy, split(key.strategy, ':').front());
+  if (strategy.empty()) return true;
+  std::string pattern = plugin::label_of(strategy);
+  if (pattern.starts_with("./")) pattern.erase(0, 2);
+  const std::string file = plugin::file_and_options(key.strategy);
+  return std::ranges::any_of(std::array{key.strategy, file, "./" + file}, [&](const std::string& label) {
+    const std::string bare = split(label, ':').front();
+    return std::ranges::any_of(std::array{pattern, "./" + pattern},
+                               [&](const std::string& each) { return matches(each, label) || matches(each, bare); });
+  });
+}
+
+bool has_wildcard(const std::string& text) { return text.find_first_of("*?") != std::string::npos; }
+
+/// The built-in strategies that are judged, and an engine's trace.
+std::vector<std::string> judged_strategies(std::optional<Sense> sense) {
+  std::vector<std::string> names{"trace"};
+  for (const StrategyEntry& entry : strategy_registry()) {
+    if (entry.claim == Claim::kYardstick || sense.value_or(entry.sense) != entry.sense) continue;
+    if (std::ranges::count(names, entry.name) == 0) names.emplace_back(entry.name);
+  }
+  return names;
+}
+
+bool fits_a_built_in(const std::string& strategy, std::optional<Sense> sense) {
+  const std::string name = split(strategy, ':').front();
+  return strategy.empty() ||
+         std::ranges::any_of(judged_strategies(sense), [&](const std::string& known) { return matches(name, known); });
 }
 
 Cause waived_cause(const Waiver& waiver) {
@@ -25,16 +57,18 @@ Cause waived_cause(const Waiver& waiver) {
   return static_cast<Cause>(Field(waiver.cause, "waivers.cause").choice(names));
 }
 
-void check_strategy_name(const std::string& strategy, const std::string& origin) {
-  // A plug-in's path or a pattern can be checked against nothing.
-  if (strategy.empty() || strategy.find_first_of("/.*?") != std::string::npos) return;
-  std::vector<std::string> names{"trace"};
-  for (const StrategyEntry& entry : strategy_registry()) {
-    if (std::ranges::count(names, entry.name) == 0) names.emplace_back(entry.name);
+void check_strategy_name(const std::string& strategy, std::optional<Sense> sense, const std::string& origin) {
+  // Which plug-ins there are is known only once the flags have named them.
+  if (strategy.empty() || has_wildcard(strategy) || plugin::is_path(strategy)) return;
+  const Spelling spelling = Spelling::parse(strategy, origin);
+  if (!fits_a_built_in(strategy, sense)) {
+    throw Error(fmt::format("{}: there is no {}strategy '{}' to judge; {}", origin,
+                            sense ? fmt::format("{} ", name_of(*sense)) : "", lower_case(spelling.name),
+                            suggest(spelling.name, judged_strategies(sense))));
   }
-  const std::string name = lower_case(split(strategy, ':').front());
-  if (std::ranges::count(names, name) == 0) {
-    throw Error(fmt::format("{}: there is no strategy '{}'; {}", origin, name, suggest(name, names)));
+  // Making the recipe checks the options.
+  for (const StrategyEntry& entry : strategy_registry()) {
+    if (matches(entry.name, spelling.name)) recipe_for(entry.sense, spelling);
   }
 }
 
@@ -109,17 +143,39 @@ bool applies_to(const Limit& limit, const RowKey& key) {
 }
 
 void check_limit_names(const Scenario& scenario) {
-  for (const Limit& limit : scenario.limits) check_strategy_name(limit.strategy, limit.origin);
+  for (const Limit& limit : scenario.limits) check_strategy_name(limit.strategy, limit.sense, limit.origin);
   for (const Waiver& waiver : scenario.waivers) {
     waived_cause(waiver);
-    check_strategy_name(waiver.strategy, waiver.cause.origin);
+    check_strategy_name(waiver.strategy, std::nullopt, waiver.cause.origin);
   }
 }
 
-void warn_of_idle_limits(std::span<const Row> rows, const Scenario& scenario, Monitor& monitor) {
+bool is_limited(const RowKey& key, const Scenario& scenario) {
+  return std::ranges::any_of(scenario.limits, [&](const Limit& limit) { return applies_to(limit, key); });
+}
+
+void check_idle_limits(std::span<const Row> rows, const Scenario& scenario, Findings& findings) {
+  if (std::ranges::none_of(rows, [](const Row& row) { return row.score.has_value(); })) return;
   for (const Limit& limit : scenario.limits) {
     if (std::ranges::any_of(rows, [&](const Row& row) { return applies_to(limit, row.key); })) continue;
-    monitor.warn(fmt::format("{}: this limit fits no strategy that ran, so it checks nothing", limit.origin));
+    const auto unheld_plugin = std::ranges::find_if(rows, [&](const Row& row) {
+      const auto names_it = [&](const Limit& other) { return !other.strategy.empty() && applies_to(other, row.key); };
+      return plugin::is_path(row.key.strategy) && (!limit.sense || name_of(*limit.sense) == row.key.sense) &&
+             std::ranges::none_of(scenario.limits, names_it);
+    });
+    const bool built_in = fits_a_built_in(limit.strategy, limit.sense);
+    if (!built_in && unheld_plugin != rows.end()) {
+      findings.errors.push_back(fmt::format("{}: the limit for '{}' fits nothing that ran; did you mean '{}'?",
+                                            limit.origin, limit.strategy,
+                                            split(plugin::file_and_options(unheld_plugin->key.strategy), ':').front()));
+    } else if (!built_in && !plugin::is_path(limit.strategy)) {
+      findings.errors.push_back(
+          fmt::format("{}: the limit for '{}' fits no strategy; name a built-in one, or a plug-in's file", limit.origin,
+                      limit.strategy));
+    } else {
+      findings.warnings.push_back(
+          fmt::format("{}: this limit fits no strategy that ran, so it checks nothing", limit.origin));
+    }
   }
 }
 
@@ -132,7 +188,7 @@ void check_row(const Row& row, const Scenario& scenario, Findings& findings) {
 
 void check_trace_row(const Row& row, const Scenario& scenario, Findings& findings) {
   if (!row.score) return;
-  if (std::ranges::any_of(scenario.limits, [&](const Limit& limit) { return applies_to(limit, row.key); })) {
+  if (is_limited(row.key, scenario)) {
     check_limits(row, *row.score, scenario, findings);
     return;
   }

@@ -7,8 +7,11 @@
 
 #include <fmt/format.h>
 
+#include "bench/input/level_source.hpp"
+#include "bench/input/user_cache.hpp"
 #include "bench/measure/budget.hpp"
 #include "bench/measure/checks.hpp"
+#include "bench/world/scene_file.hpp"
 
 namespace sensebench {
 namespace {
@@ -44,6 +47,8 @@ void check_something_was_judged(const std::string& case_name, std::span<const He
 
 }  // namespace
 
+bool has_geometry_in_files(const LevelSpec& level) { return level.navmesh || !is_generated_level(level.source.text); }
+
 std::vector<Heat> compare_strategies(const std::string& case_name, Scenario scenario, const ComparisonOptions& options,
                                      Findings& findings, Monitor& monitor) {
   const std::vector<Entrant> entrants = choose_entrants(scenario, options.selection, options.fallback);
@@ -53,15 +58,19 @@ std::vector<Heat> compare_strategies(const std::string& case_name, Scenario scen
   }
   std::vector<Heat> heats;
   for (const std::uint32_t crowd : scenario.agents) {
-    const Arena arena = make_arena(scenario, crowd, any_hears(entrants), monitor);
+    const Arena arena = make_arena(scenario, crowd, any_hears(entrants), monitor, options.geometry);
     Heat& heat = heats.emplace_back(describe_heat(case_name, scenario, crowd, arena, entrants));
+    // Any run may become a baseline.
+    if (options.geometry == nullptr && has_geometry_in_files(scenario.level)) {
+      write_cached(scene_file_name(heat.level_hash, heat.navmesh_hash),
+                   pack_scene(arena.world->level(), arena.world->navmesh()));
+    }
     const Tapes tapes = time_entrants(scenario, arena, entrants, Taping::kFirstPass, heat, findings, monitor);
     judge_tapes(scenario, arena, entrants, tapes, options.judging, heat, monitor);
     add_budget_figures(heat, scenario);
     for (const Row& row : heat.rows) check_row(row, scenario, findings);
     if (options.after_judging) options.after_judging(arena, heat);
   }
-  warn_of_idle_limits(heats.front().rows, scenario, monitor);
   // A lone pair that neither side reports is an answer too: it is what a mended phantom looks like.
   if (!options.judging.only) check_something_was_judged(case_name, heats, findings);
   return heats;

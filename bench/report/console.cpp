@@ -97,6 +97,13 @@ void Console::progress(std::string_view step, double share_done) {
   write_if_heard(stderr, "\r" + text.substr(0, static_cast<std::size_t>(terminal_columns(stderr) - 1)) + "\x1b[K");
 }
 
+void Console::inform(std::string_view message) {
+  if (std::ranges::count(information_, message) > 0) return;
+  information_.emplace_back(message);
+  if (!output_reserved_) return line({{"note: ", Tone::kFaint}, {std::string(message)}});
+  if (!quiet_) announce("note", Tone::kFaint, message);
+}
+
 void Console::warn(std::string_view message) {
   if (std::ranges::count(warnings_, message) > 0) return;
   warnings_.emplace_back(message);

@@ -27,6 +27,9 @@ class Console final : public Monitor {
   /// From now on, only warnings, failures and errors show.
   void be_quiet() { quiet_ = true; }
 
+  /// Standard output is for data() alone, so inform() goes to standard error.
+  void reserve_output() { output_reserved_ = true; }
+
   void line(const std::vector<Span>& spans);
   void line(std::string text = {}, Tone tone = Tone::kPlain) { line({{std::move(text), tone}}); }
   /// Rows in columns, under the first as their heading. The first `text_columns` are set left, and the others right.
@@ -35,7 +38,9 @@ class Console final : public Monitor {
   void data(std::string_view bytes);
 
   void progress(std::string_view step, double share_done) override;
-  /// Each message shows once.
+  /// Each message shows once, as does each warning.
+  void inform(std::string_view message) override;
+  const std::vector<std::string>& information() const { return information_; }
   void warn(std::string_view message) override;
   /// Those that have shown, in order.
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -48,11 +53,13 @@ class Console final : public Monitor {
   void clear_progress();
 
   bool quiet_ = false;
+  bool output_reserved_ = false;
   bool colour_out_;
   bool colour_errors_;
   bool shows_progress_;
   std::string step_;  ///< Empty when no progress is on the screen.
   std::chrono::steady_clock::time_point drawn_;
+  std::vector<std::string> information_;
   std::vector<std::string> warnings_;
 };
 

@@ -1,13 +1,19 @@
 #include "bench/report/result_folder.hpp"
 
+#include <algorithm>
+#include <array>
+#include <set>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
-#include "bench/report/csv.hpp"
+#include "bench/report/own_files.hpp"
+#include "bench/report/staging.hpp"
 #include "bench/system/system.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
@@ -18,9 +24,17 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kListName = ".sensebench";
+constexpr const char* kStagingPrefix = ".sensebench-staging-";
 
-/// For each file of ours, the fingerprint of what we wrote.
-using FileList = std::map<std::string, std::string>;
+/// A folder that was copied may have lost its hidden list. These are still a run's, if they bear our mark.
+constexpr auto kRunFileNames = std::to_array<std::string_view>(
+    {"run.json",      "timing.csv",    "benchmark.json", "correctness.csv", "causes.csv",   "mismatches.csv",
+     "exposure.csv",  "reaction.csv",  "episodes.csv",   "capacity.csv",    "outcomes.csv", "plays.csv",
+     "positions.csv", "heat_maps.csv", "heat.csv",       "pictures.jsonl",  "report.html",  "shard.json",
+     "gate.*",        "seeds.csv",     "scene-*.bin"});
+
+/// The name of each file of ours, and the fingerprint of what we wrote.
+using FileList = std::set<std::pair<std::string, std::string>>;
 
 std::string fingerprint(std::string_view bytes) { return fmt::format("{:016x}", Hasher().add(bytes).value()); }
 
@@ -39,45 +53,116 @@ FileList read_list(const fs::path& folder) {
   for (const std::string& line : split(read_file(folder / kListName), '\n')) {
     const std::size_t space = line.find(' ');
     if (space != std::string::npos && is_plain_name(line.substr(space + 1)))
-      list[line.substr(space + 1)] = line.substr(0, space);
+      list.emplace(line.substr(space + 1), line.substr(0, space));
   }
   return list;
 }
 
-/// For a folder that was copied without its hidden list.
-bool looks_like_a_result(const fs::path& path, std::string_view replacement) {
-  const std::string bytes = read_file(path);
-  if (path.extension() != ".csv") return bytes.substr(0, 1000).find("sensebench") != std::string::npos;
-  constexpr std::size_t kTellingStart = 24;
-  return bytes.starts_with(replacement.substr(0, kTellingStart));
+std::string list_text(const FileList& list) {
+  std::string text;
+  for (const auto& [name, print] : list) text += fmt::format("{} {}\n", print, name);
+  return text;
 }
 
-void check_replaceable(const fs::path& path, std::string_view replacement, const FileList& ours) {
+/// Sets of files that share no name, and so can share a folder.
+enum class FileFamily : std::uint8_t { kRun, kValidation, kInspection };
+
+FileFamily family_of(const std::string& name) {
+  if (name == "level.svg") return FileFamily::kInspection;
+  return name.starts_with("validate.") ? FileFamily::kValidation : FileFamily::kRun;
+}
+
+void check_replaceable(const fs::path& path, const FileList& ours) {
   std::error_code ignored;
   if (!fs::exists(fs::symlink_status(path, ignored))) return;
-  if (is_plain_file(path) && (ours.contains(path.filename().string()) || looks_like_a_result(path, replacement)))
-    return;
-  throw Error(fmt::format("{} is in the way, and sensebench did not write it; move it, or choose another --out",
-                          path.string()));
+  if (!is_plain_file(path)) refuse_to_replace(path, "--out");
+  const std::string name = path.filename().string();
+  const std::string bytes = read_file(path);
+  if (!ours.contains({name, fingerprint(bytes)}) && !bears_our_mark(name, bytes)) refuse_to_replace(path, "--out");
 }
 
-/// A folder for files that are not yet whole. It takes what is left in it along when it goes.
-class Staging {
- public:
-  explicit Staging(const fs::path& parent) : path_(make_unique_folder(parent, ".sensebench-staging-")) {}
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  fs::path operator/(const std::string& name) const { return path_ / name; }
+void refuse_a_baseline(const fs::path& folder) {
+  if (!holds_a_baseline(folder)) return;
+  throw Error(
+      fmt::format("{} is a baseline, which only `gate --update` changes; choose another --out", folder.string()));
+}
 
- private:
-  fs::path path_;
-};
+/// What the next set takes the place of: the files that it overwrites, and the rest of their family but for those that
+/// were edited.
+FileSet read_last_set(const fs::path& folder, const FileList& ours, const FileSet& next) {
+  FileSet last;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (!is_plain_file(entry.path()) || family_of(name) != family_of(next.begin()->first)) continue;
+    const auto first_listed = ours.lower_bound({name, ""});
+    const bool listed = first_listed != ours.end() && first_listed->first == name;
+    const auto fits = [&](std::string_view pattern) { return matches(pattern, name); };
+    if (!listed && !next.contains(name) && std::ranges::none_of(kRunFileNames, fits)) continue;
+    std::string bytes = read_file(entry.path());
+    if (next.contains(name) || (listed ? ours.contains({name, fingerprint(bytes)}) : bears_our_mark(name, bytes)))
+      last.emplace(name, std::move(bytes));
+  }
+  return last;
+}
+
+/// The command that made a set, in one word; empty if it has no record that can be read.
+std::string maker_of(const FileSet& files) {
+  if (!files.contains(kRecordFile)) return "";
+  // The record of a gate's rerun names the command that it reran. Every other command writes a page.
+  if (files.contains("gate.csv") && !files.contains("report.html")) return "gate";
+  const nlohmann::json record = nlohmann::json::parse(files.at(kRecordFile), nullptr, false);
+  if (!record.contains("command") || !record["command"].is_string()) return "";
+  const std::string word = split(record["command"].get<std::string>(), ' ').front();
+  return is_plain_name(word) ? word : "";
+}
+
+std::optional<fs::path> set_aside_if_anothers(const FileSet& last, const FileSet& next, const fs::path& folder) {
+  const std::string maker = maker_of(last);
+  if (maker.empty() || maker == maker_of(next)) return std::nullopt;
+  ResultFolder aside(folder / ("earlier-" + maker));
+  for (const auto& [name, bytes] : last) aside.add(name, bytes);
+  aside.replace_all();
+  return aside.path();
+}
+
+/// The record is the first file to go and the last to come, and the old files are gone before a new one is there. So
+/// wherever a kill falls, the folder holds files of one set, and a record only if that set is whole.
+void swap_sets(const fs::path& folder, const FileSet& last, const FileSet& next, FileList list, bool keeps_list) {
+  // Writers take turns, so any staging folder that is here now was left by a kill.
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with(kStagingPrefix)) fs::remove_all(entry.path());
+  }
+  FileList written;
+  for (const auto& [name, bytes] : next) written.emplace(name, fingerprint(bytes));
+
+  // All that can run out of space happens in the staging folder. What is left are renames, which need none.
+  const Staging staging(folder, kStagingPrefix);
+  for (const auto& [name, bytes] : next) write_file(staging / name, bytes);
+  list.insert(written.begin(), written.end());
+  write_file(staging / ".both-lists", list_text(list));
+  std::erase_if(list, [&](const auto& entry) {
+    if (next.contains(entry.first)) return !written.contains(entry);
+    return last.contains(entry.first) || !is_plain_file(folder / entry.first);
+  });
+  write_file(staging / kListName, list_text(list));
+
+  if (keeps_list) fs::rename(staging / ".both-lists", folder / kListName);
+  if (last.contains(kRecordFile)) fs::remove(folder / kRecordFile);
+  for (const auto& [name, bytes] : last) fs::remove(folder / name);
+  for (const auto& [name, bytes] : next) {
+    if (name != kRecordFile) fs::rename(staging / name, folder / name);
+  }
+  if (next.contains(kRecordFile)) fs::rename(staging / kRecordFile, folder / kRecordFile);
+  if (keeps_list) fs::rename(staging / kListName, folder / kListName);
+}
 
 }  // namespace
+
+bool holds_a_baseline(const fs::path& folder) {
+  const auto has = [&](const char* name) { return is_plain_file(folder / name); };
+  return has(kRecordFile) && (has("timing.csv") || has("reaction.csv")) && !has("benchmark.json") &&
+         !has("mismatches.csv") && !has("episodes.csv");
+}
 
 ResultFolder::ResultFolder(fs::path path) : path_(std::move(path)) {
   if (path_.empty()) throw Error("--out is empty; name a folder");
@@ -90,15 +175,17 @@ ResultFolder::ResultFolder(fs::path path) : path_(std::move(path)) {
     throw Error(fmt::format("--out: {} is a file; name a folder", nearest.string()));
   }
   try {
-    without_interruption([&] { const Staging trial(nearest); });
+    without_interruption([&] { const Staging trial(nearest, ".sensebench-trial-"); });
   } catch (const Error& error) {
     throw Error(fmt::format("--out {}: {}; choose another folder", path_.string(), error.what()));
   }
 }
 
 void ResultFolder::require_room_for(const std::vector<std::string>& names) const {
+  const FolderLock lock(path_, FolderLock::Use::kRead);
+  refuse_a_baseline(path_);
   const FileList ours = read_list(path_);
-  for (const std::string& name : names) check_replaceable(path_ / name, Csv::keyed({}).text(), ours);
+  for (const std::string& name : names) check_replaceable(path_ / name, ours);
 }
 
 void ResultFolder::add(const std::string& name, std::string bytes) {
@@ -106,34 +193,29 @@ void ResultFolder::add(const std::string& name, std::string bytes) {
   files_[name] = std::move(bytes);
 }
 
-void ResultFolder::write(bool remove_others) const {
-  const FileList before = read_list(path_);
-  FileList after = remove_others ? FileList{} : before;
-  for (const auto& [name, bytes] : files_) {
-    check_replaceable(path_ / name, bytes, before);
-    after[name] = fingerprint(bytes);
-  }
-  std::string list;
-  for (const auto& [name, print] : after) list += fmt::format("{} {}\n", print, name);
+std::optional<fs::path> ResultFolder::write(Mode mode) const {
+  std::error_code ignored;
+  fs::create_directories(path_, ignored);
+  std::optional<FolderLock> lock;
+  if (!lock_) lock.emplace(path_, FolderLock::Use::kWrite);
 
-  // All that can run out of space happens in the staging folder. What is left are renames, which need none.
+  if (mode == Mode::kReplace) refuse_a_baseline(path_);
+  const FileList ours = read_list(path_);
+  for (const auto& [name, bytes] : files_) check_replaceable(path_ / name, ours);
+
+  std::optional<fs::path> aside;
   try {
     without_interruption([&] {
-      fs::create_directories(path_);
-      const Staging staging(path_);
-      for (const auto& [name, bytes] : files_) write_file(staging / name, bytes);
-      write_file(staging / kListName, list);
-      for (const auto& [name, bytes] : files_) fs::rename(staging / name, path_ / name);
-      fs::rename(staging / kListName, path_ / kListName);
-      for (const auto& [name, print] : before) {
-        const fs::path old = path_ / name;
-        if (!after.contains(name) && is_plain_file(old) && fingerprint(read_file(old)) == print) fs::remove(old);
-      }
+      const FileSet last = mode == Mode::kAdd ? FileSet{} : read_last_set(path_, ours, files_);
+      if (mode == Mode::kReplace) aside = set_aside_if_anothers(last, files_, path_);
+      // A baseline's list is committed with it, so a page that is written beside it leaves the list alone.
+      swap_sets(path_, last, files_, ours, mode != Mode::kAdd || !holds_a_baseline(path_));
     });
   } catch (const std::runtime_error& error) {
     throw Error(fmt::format("the results did not reach {}: {}; free some space, or choose another --out",
                             path_.string(), error.what()));
   }
+  return aside;
 }
 
 }  // namespace sensebench

@@ -1,12 +1,20 @@
 #include "bench/report/run_record.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
+#include <optional>
 #include <system_error>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "bench/catalog/plugin/label.hpp"
 #include "bench/input/field.hpp"
+#include "bench/input/level_source.hpp"
+#include "bench/input/names.hpp"
+#include "bench/input/project_paths.hpp"
 #include "bench/input/suite.hpp"
 #include "bench/input/text.hpp"
 #include "bench/report/json.hpp"
@@ -90,15 +98,48 @@ Heat heat_of(const RecordJson& json, const std::string& case_name) {
   return heat;
 }
 
-/// A path holds from the run's working folder, which the record gives from the result folder so that the two can move
-/// together. Where the result folder moved alone, today's working folder is the best guess.
-void relocate_paths(Setting& settings, const std::filesystem::path& working_folder) {
+/// Rewrites a case's settings so that they name no folder outside the project. A file that lies there keeps its name
+/// alone. Returns for each path in turn the key of its place, or null if it needs none.
+RecordJson hide_outside_folders(Setting& settings) {
+  RecordJson places = RecordJson::array();
   for_each_path(settings, [&](std::string& path) {
-    std::error_code ignored;
-    if (std::filesystem::exists(working_folder / path, ignored)) {
-      path = std::filesystem::proximate(working_folder / path, ignored).string();
-    }
+    const std::optional<std::filesystem::path> inside = path_in_project(path);
+    places.push_back(inside ? RecordJson() : RecordJson(remember_place(path)));
+    path = inside.value_or(std::filesystem::path(path).filename()).generic_string();
   });
+  const std::function<void(Setting&)> label_plugins = [&](Setting& setting) {
+    if (lower_case(setting.key) != "reason") setting.text = plugin::label_of(setting.text);
+    for (Setting& item : setting.items) label_plugins(item);
+  };
+  for (const char* key : {"run", "limits", "waivers"}) {
+    if (Setting* table = settings.find(key)) label_plugins(*table);
+  }
+  return places;
+}
+
+std::vector<std::string> shareable_messages(std::vector<std::string> messages) {
+  for (std::string& message : messages) message = without_outside_folders(message);
+  return messages;
+}
+
+/// A path holds from the run's working folder, which the record gives from the result folder so that the two can move
+/// together. Where the result folder moved alone, or a place is not known here, today's working folder is the best
+/// guess.
+void relocate_paths(Setting& settings, const RecordJson& places, const std::filesystem::path& working_folder) {
+  std::size_t index = 0;
+  for_each_path(settings, [&](std::string& path) {
+    std::filesystem::path found = working_folder / path;
+    if (index < places.size() && places.at(index).is_string()) found = recall_place(places.at(index)).value_or(path);
+    ++index;
+    std::error_code ignored;
+    if (std::filesystem::exists(found, ignored)) path = path_in_project(found).value_or(found).string();
+  });
+}
+
+std::filesystem::path working_folder_of(const RecordJson& json, const std::filesystem::path& folder) {
+  if (json.contains("working_place")) return recall_place(json.at("working_place")).value_or(".");
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical("." / folder / json.value("working_folder", "."), ignored);
 }
 
 Results results_of(const RecordJson& json, const std::filesystem::path& file) {
@@ -107,10 +148,11 @@ Results results_of(const RecordJson& json, const std::filesystem::path& file) {
                             json.at("format_version").get<int>(), kResultFormatVersion));
   }
   Results results{.command = json.at("command")};
+  const std::filesystem::path working_folder = working_folder_of(json, file.parent_path());
   for (const RecordJson& each : json.at("cases")) {
     CaseResult& result = results.cases.emplace_back(
         CaseResult{.name = each.at("name"), .settings = setting_of(each.at("settings"), file.string())});
-    relocate_paths(result.settings, file.parent_path() / json.value("working_folder", "."));
+    relocate_paths(result.settings, each.value("places", RecordJson::array()), working_folder);
     for (const RecordJson& heat : each.at("heats")) result.heats.push_back(heat_of(heat, result.name));
   }
   json.at("errors").get_to(results.findings.errors);
@@ -127,10 +169,12 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
   RecordJson cases = RecordJson::array();
   bool any_path = false;
   for (CaseResult result : results.cases) {
-    for_each_path(result.settings, [&](const std::string& /*path*/) { any_path = true; });
+    const RecordJson places = hide_outside_folders(result.settings);
+    any_path = any_path || std::ranges::any_of(places, &RecordJson::is_null);
     RecordJson heats = RecordJson::array();
     for (const Heat& heat : result.heats) heats.push_back(json_of(heat));
     cases.push_back({{"name", result.name}, {"settings", json_of(result.settings)}, {"heats", heats}});
+    if (std::ranges::any_of(places, &RecordJson::is_string)) cases.back()["places"] = places;
   }
   const Provenance made_by = provenance();
   RecordJson json{{"format_version", kResultFormatVersion},
@@ -139,21 +183,26 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
                   {"date", made_by.date},
                   {"commit", made_by.commit},
                   {"compiler", made_by.compiler},
-                  {"flags", made_by.flags},
+                  {"flags", without_outside_folders(made_by.flags)},
                   {"libraries", made_by.libraries},
                   {"system", made_by.system},
                   {"cpu", made_by.cpu},
                   {"cores", made_by.cores},
                   {"instruction_sets", made_by.instruction_sets},
                   {"cases", cases},
-                  {"errors", results.findings.errors},
-                  {"failures", results.findings.failures},
-                  {"doubts", results.findings.doubts},
-                  {"warnings", results.findings.warnings},
-                  {"notes", results.findings.notes}};
+                  {"errors", shareable_messages(results.findings.errors)},
+                  {"failures", shareable_messages(results.findings.failures)},
+                  {"doubts", shareable_messages(results.findings.doubts)},
+                  {"warnings", shareable_messages(results.findings.warnings)},
+                  {"notes", shareable_messages(results.findings.notes)}};
   std::error_code ignored;
-  if (any_path)
-    json["working_folder"] = std::filesystem::proximate(".", std::filesystem::absolute(folder), ignored).string();
+  const std::filesystem::path whole_folder =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(folder), ignored);
+  if (any_path && path_in_project(whole_folder)) {
+    json["working_folder"] = std::filesystem::current_path().lexically_relative(whole_folder).generic_string();
+  } else if (any_path) {
+    json["working_place"] = remember_place(std::filesystem::current_path());
+  }
   return json_text(json);
 }
 
@@ -161,7 +210,9 @@ Results read_run_record(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / "run.json";
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) {
-    throw Error(fmt::format("{} has no run.json; name a folder that sensebench wrote with --out", folder.string()));
+    throw Error(
+        fmt::format("{} has no run.json, so it holds no finished run; name a folder that sensebench wrote with --out",
+                    folder.string()));
   }
   return parse_run_record(read_text(file), file);
 }
@@ -192,6 +243,19 @@ std::vector<std::string> provenance_in_words(const std::string& text) {
                                 word("commit"), word("compiler"), word("system"), word("cpu"), word("cores")));
   }
   return lines;
+}
+
+void require_recorded_files(const Case& each) {
+  const Setting* trace = each.settings.find("trace");
+  for (const auto& [file, flag] : {std::pair(each.settings.find("level"), "--level"),
+                                   {each.settings.find("navmesh"), "--navmesh"},
+                                   {trace != nullptr ? trace->find("file") : nullptr, "--trace"}}) {
+    if (file == nullptr || file->type != Setting::Type::kText || !file->origin.ends_with("run.json")) continue;
+    std::error_code ignored;
+    if (is_generated_level(file->text) || std::filesystem::exists(file->text, ignored)) continue;
+    throw Error(fmt::format("{}: {} was played with {}, and there is no such file here; say where it is with {}",
+                            file->origin, each.name, file->text, flag));
+  }
 }
 
 std::vector<Case> recorded_cases(const Results& record) {

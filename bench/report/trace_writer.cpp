@@ -9,10 +9,13 @@
 #include <fmt/format.h>
 
 #include "bench/report/csv.hpp"
+#include "bench/report/own_files.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
+
+constexpr const char* kTraceDraft = "unfinished.csv";
 
 void add_listed(std::string& list, const std::string& word) { list += list.empty() ? word : " " + word; }
 
@@ -38,22 +41,16 @@ std::string list_of_open_doors(const Level& level, OpenDoors doors) {
 }  // namespace
 
 TraceWriter::TraceWriter(std::filesystem::path path, const World& world, const std::vector<std::string>& reports)
-    : path_(std::move(path)), draft_(path_.string() + ".unfinished"), world_(world) {
+    : path_(std::move(path)), world_(world) {
+  require_room_for_trace(path_);
+  const std::filesystem::path folder = std::filesystem::absolute(path_).parent_path();
   std::error_code ignored;
-  if (std::filesystem::exists(path_, ignored) && !std::filesystem::is_regular_file(path_, ignored)) {
-    throw Error(fmt::format("cannot write {}: it is no plain file; name one, like trace.csv", path_.string()));
-  }
-  std::filesystem::create_directories(path_.parent_path(), ignored);
-  stream_.open(draft_, std::ios::binary);
+  std::filesystem::create_directories(folder, ignored);
+  stream_.open(staging_.emplace(folder, ".sensebench-trace-") / kTraceDraft, std::ios::binary);
   check_stream();
   stream_ << "time,id,role,kind,x,y,z,fx,fy,fz,ex,ey,ez,height,light,noise,open";
   for (const std::string& column : reports) stream_ << ',' << column;
   stream_ << "\r\n";
-}
-
-TraceWriter::~TraceWriter() {
-  std::error_code ignored;
-  std::filesystem::remove(draft_, ignored);
 }
 
 void TraceWriter::write(const Frame& frame, const FrameSource& names,
@@ -89,9 +86,11 @@ void TraceWriter::write(const Frame& frame, const FrameSource& names,
 void TraceWriter::finish() {
   stream_.close();
   check_stream();
+  require_room_for_trace(path_);
   std::error_code error;
-  std::filesystem::rename(draft_, path_, error);
+  std::filesystem::rename(*staging_ / kTraceDraft, path_, error);
   if (error) throw Error(fmt::format("cannot write {}: {}", path_.string(), error.message()));
+  note_trace_written(path_);
 }
 
 void TraceWriter::check_stream() const {

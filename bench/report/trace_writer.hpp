@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "bench/report/staging.hpp"
 #include "bench/world/frame_source.hpp"
 #include "core/model/world.hpp"
 
@@ -16,9 +18,6 @@ class TraceWriter {
  public:
   /// `reports` are the columns to add: any of sees, hears and reacts. Throws an Error now if `path` cannot be written.
   TraceWriter(std::filesystem::path path, const World& world, const std::vector<std::string>& reports);
-  TraceWriter(const TraceWriter&) = delete;
-  TraceWriter& operator=(const TraceWriter&) = delete;
-  ~TraceWriter();
 
   /// `reports` has a list for each column, in any order within it. A grade of none gives a bare id.
   void write(const Frame& frame, const FrameSource& names, const std::vector<std::span<const Percept>>& reports);
@@ -29,7 +28,7 @@ class TraceWriter {
   void check_stream() const;
 
   std::filesystem::path path_;
-  std::filesystem::path draft_;
+  std::optional<Staging> staging_;
   const World& world_;
   std::ofstream stream_;
 };

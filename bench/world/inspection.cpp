@@ -20,6 +20,7 @@ class WarningKeeper final : public Monitor {
   WarningKeeper(Monitor& next, std::vector<std::string>& kept) : next_(next), kept_(kept) {}
 
   void progress(std::string_view step, double share_done) override { next_.progress(step, share_done); }
+  void inform(std::string_view message) override { next_.inform(message); }
   void warn(std::string_view message) override {
     if (std::ranges::count(kept_, message) == 0) kept_.emplace_back(message);
     next_.warn(message);

@@ -109,6 +109,7 @@ LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monit
   if (!spec.options.exclude.empty() && file.excluded == 0) {
     monitor.warn("exclude: no pattern fits a group of the level; check the names and materials in its file");
   }
+  if (!file.conventions_note.empty()) monitor.inform(file.conventions_note);
   add_solids(file.level, spec.solids);
   mark_surfaces(file.level, spec, monitor);
   return file;

@@ -26,7 +26,9 @@ struct Group {
   bool blocks_sight = true;
   bool blocks_sound = true;
   bool blocks_walkers = true;
-  DoorId door = kNoDoor;  ///< While its door is open, a group stops nothing.
+  DoorId door = kNoDoor;             ///< While its door is open, a group stops nothing.
+  std::string path;                  ///< Where the file has two objects of this name, a name that is this one's alone.
+  std::vector<std::string> aliases;  ///< More names by which a pattern fits it, such as those of its parents.
 };
 
 struct Triangle {

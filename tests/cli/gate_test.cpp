@@ -6,36 +6,15 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/command_test.hpp"
+#include "tests/support/yard_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class GateCommand : public test::CommandTest {
+class GateCommand : public test::YardTest {
  protected:
-  //  guard ---> seen(8)   |wall(12)   hidden(15), who runs: radius hears it through the wall on each of 4 ticks
-  GateCommand() {
-    folder_.write("yard.toml", R"(level = "none"
-      agents = 0
-      ticks = 4
-      repetitions = 2
-      hearing.interval = 0
-      run = { sight = "angle-ray", hearing = "radius" }
-      solids = [{ box = [12, 0, -5, 12.2, 3, 5] }]
-      navmesh = [[[-1, 0, -5], [-1, 0, 5], [12, 0, 5], [12, 0, -5]]]
-      place = [{ name = "guard", at = [0, 0, 0] }, { name = "seen", role = "target", at = [8, 0, 0] },
-               { name = "hidden", role = "target", at = [15, 0, 0], noise = "run" }])");
-  }
-
-  test::Outcome expect(int exit_code, const std::string& line, const std::string& message = "") const {
-    test::Outcome outcome = sh("unset GITHUB_STEP_SUMMARY; set -e\n" + line);
-    EXPECT_EQ(outcome.exit_code, exit_code) << line << "\n" << outcome.err;
-    EXPECT_THAT(outcome.out + outcome.err, HasSubstr(message)) << line;
-    return outcome;
-  }
-
   /// Sets a column in the lines of one sense.
   void edit(const std::string& file, const std::string& sense, const std::string& column,
             const std::string& value) const {
@@ -43,9 +22,6 @@ class GateCommand : public test::CommandTest {
                              $3 == "{}" {{ $at = "{}" }} 1' {} >edited; mv edited {})",
                           column, sense, value, file, file));
   }
-
-  std::string text(const std::string& name) const { return read_file(folder_ / name); }
-  test::CsvRow check(const test::CsvRow& values) const { return test::row_where(rows("gate.csv"), values); }
 };
 
 TEST_F(GateCommand, PassesUnchangedCodeWhateverTheStoredTimes) {
@@ -152,7 +128,7 @@ TEST_F(GateCommand, HoldsATraceToTheBaselineOfAnEarlierOne) {
 
 TEST_F(GateCommand, UpdatesOnlyTheLinesThatChanged) {
   expect(0, "sensebench gate yard.toml --baseline old --update; cp -r old first");
-  EXPECT_EQ(expect(0, "ls old").out, "correctness.csv\nreaction.csv\nrun.json\ntiming.csv\n");
+  EXPECT_EQ(expect(0, "ls old").out, "causes.csv\ncorrectness.csv\nreaction.csv\nrun.json\ntiming.csv\n");
   expect(0, "sensebench gate --baseline old --update; diff -r first old", "no figure changed");
 
   edit("old/timing.csv", "sight", "rays", "1");
@@ -173,69 +149,78 @@ TEST_F(GateCommand, ShardsOfAGateMergeIntoItsVerdict) {
   EXPECT_EQ(check({{"verdict", "worse"}})["case"], "b");
 }
 
-//  +-------+-------+
-//  |  []   |       |     a wall with no way round, and a crate
-//  +-------+-------+
-TEST_F(GateCommand, AMovedCratePassesAndARemovedWallDoesNot) {
-  const auto hall = [&](int crate_x, bool wall) {
-    folder_.write("hall.toml", fmt::format(R"(level = "none"
-        agents = 100
-        targets = 100
-        ticks = 2
-        repetitions = 1
-        run.sight = ["batched", "ray-fan:rays=4"]
-        solids = [{{ box = [0, 0, 0, 24, 0, 12] }}, {{ box = [{}, 0, 3, {}, 1.5, 4] }}{}])",
-                                           crate_x, crate_x + 1, wall ? ", { box = [12, 0, 0, 12.2, 3, 10] }" : ""));
+TEST_F(GateCommand, AShardWithOnlyANewCaseGivesTheSuitesVerdict) {
+  folder_.write("suite.toml", R"(case = [{ name = "a", scenario = "yard.toml" }])");
+  expect(0, "sensebench gate suite.toml --baseline old --update");
+  folder_.write("suite.toml",
+                R"(case = [{ name = "a", scenario = "yard.toml" }, { name = "b", scenario = "yard.toml" }])");
+  const std::string gate = "sensebench gate suite.toml --baseline old";
+  expect(0, fmt::format("{0} --out whole; {0} --shard 1/2 --out s1; {0} --shard 2/2 --out s2; sensebench report s1 s2",
+                        gate));
+  const auto verdicts = [&](const std::string& file) { return expect(0, "cut -d, -f1,4,8,16 " + file).out; };
+  EXPECT_EQ(verdicts("results/latest/gate.csv"), verdicts("whole/gate.csv"));
+  EXPECT_EQ(check({{"case", "b"}, {"strategy", "radius"}})["verdict"], "inconclusive");
+}
+
+TEST_F(GateCommand, HoldsANewRowToItsClaimAndItsLimits) {
+  expect(0, "sensebench gate yard.toml --baseline old --update");
+  const std::string gate = "sensebench gate yard.toml --baseline old --sight ./mine.so";
+  build_plugin("mine.so", "-DCLAIMS_EXACT");
+  expect(0, gate + " --strict", "Passed");
+  build_plugin("mine.so", "-DCLAIMS_EXACT -DMISS_PERCENT=100");
+  expect(1, gate, "it claims to be exact, and has 4 missed");
+  expect(3, gate + ":exact=false --strict", "no baseline, claim or limit");
+  expect(1, gate + ":exact=false --set 'limits=[{strategy=\"mine.so\", missed=3}]'", "it has 4 missed, and the limit");
+  expect(1,
+         "sensebench run yard.toml --sight ./mine.so,angle-ray --hearing radius --out new || sensebench gate "
+         "--baseline old --candidate new",
+         "claims to be exact");
+}
+
+TEST_F(GateCommand, HoldsAnOldRowToALimitThatItUsedToKeep) {
+  const auto with_limit = [](int phantoms) {
+    return fmt::format("sensebench gate yard.toml --set 'limits=[{{phantom={}}}]' --baseline old", phantoms);
   };
-  hall(3, true);
-  expect(0, "sensebench gate hall.toml --baseline old --update --seeds 6; test -f old/seeds.csv");
-  hall(7, true);
-  expect(0, "sensebench gate hall.toml --baseline old --seeds 6", "rates over several seeds");
-  EXPECT_EQ(check({{"figure", "expected"}})["samples"], "6");
-  hall(3, false);
-  expect(1, "sensebench gate hall.toml --baseline old --seeds 6", "what the rule perceives rose");
-  expect(1, "sensebench run hall.toml --out new; rm old/seeds.csv; sensebench gate --baseline old --candidate new");
+  expect(0, with_limit(4) + " --update");
+  expect(1, with_limit(3), "it has 4 phantom");
+  expect(0, with_limit(3) + " --update; " + with_limit(3));
 }
 
-// No verdict below rests on how long anything takes.
-
-TEST_F(GateCommand, PairsTwoStrategiesInWorkerProcesses) {
-  const std::string gate = "sensebench gate yard.toml --paired ";
-  expect(0, gate + "radius occlusion-ray --threshold 1e12% --time-limit 1e5", "Passed");
-  EXPECT_EQ(check({{"sense", "hearing"}, {"strategy", "occlusion-ray"}})["samples"], "10");
-  expect(0, "sensebench report results/latest; grep '<h1>' results/latest/report.html", "Nothing got worse.");
-  expect(0, gate + "batched batched --time-limit 1e-9", "inconclusive");
-  expect(3, gate + "batched batched --time-limit 1e-9 --strict", "too few rounds");
-  expect(2, gate + "batched", "write --paired OLD NEW");
-  expect(2, gate + "batched radius", "two strategies of one sense");
-  expect(2, gate + "batched bached", "did you mean 'batched'");
-  expect(2, "sensebench gate yard.toml --against /bin/true", "a build of sensebench");
+TEST_F(GateCommand, GatesWhatTheScenarioNowNames) {
+  expect(0,
+         "sed -i 's/ticks = 4/ticks = 40/; s/name = \"seen\",/& appear = 0.1,/' yard.toml; sensebench gate yard.toml "
+         "--baseline old --update");
+  const auto with_run = [](const std::string& sight) {
+    return fmt::format(
+        "sed 's/sight = \"angle-ray\"/{}/' yard.toml >now/yard.toml; sensebench gate now/yard.toml --baseline old",
+        sight);
+  };
+  expect(0, "mkdir now; " + with_run(R"(sight = "batched")") + " --strict", "held to the figures of angle-ray");
+  EXPECT_THAT(text("results/latest/timing.csv"), testing::Not(HasSubstr("angle-ray")));
+  expect(1, with_run(R"(sight = "angle-ray", schedule = "interval:hz=1")"), "unnoticed rose from 0 to 1");
+  expect(2, with_run(R"(sight = "none")"), "the sight row of angle-ray");
+  // An update that does not read the file must not lose what the file named.
+  expect(1,
+         "sed -i '/radius/s/,40,/,39,/' old/correctness.csv; sensebench gate --baseline old --update; grep -q "
+         "'\"run\": {' old/run.json; " +
+             with_run(R"(sight = "angle-ray", schedule = "interval:hz=1")"));
 }
 
-/// The other build is a script that knows only the published protocol. It passes the questions on to a real worker,
-/// and changes the answers.
-TEST_F(GateCommand, SpeaksVersionOneOfTheProtocolToAnotherBuild) {
-  folder_.write("other", R"(#!/usr/bin/env python3
-import os, re, socket, struct, subprocess, sys
-def send(line, data): line.sendall(struct.pack("=QQ", len(data), 2**64 - 1 - len(data)) + data)
-def receive(line):
-    header = line.recv(16, socket.MSG_WAITALL) or sys.exit()
-    return line.recv(struct.unpack("=QQ", header)[0], socket.MSG_WAITALL)
-assert sys.argv[1:] == "gate --worker 1 --sight batched --schedule every-tick".split()
-parent = socket.socket(fileno=os.dup(3))
-worker, far = socket.socketpair()
-os.dup2(far.fileno(), 3)
-subprocess.Popen(["sensebench"] + sys.argv[1:], pass_fds=[3])
-send(worker, receive(parent))
-ready = receive(worker)
-assert re.fullmatch(rb"ok h[0-9a-f]{16}", ready), ready
-send(parent, os.environb.get(b"READY", ready))
-while True: send(parent, b"ok %r" % (int(receive(parent)) * 1e-9))
-)");
-  const std::string gate = "sensebench gate yard.toml --against ./other --sight batched --time-limit 1e5";
-  expect(1, "chmod +x other; " + gate, "in fresh processes");
-  expect(0, "READY='ok h0' " + gate, "different frames");
-  expect(2, "READY='error it is too old' " + gate, "batched in ./other: it is too old");
+//  two(-3)  one(-2)  guard --->  seen(1)  |wall(2)  hidden(3)
+TEST_F(GateCommand, ANewCauseFailsThoughTheTotalFalls) {
+  folder_.write("cell.toml", R"(level = "none"
+    agents = 0
+    ticks = 1
+    solids = [{ box = [2, 0, -5, 2.2, 3, 5] }]
+    place = [{ at = [0, 0, 0] }, { role = "target", at = [1, 0, 0] }, { role = "target", at = [3, 0, 0] },
+             { role = "target", at = [-2, 0, 0] }, { role = "target", at = [-3, 0, 0] }])");
+  const std::string gate = "sensebench gate cell.toml --sight ./mine.so --baseline old";
+  build_plugin("mine.so", "-DSIXTH_SENSE_M=4");
+  expect(0, gate + " --update");
+  build_plugin("mine.so", "-DXRAY_M=4");
+  expect(1, gate, "phantom.through_wall rose from 0 to 1");
+  EXPECT_EQ(check({{"figure", "phantom"}})["verdict"], "better");
+  expect(3, "rm old/causes.csv; " + gate + " --strict", "a new fault could hide");
 }
 
 TEST_F(GateCommand, BenchmarkJsonWorksInGoogleBenchmarksOwnComparePy) {

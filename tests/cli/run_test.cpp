@@ -5,28 +5,16 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/command_test.hpp"
+#include "tests/support/yard_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class RunCommand : public test::CommandTest {
+class RunCommand : public test::YardTest {
  protected:
-  //  guard ---> seen(8)   |wall(12)   hidden(15), who runs
-  RunCommand() {
-    folder_.write("yard.toml", R"(level = "none"
-      agents = 0
-      ticks = 4
-      repetitions = 2
-      hearing.interval = 0
-      run = { sight = "batched", hearing = "radius" }
-      solids = [{ box = [12, 0, -5, 12.2, 3, 5] }]
-      navmesh = [[[-1, 0, -5], [-1, 0, 5], [12, 0, 5], [12, 0, -5]]]
-      place = [{ name = "guard", at = [0, 0, 0] }, { name = "seen", role = "target", at = [8, 0, 0] },
-               { name = "hidden", role = "target", at = [15, 0, 0], noise = "run" }])");
-  }
+  RunCommand() { expect(0, "sed -i s/angle-ray/batched/ yard.toml"); }
 
   std::map<std::string, std::string> result_bytes() const {
     std::map<std::string, std::string> files;
@@ -51,7 +39,7 @@ TEST_F(RunCommand, CountsASceneThatCanBeWorkedOutByHand) {
   const test::Outcome run = sh("sensebench run yard.toml");
   ASSERT_EQ(run.exit_code, 0) << run.err;
   EXPECT_EQ(run.err, "");
-  EXPECT_THAT(run.out, HasSubstr("Pick batched"));
+  EXPECT_THAT(run.out, HasSubstr("batched"));
   EXPECT_NO_THROW(test::row_where(rows("correctness.csv"),
                                   {{"strategy", "batched"}, {"expected", "4"}, {"agreed", "4"}, {"recall", "1"}}));
   EXPECT_NO_THROW(test::row_where(rows("correctness.csv"),
@@ -87,6 +75,21 @@ TEST_F(RunCommand, ABrokenLimitExits1AndNothingJudgedExits2) {
   const test::Outcome idle = sh("sensebench run yard.toml --sight batched --set 'place[0].gaze=-1,0,0'");
   EXPECT_EQ(idle.exit_code, 2);
   EXPECT_THAT(idle.err, HasSubstr("nothing was judged"));
+}
+
+TEST_F(RunCommand, ALimitHoldsAPlugInByTheNameOfItsFile) {
+  build_plugin("libmine.so", "-DCLAIMS_EXACT -DMISS_PERCENT=100");
+  const std::string run = "sensebench run yard.toml --sight ./libmine.so:exact=false --set ";
+  expect(1, run + R"('limits=[{strategy="libmine.so", missed=0}]')", "has 4 missed");
+  expect(2, run + R"('limits=[{strategy="libmien.so", missed=0}]')", "did you mean 'libmine.so'?");
+}
+
+TEST_F(RunCommand, ReportsTheThreadsThatRan) {
+  expect(0, "taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') sensebench run yard.toml --threads 1,8 --hearing radius",
+         "so 1 ran");
+  ASSERT_EQ(rows("timing.csv").size(), 1U);
+  EXPECT_EQ(rows("timing.csv").front().at("threads"), "1");
+  EXPECT_THAT(text("results/latest/run.json"), HasSubstr("8 threads were asked for"));
 }
 
 TEST_F(RunCommand, OnlyJudgesOnePairOnOneTick) {
@@ -199,7 +202,7 @@ TEST_F(RunCommand, ColourAndProgressAreForTerminalsAlone) {
   EXPECT_THAT(on_terminal("TERM=xterm NO_COLOR="), testing::AllOf(HasSubstr("\x1b[32m"), HasSubstr("% timing")));
   EXPECT_THAT(on_terminal("TERM=xterm NO_COLOR=1"),
               testing::AllOf(testing::Not(HasSubstr("\x1b[0m")), HasSubstr("% timing")));
-  EXPECT_THAT(on_terminal("TERM=dumb"), testing::AllOf(testing::Not(HasSubstr("\x1b")), HasSubstr("Pick batched")));
+  EXPECT_THAT(on_terminal("TERM=dumb"), testing::AllOf(testing::Not(HasSubstr("\x1b")), HasSubstr("batched")));
 }
 
 }  // namespace

@@ -76,8 +76,8 @@ auto fields_of(T& value) {
     auto& [a, b, c, d] = value;
     return std::tie(a, b, c, d);
   } else if constexpr (OneOf<T, Group>) {
-    auto& [a, b, c, d, e, f] = value;
-    return std::tie(a, b, c, d, e, f);
+    auto& [a, b, c, d, e, f, g, h] = value;
+    return std::tie(a, b, c, d, e, f, g, h);
   } else {
     static_assert(OneOf<T, Frame, SightRule>);
     auto& [a, b, c, d, e, f, g] = value;

@@ -71,10 +71,30 @@ TEST(Checks, ALimitThatCouldNeverFailIsPointedOut) {
   EXPECT_THAT(refusal("waivers = [{ cause = 'zone_egde', reason = 'x' }]"),
               testing::HasSubstr("did you mean 'zone_edge'?"));
 
-  test::WarningList warnings;
-  const Scenario scenario = test::scenario_from("limits = [{ missed = 0 },\n{ strategy = 'batched', missed = 0 }]");
-  warn_of_idle_limits(std::vector{row_with_defects()}, scenario, warnings);
-  EXPECT_THAT(warnings.messages, testing::ElementsAre(testing::StartsWith("s.toml:2: this limit fits no strategy")));
+  EXPECT_THAT(refusal("limits = [{ strategy = 'radius', sense = 'sight', missed = 0 }]"),
+              testing::HasSubstr("no sight strategy 'radius'"));
+  EXPECT_THAT(refusal("limits = [{ strategy = 'ray-floor', missed = 0 }]"),
+              testing::HasSubstr("no strategy 'ray-floor' to judge"));
+  EXPECT_THAT(refusal("limits = [{ strategy = 'ray-fan:raze=3', missed = 0 }]"), testing::HasSubstr("raze"));
+}
+
+TEST(Checks, ALimitThatFitsNoRowIsAnErrorUnlessAnotherRunCouldUseIt) {
+  const auto idle = [](const std::string& limited, const std::string& ran) {
+    Row row = row_with_defects();
+    row.key.strategy = ran;
+    Findings findings;
+    check_idle_limits(std::vector{row}, test::scenario_from("limits = [{ strategy = '" + limited + "', missed = 0 }]"),
+                      findings);
+    return std::string(findings.errors.size(), 'E') + std::string(findings.warnings.size(), 'W');
+  };
+  EXPECT_EQ(idle("batched", "ray-fan"), "W");
+  EXPECT_EQ(idle("libmine.so", "ray-fan"), "W");
+  EXPECT_EQ(idle("zzz*", "ray-fan"), "E");
+  EXPECT_EQ(idle("libmien.so", "./libmine.so"), "E");
+  for (const char* limited : {"libmine.so", "./libmine.so", "libmine*", "*/libmine.so", "libmine.so:exact=false"}) {
+    for (const char* ran : {"./libmine.so:exact=false", "build/libmine.so:exact=false", "libmine.so:exact=false"})
+      EXPECT_EQ(idle(limited, ran), "") << limited << " " << ran;
+  }
 }
 
 }  // namespace

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <system_error>
+
+#include "bench/system/system.hpp"
+
+namespace sensebench {
+
+/// A hidden folder for files that are not yet whole. It takes what is left in it along when it goes.
+class Staging {
+ public:
+  Staging(const std::filesystem::path& parent, const std::string& prefix) : path_(make_unique_folder(parent, prefix)) {}
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  ~Staging() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace sensebench
