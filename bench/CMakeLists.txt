@@ -5,6 +5,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(Recast REQUIRED)
+find_package(ZLIB REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 
@@ -14,7 +15,7 @@ sensebench_target(sensebench_bench)
 target_link_libraries(sensebench_bench
   PUBLIC sensebench::core fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp benchmark::benchmark tomlplusplus::tomlplusplus Recast::Detour ${DRACO_LIBRARY}
-          ICU::uc ${CMAKE_DL_LIBS})
+          ICU::uc ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 find_package(Bullet)
 if(BULLET_FOUND)

@@ -2,15 +2,19 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
-#include "bench/input/names.hpp"
 #include "core/space/level.hpp"
 
 namespace sensebench {
 
-/// Whether any of the patterns matches the group's name or its material.
-inline bool fits(const Group& group, std::span<const std::string> patterns) {
-  return matches_any(patterns, group.name) || (!group.material.empty() && matches_any(patterns, group.material));
-}
+/// The alias of every collider that is not drawn. No wildcard fits it.
+inline constexpr std::string_view kColliderAlias = "(collider)";
+
+/// Whether any of the patterns matches the group's name, its material or an alias. A pattern with a / or a # may also
+/// match a stretch of the group's path, such as "House#2/Door".
+bool fits(const Group& group, std::span<const std::string> patterns);
+
+bool is_undrawn_collider(const Group& group);
 
 }  // namespace sensebench

@@ -1,165 +1,148 @@
-#include <array>
-#include <cmath>
-#include <map>
 #include <utility>
 
-#include <assimp/Importer.hpp>
-#include <assimp/config.h>
-#include <assimp/scene.h>
 #include <fmt/format.h>
 
+#include "bench/input/assimp_import.hpp"
+#include "bench/input/fbx/models.hpp"
+#include "bench/input/fbx/records.hpp"
 #include "bench/input/level_formats.hpp"
-#include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
+#include "bench/input/stl_check.hpp"
 #include "bench/input/text.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
 
-[[noreturn]] void refuse_assimp_file(std::string_view fault) {
-  throw Error(fmt::format("{}; export the level again, best as glTF or OBJ", fault));
+/// Assimp spreads a node that has pivots over a chain of nodes, which have this in their names.
+constexpr std::string_view kAssimpChainMark = "_$AssimpFbx$_";
+/// The links of that chain that move a node's mesh and not its children.
+constexpr std::string_view kAssimpGeometricMark = "_$AssimpFbx$_Geometric";
+
+/// Where an FBX node is. Its axes are `rotation * scale`; the two are kept apart because they are inherited apart.
+struct FbxPose {
+  Affine world;
+  Affine rotation;
+  Affine scale;
+  Vec3d own_scale{1, 1, 1};
+};
+
+Affine scaled_by(Vec3d s) { return {{s.x, 0, 0}, {0, s.y, 0}, {0, 0, s.z}}; }
+
+Affine unscaled_by(Vec3d s) {
+  const auto inverse = [](double factor) { return factor == 0 ? 0 : 1 / factor; };
+  return scaled_by({inverse(s.x), inverse(s.y), inverse(s.z)});
 }
 
-/// Assimp reads a text STL that is cut short as far as it goes.
-void require_whole_stl(std::string_view bytes) {
-  constexpr std::size_t kHeaderBytes = 84;
-  constexpr std::size_t kFacetBytes = 50;
-  if (bytes.size() >= kHeaderBytes) {
-    std::size_t facets = 0;
-    for (std::size_t at = kHeaderBytes; at-- > kHeaderBytes - 4;)
-      facets = facets << 8U | static_cast<unsigned char>(bytes[at]);
-    if (bytes.size() == kHeaderBytes + facets * kFacetBytes) {
-      require_level_fits(facets);
-      return;
-    }
+/// By the rules of the FBX SDK for InheritType, which Assimp ignores.
+FbxPose fbx_child_pose(const FbxPose& parent, const Affine& local, const fbx::Model& model) {
+  const Affine turn = Affine{local.x, local.y, local.z} * unscaled_by(model.scale);
+  const Affine turn_back{
+      {turn.x.x, turn.y.x, turn.z.x}, {turn.x.y, turn.y.y, turn.z.y}, {turn.x.z, turn.y.z, turn.z.z}};
+  Affine inherited = parent.scale;
+  if (model.inheritance == fbx::Inheritance::kAlongParentAxes) inherited = turn_back * inherited * turn;
+  if (model.inheritance == fbx::Inheritance::kNotFromParent) inherited = inherited * unscaled_by(parent.own_scale);
+
+  FbxPose pose{parent.world * local, parent.rotation * turn, inherited * scaled_by(model.scale), model.scale};
+  if (model.inheritance != fbx::Inheritance::kAlongParentAxes) {
+    const Affine axes = pose.rotation * pose.scale;
+    pose.world = {axes.x, axes.y, axes.z, pose.world.origin};
   }
-  const std::string_view text = trimmed(bytes);
-  const std::string_view last_line = text.substr(text.find_last_of("\r\n") + 1);
-  if (last_line.find("endsolid") == last_line.npos) refuse_assimp_file("it is cut short, or is not STL");
+  return pose;
 }
 
-/// Assimp's parser recurses into each brace of a text FBX.
-void require_shallow_fbx(std::string_view bytes) {
-  if (bytes.starts_with("Kaydara FBX Binary")) return;
-  int depth = 0;
-  for (const char letter : bytes) {
-    if (letter == '}' && depth > 0) --depth;
-    if (letter == '{' && ++depth > kMaxLevelNesting) {
-      refuse_assimp_file(fmt::format("its braces nest more than {} deep", kMaxLevelNesting));
+/// Joins Assimp's meshes and transforms to what an FBX file says of each node besides. An STL file has no models.
+class AssimpLevelBuilder {
+ public:
+  AssimpLevelBuilder(const AssimpScene& scene, std::vector<fbx::Model> models, const std::string& encoding)
+      : scene_(scene), models_(std::move(models)), encoding_(encoding) {}
+
+  RawLevel build() && {
+    // Count before copying: nodes share meshes.
+    std::size_t triangles = 0;
+    std::size_t vertices = 0;
+    for (const AssimpScene::Node& node : scene_.nodes) {
+      for (const std::uint32_t mesh : node.meshes) {
+        triangles += scene_.meshes[mesh].triangles.triangles.size();
+        vertices += scene_.meshes[mesh].triangles.vertices.size();
+        require_level_fits(triangles, vertices);
+      }
     }
+    for (const AssimpScene::Node& node : scene_.nodes) states_.push_back(add_node(node));
+    if (next_model_ < models_.size()) fbx::refuse_damaged("not all of its objects can be read");
+    return std::move(builder_).build();
   }
-}
 
-/// From the axes and the unit that an FBX file declares to metres with Y up.
-Affine declared_fbx_frame(const aiMetadata* metadata) {
-  const auto setting = [&]<typename T>(const std::string& key, T value) {
-    if (metadata != nullptr) metadata->Get(key, value);
-    return value;
+ private:
+  struct State {
+    Affine placement;  ///< Of a mesh at this node.
+    NodeId id = kNoNode;
+    FbxPose pose;      ///< Of the file's node at or above this one.
+    Affine local;      ///< The product of the chain since that node, without its geometric links.
+    Affine geometric;  ///< The product of those.
   };
-  // Its type differs between versions of Assimp, and Get() leaves a value of the wrong type alone.
-  const double unit_cm = setting("UnitScaleFactor", widen(setting("UnitScaleFactor", 1.0F)));
-  std::array<Vec3d, 3> images{};
-  const auto declare = [&](const std::string& key, std::int32_t usual, Vec3d image) {
-    const auto axis = static_cast<std::size_t>(setting(key, usual));
-    if (axis > 2 || images[axis] != Vec3d{}) refuse_assimp_file(fmt::format("its {} is not an axis of its own", key));
-    images[axis] = image * (setting(key + "Sign", std::int32_t{1}) < 0 ? -unit_cm / 100 : unit_cm / 100);
-  };
-  if (!std::isfinite(unit_cm) || unit_cm <= 0) refuse_assimp_file(fmt::format("its unit is {} cm", unit_cm));
-  declare("CoordAxis", 0, {1, 0, 0});
-  declare("UpAxis", 1, {0, 1, 0});
-  declare("FrontAxis", 2, {0, 0, 1});
-  return {images[0], images[1], images[2]};
-}
 
-Affine affine_from_assimp(const aiMatrix4x4& m) {
-  return {widen({m.a1, m.b1, m.c1}), widen({m.a2, m.b2, m.c2}), widen({m.a3, m.b3, m.c3}), widen({m.a4, m.b4, m.c4})};
-}
+  State add_node(const AssimpScene::Node& node) {
+    if (node.parent == kNoNode) {
+      State root{.placement = node.transform, .pose = {.world = node.transform, .rotation = node.transform}};
+      if (!node.meshes.empty()) add_object(node, {}, root);
+      return root;
+    }
+    State state = states_[node.parent];
+    state.placement = state.placement * node.transform;
+    if (node.name.find(kAssimpGeometricMark) == std::string::npos) {
+      state.local = state.local * node.transform;
+    } else if (!node.name.ends_with("Inverse")) {
+      state.geometric = state.geometric * node.transform;
+    }
+    if (node.name.find(kAssimpChainMark) != std::string::npos) return state;
 
-RawLevel mesh_from_assimp(const aiMesh& mesh) {
-  RawLevelBuilder builder;
-  for (const aiVector3D& p : std::span(mesh.mVertices, mesh.mNumVertices)) builder.vertex(widen({p.x, p.y, p.z}));
-  for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-    const std::span corners(face.mIndices, face.mNumIndices);
-    for (const unsigned corner : corners) {
-      if (corner >= mesh.mNumVertices)
-        refuse_assimp_file(fmt::format("a face uses vertex {} of {}", corner, mesh.mNumVertices));
-    }
-    if (corners.size() >= 3) {
-      builder.face(corners);
-    } else {
-      builder.skip_lines_and_points(1);
-    }
+    const fbx::Model model = next_model_ < models_.size() ? std::move(models_[next_model_++]) : fbx::Model{};
+    state.pose = fbx_child_pose(state.pose, std::exchange(state.local, {}), model);
+    const Affine corrected = state.pose.world * std::exchange(state.geometric, {});
+    if (!nearly_equal(corrected, state.placement)) state.placement = corrected;
+    add_object(node, model, state);
+    return state;
   }
-  return std::move(builder).build();
-}
 
-std::string material_from_assimp(const aiScene& scene, const aiMesh& mesh) {
-  aiString name;
-  if (mesh.mMaterialIndex < scene.mNumMaterials) scene.mMaterials[mesh.mMaterialIndex]->Get(AI_MATKEY_NAME, name);
-  return name == aiString(AI_DEFAULT_MATERIAL_NAME) ? "" : name.C_Str();
-}
-
-/// Calls `visit(name, mesh, placement)` for each mesh of each node, and names the node in its Errors.
-template <typename Visit>
-void for_each_assimp_mesh(const aiScene& scene, const Affine& frame, const Visit& visit) {
-  // `frame` stands for the root's transform, to which only some versions of Assimp add the file's axes.
-  std::vector<std::pair<const aiNode*, Affine>> pending = {{scene.mRootNode, frame}};
-  while (!pending.empty()) {
-    const auto [node, placement] = pending.back();
-    pending.pop_back();
-    for (unsigned at = node->mNumChildren; at-- > 0;) {
-      pending.emplace_back(node->mChildren[at], placement * affine_from_assimp(node->mChildren[at]->mTransformation));
-    }
-    const std::string name = node->mName.length == 0 ? "default" : node->mName.C_Str();
+  void add_object(const AssimpScene::Node& node, const fbx::Model& model, State& state) {
+    const bool nameless = node.name.empty() && !node.meshes.empty();
+    const std::string name = nameless ? "default" : decode_ascii_based(node.name, encoding_);
+    state.id =
+        builder_.node({.name = name, .parent = state.id, .hidden = model.hidden, .lower_detail = model.lower_detail});
     try {
-      for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes))
-        visit(name, *scene.mMeshes[mesh], placement);
+      std::size_t corners = 0;
+      for (std::size_t at = 0; at < node.meshes.size(); ++at) {
+        const AssimpScene::Mesh& mesh = scene_.meshes[node.meshes[at]];
+        builder_.group(state.id, name,
+                       at < model.materials.size() ? decode_ascii_based(model.materials[at], encoding_) : "");
+        builder_.instance(mesh.triangles, state.placement);
+        builder_.skip_lines_and_points(mesh.triangles.lines_and_points);
+        corners += mesh.corners;
+      }
+      // Assimp leaves out a mesh that it cannot read, and carries on.
+      if (corners < model.corners) fbx::refuse_damaged("not all of its polygons can be read");
     } catch (const Error& error) {
       throw Error(fmt::format("object '{}': {}", name, error.what()));
     }
   }
-}
 
-RawLevel level_from_assimp(const aiScene& scene, const Affine& frame, const std::string& encoding) {
-  // Count before copying: nodes share meshes.
-  std::map<const aiMesh*, RawLevel> meshes;
-  std::size_t triangles = 0;
-  std::size_t vertices = 0;
-  for_each_assimp_mesh(scene, frame, [&](const std::string&, const aiMesh& mesh, const Affine&) {
-    const auto [entry, added] = meshes.try_emplace(&mesh);
-    if (added) entry->second = mesh_from_assimp(mesh);
-    triangles += entry->second.triangles.size();
-    vertices += entry->second.vertices.size();
-    require_level_fits(triangles, vertices);
-  });
-
-  RawLevelBuilder builder;
-  for_each_assimp_mesh(scene, frame, [&](const std::string& name, const aiMesh& mesh, const Affine& placement) {
-    builder.group(decode_ascii_based(name, encoding), decode_ascii_based(material_from_assimp(scene, mesh), encoding));
-    builder.instance(meshes[&mesh], placement);
-    builder.skip_lines_and_points(meshes[&mesh].lines_and_points);
-  });
-  return std::move(builder).build();
-}
+  const AssimpScene& scene_;
+  std::vector<fbx::Model> models_;  ///< In the order of Assimp's nodes, without its root and its chains.
+  std::size_t next_model_ = 0;
+  const std::string& encoding_;
+  std::vector<State> states_;  ///< By Assimp's node.
+  RawLevelBuilder builder_;
+};
 
 }  // namespace
 
 RawLevel parse_with_assimp(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) try {
-  const bool fbx = lower_case(path.extension().string()) == ".fbx";
-  (fbx ? require_shallow_fbx : require_whole_stl)(bytes);
-
-  Assimp::Importer importer;
-  for (const char* unused : {AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
-                             AI_CONFIG_IMPORT_FBX_READ_LIGHTS, AI_CONFIG_IMPORT_FBX_READ_TEXTURES}) {
-    importer.SetPropertyBool(unused, false);
-  }
-  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, fbx ? "fbx" : "stl");
-  if (scene == nullptr || scene->mRootNode == nullptr) {
-    const std::string reason = decode_text(importer.GetErrorString());
-    refuse_assimp_file(fmt::format("it is damaged or cut short ({:.200})", reason.substr(0, reason.find('\n'))));
-  }
-  return level_from_assimp(*scene, fbx ? declared_fbx_frame(scene->mMetaData) : Affine{}, options.encoding);
+  const bool is_fbx = lower_case(path.extension().string()) == ".fbx";
+  if (!is_fbx) require_whole_stl(bytes);
+  std::vector<fbx::Model> models = is_fbx ? fbx::read_models(bytes) : std::vector<fbx::Model>();
+  const AssimpScene scene = import_with_assimp(bytes, is_fbx ? "fbx" : "stl");
+  return AssimpLevelBuilder(scene, std::move(models), options.encoding).build();
 } catch (const Error& error) {
   throw Error(fmt::format("{}: {}", path.string(), error.what()));
 }

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "bench/input/clip.hpp"
-#include "bench/input/group_patterns.hpp"
+#include "bench/input/level_conventions.hpp"
 #include "bench/input/level_formats.hpp"
 #include "bench/input/limits.hpp"
 #include "bench/input/triangulate.hpp"
@@ -81,6 +81,7 @@ std::string why_level_is_empty(const LevelFile& file, const Box3& bounds) {
         bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
   }
   if (file.excluded > 0) return "no triangles that are not excluded; narrow the patterns of exclude";
+  if (!file.conventions_note.empty()) return "no triangles to keep: " + file.conventions_note;
   if (file.dropped > 0) return "no triangles with any area; check the scale of its objects";
   if (file.lines_and_points > 0) return "no triangles, only lines and points; export the level with its faces";
   return "no triangles; export the level with its meshes selected";
@@ -94,11 +95,9 @@ LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_vi
     throw Error(fmt::format("{}: the scale is {}; it must be above 0", name, transform.scale));
   }
   for (Vec3d& vertex : raw.vertices) vertex = transform.exact_point(vertex);
-  std::vector<bool> excluded;
-  excluded.reserve(raw.groups.size());
-  for (const Group& group : raw.groups) excluded.push_back(fits(group, options.exclude));
+  const std::vector<Omission> omissions = choose_groups(raw, options);
 
-  LevelFile file{.lines_and_points = raw.lines_and_points};
+  LevelFile file{.lines_and_points = raw.lines_and_points, .conventions_note = describe_omissions(raw, omissions)};
   LevelCompactor compactor(raw, name);
   Box3 clipped_bounds;
   const auto inside = [&](Vec3d p) { return !options.clip || is_inside_clip_box(*options.clip, p); };
@@ -107,8 +106,8 @@ LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_vi
     const Vec3d a = raw.vertices[triangle.corners[0]];
     const Vec3d b = raw.vertices[triangle.corners[1]];
     const Vec3d c = raw.vertices[triangle.corners[2]];
-    if (excluded[triangle.group]) {
-      ++file.excluded;
+    if (omissions[triangle.group] != Omission::kNone) {
+      if (omissions[triangle.group] == Omission::kExcluded) ++file.excluded;
     } else if (!inside(a) || !inside(b) || !inside(c)) {
       ++file.clipped;
       for (const Vec3d corner : {a, b, c}) clipped_bounds.add(narrow(corner));

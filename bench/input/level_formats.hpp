@@ -18,7 +18,7 @@ RawLevel parse_ply(std::string_view bytes, std::string_view name);
 /// FBX or STL, as the extension of `path` says.
 RawLevel parse_with_assimp(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options = {});
 
-/// Applies the options, rounds to floats, and drops what is unused or has no area.
+/// Applies the options and the engines' conventions, rounds to floats, and drops what is unused or has no area.
 LevelFile finish_level(RawLevel raw, const LevelOptions& options, std::string_view name);
 
 }  // namespace sensebench

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -90,6 +91,18 @@ std::uint32_t parse_obj_corner(std::string_view word, std::size_t before, std::s
   return static_cast<std::uint32_t>(vertex);
 }
 
+/// `g a b` puts faces in two groups. But some exporters write one name with spaces, which a word such as "(1)" or "2"
+/// gives away.
+std::vector<std::string_view> obj_group_names(std::string_view line) {
+  std::vector<std::string_view> names;
+  std::string_view rest = line;
+  for (std::string_view word; !(word = take_obj_word(rest)).empty();) {
+    if (word.starts_with('(') || word.find_first_not_of("0123456789-.") == word.npos) return {line};
+    names.push_back(word);
+  }
+  return rest.empty() ? names : std::vector{line};
+}
+
 /// The second pass over a file, when all its vertices are known.
 class ObjFaceReader {
  public:
@@ -101,7 +114,10 @@ class ObjFaceReader {
     } else if (keyword == "f" || keyword == "fo") {
       read_face(rest);
     } else if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
-      if (keyword == "o") group_.clear();
+      if (keyword == "o") {
+        group_.clear();
+        object_has_faces_ = false;
+      }
       (keyword == "o" ? object_ : (keyword == "g" ? group_ : material_)) = trimmed(rest);
       renamed_ = true;
     } else if (keyword == "l" || keyword == "p" || keyword == "curv") {
@@ -120,14 +136,30 @@ class ObjFaceReader {
       corners_.push_back(parse_obj_corner(word, vertices_before_, builder_.vertex_count()));
     }
     if (corners_.size() < 3) throw Error("a face needs three corners; if the file is cut short, export it again");
-    if (std::exchange(renamed_, false)) builder_.group(name(), material_);
+    if (std::exchange(renamed_, false)) start_group();
     builder_.face(corners_);
   }
 
-  /// Some tools name things with `o`, some with `g`, and some put one inside the other.
-  std::string_view name() const {
-    if (!group_.empty() && group_ != "default") return group_;
-    return object_.empty() ? std::string_view("default") : object_;
+  /// Some tools name things with `o`, some with `g`, and some put groups inside an object. An object that has faces
+  /// of its own is no parent: the groups after it are its peers.
+  void start_group() {
+    if (group_.empty() || group_ == "default") {
+      const std::string name = object_.empty() ? "default" : object_;
+      object_has_faces_ = true;
+      builder_.group(node_named(name, kNoNode), name, material_);
+      return;
+    }
+    NodeId node = object_.empty() || object_has_faces_ || object_ == group_ ? kNoNode : node_named(object_, kNoNode);
+    const std::vector<std::string_view> names = obj_group_names(group_);
+    // Maya lists a mesh, and then its parents.
+    for (std::size_t at = names.size(); at-- > 0;) node = node_named(names[at], node);
+    builder_.group(node, group_, material_);
+  }
+
+  NodeId node_named(std::string_view name, NodeId parent) {
+    const auto [entry, added] = nodes_.try_emplace({parent, std::string(name)});
+    if (added) entry->second = builder_.node({.name = std::string(name), .parent = parent});
+    return entry->second;
   }
 
   RawLevelBuilder& builder_;
@@ -135,7 +167,9 @@ class ObjFaceReader {
   std::string object_;
   std::string group_;
   std::string material_;
+  bool object_has_faces_ = false;
   bool renamed_ = true;
+  std::map<std::pair<NodeId, std::string>, NodeId> nodes_;  ///< By parent and name.
   std::vector<std::uint32_t> corners_;
 };
 

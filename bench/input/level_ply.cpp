@@ -158,7 +158,7 @@ void read_ply_row(PlyStream& stream, const PlyElement& element, RawLevelBuilder&
 RawLevel parse_ply(std::string_view bytes, std::string_view name) try {
   PlyStream stream(bytes);
   RawLevelBuilder builder;
-  builder.group("default", "");
+  builder.group(builder.node({.name = "default"}), "default", "");
   for (const PlyElement& element : stream.header()) {
     if (element.name == "tristrips") throw Error("triangle strips cannot be read from PLY; export plain faces");
     require_level_fits(element.name == "face" ? element.count : 0, element.name == "vertex" ? element.count : 0);

@@ -1,10 +1,14 @@
 #include "bench/input/raw_level.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/input/limits.hpp"
+#include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
 #include "bench/input/triangulate.hpp"
 #include "core/base/error.hpp"
@@ -18,6 +22,11 @@ void require_level_count(std::size_t count, std::size_t limit, std::string_view 
                           things));
 }
 
+/// The cut may split a character, so what is left is decoded again.
+std::string bounded_name(std::string_view name) {
+  return name.size() > kMaxGroupNameBytes ? decode_text(name.substr(0, kMaxGroupNameBytes)) : std::string(name);
+}
+
 }  // namespace
 
 void require_level_fits(std::size_t triangles, std::size_t vertices) {
@@ -25,16 +34,73 @@ void require_level_fits(std::size_t triangles, std::size_t vertices) {
   require_level_count(vertices, kMaxLevelVertices, "vertices");
 }
 
-void RawLevelBuilder::group(std::string_view name, std::string_view material) {
-  name = name.substr(0, kMaxGroupNameBytes);
-  material = material.substr(0, kMaxGroupNameBytes);
+bool nearly_equal(const Affine& a, const Affine& b) {
+  constexpr double kEpsilon = 1e-5;
+  const double size = std::max({length(a.x), length(a.y), length(a.z)});
+  return std::max({distance(a.x, b.x), distance(a.y, b.y), distance(a.z, b.z)}) <= kEpsilon * size &&
+         distance(a.origin, b.origin) <= kEpsilon * (size + length(a.origin));
+}
+
+std::vector<std::string> node_labels(std::span<const RawNode> nodes) {
+  std::vector<NodeId> named_parents;
+  std::map<std::pair<NodeId, std::string>, std::vector<NodeId>> namesakes;
+  std::vector<std::string> labels;
+  for (const RawNode& node : nodes) {
+    const bool skipped = node.parent != kNoNode && nodes[node.parent].name.empty();
+    named_parents.push_back(skipped ? named_parents[node.parent] : node.parent);
+    if (!node.name.empty())
+      namesakes[{named_parents.back(), lower_case(node.name)}].push_back(static_cast<NodeId>(labels.size()));
+    labels.push_back(node.name);
+  }
+  for (const auto& [key, siblings] : namesakes) {
+    for (std::size_t at = 0; siblings.size() > 1 && at < siblings.size(); ++at)
+      labels[siblings[at]] += fmt::format("#{}", at + 1);
+  }
+  return labels;
+}
+
+void set_ancestry(Group& group, NodeId node, std::span<const RawNode> nodes, std::span<const std::string> labels) {
+  std::vector<std::string_view> upward;
+  for (; node != kNoNode; node = nodes[node].parent) {
+    if (nodes[node].name.empty()) continue;
+    upward.push_back(labels[node]);
+    if (nodes[node].name != group.name) group.aliases.push_back(nodes[node].name);
+  }
+  group.path = fmt::to_string(fmt::join(upward.rbegin(), upward.rend(), "/"));
+}
+
+NodeId RawLevelBuilder::node(RawNode added) {
+  require_level_count(level_.nodes.size() + 1, 2 * kMaxLevelGroups, "nodes");
+  added.name = bounded_name(added.name);
+  level_.nodes.push_back(std::move(added));
+  return static_cast<NodeId>(level_.nodes.size() - 1);
+}
+
+void RawLevelBuilder::group(NodeId owner, std::string_view name, std::string_view material) {
+  Group group{.name = bounded_name(name), .material = bounded_name(material)};
   const auto [entry, added] =
-      groups_.try_emplace({std::string(name), std::string(material)}, static_cast<std::uint32_t>(groups_.size()));
+      groups_.try_emplace({owner, group.name, group.material}, static_cast<std::uint32_t>(groups_.size()));
   group_ = entry->second;
   if (!added) return;
   require_level_count(groups_.size(), kMaxLevelGroups, "groups");
-  // The cut may have split a character.
-  level_.groups.push_back({.name = decode_text(name), .material = decode_text(material)});
+  level_.groups.push_back(std::move(group));
+  level_.group_nodes.push_back(owner);
+}
+
+RawLevel RawLevelBuilder::build() && {
+  // Count before copying: every group repeats the names of all its parents.
+  constexpr std::size_t kMostAncestryBytes = 1'000'000'000;
+  std::vector<std::size_t> node_bytes;
+  for (const RawNode& node : level_.nodes)
+    node_bytes.push_back((node.parent == kNoNode ? 0 : node_bytes[node.parent]) + sizeof node.name + node.name.size());
+  std::size_t bytes = 0;
+  for (const NodeId node : level_.group_nodes) bytes += node_bytes[node];
+  require_level_count(bytes, kMostAncestryBytes, "bytes in the names of its groups' parents");
+
+  const std::vector<std::string> labels = node_labels(level_.nodes);
+  for (std::size_t group = 0; group < level_.groups.size(); ++group)
+    set_ancestry(level_.groups[group], level_.group_nodes[group], level_.nodes, labels);
+  return std::move(level_);
 }
 
 void RawLevelBuilder::vertex(Vec3d position) {

@@ -2,11 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "core/base/vec3.hpp"
@@ -14,12 +15,27 @@
 
 namespace sensebench {
 
+/// An index into RawLevel::nodes.
+using NodeId = std::uint32_t;
+inline constexpr NodeId kNoNode = std::numeric_limits<NodeId>::max();
+
+/// An object in a file's tree, with a mesh or without.
+struct RawNode {
+  std::string name;  ///< If it is empty, the node passes for a part of its parent.
+  NodeId parent = kNoNode;
+  bool hidden = false;        ///< Itself, or through a parent.
+  bool lower_detail = false;  ///< The file lists it as a coarser form of another node.
+  bool collides = false;      ///< The file gives it a part in physics.
+};
+
 /// What a reader finds in a level's file: in the file's units, and in double precision until it has been scaled.
 struct RawLevel {
   std::vector<Vec3d> vertices;
   std::vector<Triangle> triangles;
   std::vector<Group> groups;
   std::size_t lines_and_points = 0;
+  std::vector<RawNode> nodes;       ///< Parents first. A generated level has none.
+  std::vector<NodeId> group_nodes;  ///< By group.
 };
 
 /// An affine map: the images of the axes and of the origin.
@@ -37,11 +53,22 @@ struct Affine {
   }
 };
 
+/// Whether they differ by no more than the rounding of a few products of floats.
+bool nearly_equal(const Affine& a, const Affine& b);
+
+/// Each node's name, numbered where siblings share it: "Door#1", "Door#2".
+std::vector<std::string> node_labels(std::span<const RawNode> nodes);
+
+/// Sets the group's path to the labels from the root down to `node`, and adds those nodes' names to its aliases.
+void set_ancestry(Group& group, NodeId node, std::span<const RawNode> nodes, std::span<const std::string> labels);
+
 /// Collects what a reader finds and holds it to the limits. Its Errors name no place: the reader adds that.
 class RawLevelBuilder {
  public:
+  /// Its parent must have been added before.
+  NodeId node(RawNode added);
   /// The faces added from here on belong to this group.
-  void group(std::string_view name, std::string_view material);
+  void group(NodeId owner, std::string_view name, std::string_view material);
   void vertex(Vec3d position);
   /// A polygon, convex or not, of three or more vertices that were added before.
   void face(std::span<const std::uint32_t> corners);
@@ -50,11 +77,11 @@ class RawLevelBuilder {
   void skip_lines_and_points(std::size_t count) { level_.lines_and_points += count; }
 
   std::size_t vertex_count() const { return level_.vertices.size(); }
-  RawLevel build() && { return std::move(level_); }
+  RawLevel build() &&;
 
  private:
   RawLevel level_;
-  std::map<std::pair<std::string, std::string>, std::uint32_t> groups_;
+  std::map<std::tuple<NodeId, std::string, std::string>, std::uint32_t> groups_;
   std::uint32_t group_ = 0;
   double face_work_ = 0;
 };

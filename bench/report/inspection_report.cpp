@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
@@ -9,8 +11,10 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/input/text.hpp"
+#include "bench/report/escape.hpp"
 #include "bench/report/json.hpp"
 #include "bench/report/numbers.hpp"
+#include "bench/world/level_hints.hpp"
 
 namespace sensebench {
 namespace {
@@ -46,10 +50,32 @@ void print_fact(Console& console, std::string_view topic, const std::string& tex
   console.line({{fmt::format("  {:<11}", topic), Tone::kFaint}, {text}});
 }
 
+void print_hint(Console& console, std::string_view finding, std::string_view key, std::vector<std::string> patterns) {
+  constexpr std::size_t kMostShown = 6;
+  if (patterns.empty()) return;
+  const bool more = patterns.size() > kMostShown;
+  patterns.resize(std::min(patterns.size(), kMostShown));
+  std::ranges::transform(patterns, patterns.begin(), toml_quoted);
+  print_fact(
+      console, "hint",
+      fmt::format("{}; `init` writes {} = [{}{}]", finding, key, fmt::join(patterns, ", "), more ? ", ..." : ""));
+}
+
+void print_hints(const LevelHints& hints, Console& console) {
+  print_hint(console, "drawn meshes and hidden colliders both count; to keep one copy, exclude the drawn", "exclude",
+             hints.drawn_twice);
+  print_hint(console, "groups named like water, a sky or a trigger are solid", "exclude", hints.exclude);
+  print_hint(console, "groups named like glass stop sight", "glass", hints.glass);
+  print_hint(console, "groups named like foliage stop sound and walkers", "curtains", hints.curtains);
+  print_hint(console, "groups named like doors never open", "doors.groups", hints.doors);
+}
+
 void print_groups(const std::vector<GroupSummary>& groups, std::size_t most, Console& console) {
+  std::map<std::string_view, std::set<std::string_view>> paths;
+  for (const GroupSummary& summary : groups) paths[summary.group.name].insert(summary.group.path);
   std::vector<std::vector<Span>> rows{{{"group"}, {"material"}, {"role"}, {"triangles"}, {"size in m"}}};
   for (const auto& [group, triangles, bounds] : std::span(groups).first(std::min(most, groups.size()))) {
-    rows.push_back({{group.name},
+    rows.push_back({{paths[group.name].size() > 1 && !group.path.empty() ? group.path : group.name},
                     {group.material},
                     {std::string(group_role(group))},
                     {with_commas(triangles)},
@@ -103,6 +129,7 @@ void print_inspection(const Inspection& inspection, std::size_t most_groups, Con
     print_fact(console, "navmesh",
                inspection.doubts.too_large_to_bake ? "not baked until there is a --scale" : "not baked");
   }
+  print_hints(find_hints(level), console);
   if (inspection.groups.empty()) return;
   console.line();
   print_groups(inspection.groups, most_groups, console);
@@ -114,6 +141,7 @@ std::string inspection_json(const Inspection& inspection) {
                       {"triangles", level.triangles.size()},
                       {"dropped", inspection.left_out.dropped},
                       {"excluded", inspection.left_out.excluded},
+                      {"left_out", inspection.left_out.conventions_note},
                       {"clipped", inspection.left_out.clipped},
                       {"lines_and_points", inspection.left_out.lines_and_points},
                       {"bounds", box_json(level.bounds())},
@@ -133,12 +161,19 @@ std::string inspection_json(const Inspection& inspection) {
   if (doubts.scale) root["suggested"]["scale"] = *doubts.scale;
   if (doubts.up) root["suggested"]["up"] = std::string(1, *doubts.up);
   if (doubts.clip) root["suggested"]["clip"] = box_json(*doubts.clip);
+  LevelHints hints = find_hints(level);
+  hints.exclude.insert(hints.exclude.end(), hints.drawn_twice.begin(), hints.drawn_twice.end());
+  root["hints"] = {
+      {"exclude", hints.exclude}, {"glass", hints.glass}, {"curtains", hints.curtains}, {"doors", hints.doors}};
   for (const auto& [group, triangles, bounds] : inspection.groups) {
-    root["groups"].push_back({{"name", group.name},
-                              {"material", group.material},
-                              {"role", group_role(group)},
-                              {"triangles", triangles},
-                              {"bounds", box_json(bounds)}});
+    root["groups"].push_back(
+        {{"name", group.name},
+         {"path", group.path.empty() ? group.name : group.path},
+         {"material", group.material},
+         {"door", group.door == kNoDoor ? InspectionJson() : InspectionJson(level.doors[group.door])},
+         {"role", group_role(group)},
+         {"triangles", triangles},
+         {"bounds", box_json(bounds)}});
   }
   return json_text(root);
 }

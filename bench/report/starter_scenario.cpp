@@ -14,6 +14,7 @@
 #include "bench/input/names.hpp"
 #include "bench/input/suite.hpp"
 #include "bench/report/escape.hpp"
+#include "bench/world/level_hints.hpp"
 #include "bench/world/levels.hpp"
 #include "core/space/navmesh_query.hpp"
 
@@ -41,19 +42,47 @@ std::string path_from(const std::filesystem::path& folder, const std::string& pa
                          .generic_string());
 }
 
-/// Those of the patterns that fit a group of the level, or else the first as an example.
-std::string fitting_patterns(const Level& level, std::vector<std::string> patterns) {
-  const std::string example = patterns.front();
-  std::erase_if(patterns, [&](const std::string& pattern) {
-    return std::ranges::none_of(level.groups, [&](const Group& group) { return fits(group, std::span(&pattern, 1)); });
+/// Without patterns, a comment with an example.
+std::string patterns_line(std::string_view key, const std::vector<std::string>& patterns, const std::string& example,
+                          std::string_view remark) {
+  return key_line(!patterns.empty(), key, quoted_list(patterns.empty() ? std::vector{example} : patterns), remark);
+}
+
+/// What the flags gave, and what the level's names hint at.
+std::string group_lines(const Level& level, const LevelOptions& options) {
+  LevelHints hints = find_hints(level);
+  // What is asked for by name stays.
+  std::erase_if(hints.exclude, [&](const std::string& pattern) {
+    return std::ranges::any_of(level.groups, [&](const Group& group) {
+      return fits(group, std::span(&pattern, 1)) && fits(group, options.include);
+    });
   });
-  return quoted_list(patterns.empty() ? std::vector{example} : patterns);
+  std::vector<std::string> exclude = options.exclude;
+  exclude.insert(exclude.end(), hints.exclude.begin(), hints.exclude.end());
+  if (options.include.empty()) exclude.insert(exclude.end(), hints.drawn_twice.begin(), hints.drawn_twice.end());
+  const bool has_doors = !hints.doors.empty();
+  return patterns_line("exclude", exclude, "*water*",
+                       "groups to leave out, by name, parent or material; `sensebench inspect` lists them") +
+         patterns_line("include", options.include, "*_LOD1", "groups to keep that an engine's conventions leave out") +
+         patterns_line("glass", hints.glass, "*glass*", "groups that pass sight") +
+         patterns_line("curtains", hints.curtains, "*bush*", "groups that pass sound and walkers") +
+         key_line(has_doors, "doors",
+                  fmt::format("[{{ groups = {} }}]", has_doors ? quoted_list(hints.doors) : R"(["*door*"])"),
+                  "shut until a trace opens them; add period = 4 to open and shut them");
+}
+
+std::string navmesh_transform_lines(const LevelSpec& spec) {
+  if (!spec.navmesh || !spec.navmesh_transform_given) return {};
+  const Transform& transform = spec.navmesh_transform;
+  const std::string axis = transform.flip_axis ? std::string(1, static_cast<char>('x' + *transform.flip_axis)) : "none";
+  return key_line(true, "navmesh_scale", fmt::format("{}", transform.scale), "metres in one unit of the navmesh") +
+         key_line(true, "navmesh_up", transform.z_up ? R"("z")" : R"("y")", "the axis that points up in the navmesh") +
+         key_line(true, "navmesh_flip", toml_quoted(axis), "the axis of the navmesh to negate");
 }
 
 std::string level_lines(const Inspection& inspection, const LevelSpec& spec, const std::filesystem::path& folder) {
   const Transform& transform = spec.options.transform;
   const std::optional<Box3>& clip = spec.options.clip;
-  const std::vector<std::string>& exclude = spec.options.exclude;
   const LevelDoubts& doubts = inspection.doubts;
   const Level& level = inspection.world->level();
   const Box3 box = clip.value_or(level.triangles.empty() ? Box3{{}, {}} : level.bounds());
@@ -73,20 +102,12 @@ std::string level_lines(const Inspection& inspection, const LevelSpec& spec, con
   text += key_line(spec.scale_given, "scale",
                    fmt::format("{}", spec.scale_given ? transform.scale : doubts.scale.value_or(1)),
                    "metres in one unit of the file");
-  text += key_line(transform.z_up, "up", "\"z\"", "if Z points up in the file");
+  text += key_line(spec.up_given || transform.z_up, "up", spec.up_given && !transform.z_up ? R"("y")" : R"("z")",
+                   "the axis that points up in the file");
   text += key_line(transform.flip_axis.has_value(), "flip", toml_quoted({axis}),
                    "the axis to negate, for a left-handed file");
   text += key_line(clip.has_value(), "clip", corners, "keep what lies between two corners");
-  text += key_line(!exclude.empty(), "exclude",
-                   exclude.empty() ? fitting_patterns(level, {"*sky*", "*trigger*", "*water*"}) : quoted_list(exclude),
-                   "groups to leave out, by name or material; `sensebench inspect` lists them");
-  text +=
-      key_line(false, "glass", fitting_patterns(level, {"*glass*", "*window*", "*fence*"}), "groups that pass sight");
-  text += key_line(false, "curtains", fitting_patterns(level, {"*curtain*", "*bush*", "*leaves*"}),
-                   "groups that pass sound and walkers");
-  return text + key_line(false, "doors",
-                         fmt::format("[{{ groups = {}, period = 4 }}]", fitting_patterns(level, {"*door*", "*gate*"})),
-                         "groups that open and shut");
+  return text + navmesh_transform_lines(spec) + group_lines(level, spec.options);
 }
 
 std::string crowd_lines(const Inspection& inspection, const Scenario& scenario, Vec3 spot) {

@@ -141,6 +141,31 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   if (failure != 0) throw refusal(failure);
 }
 
+ChildProcess::ChildProcess(const std::function<void(const Channel& parent)>& work) {
+  const auto refusal = [] { return Error(fmt::format("cannot start a process: {}", std::strerror(errno))); };
+  std::array<int, 2> sockets{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) throw refusal();
+  channel_.socket_ = sockets[0];
+  const Channel far_end(sockets[1]);
+  id_ = fork();
+  if (id_ < 0) throw refusal();
+  if (id_ > 0) return;
+
+  // The copy must run none of the parent's signal handlers and destructors, and leave no core file.
+  channel_.close();
+  for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_DUMPABLE, 0);
+  const int nowhere = open("/dev/null", O_WRONLY);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+  try {
+    work(far_end);
+  } catch (...) {
+    _exit(1);
+  }
+  _exit(0);
+}
+
 Ending ChildProcess::finish(double grace_s) {
   if (ending_) return *ending_;
   channel_.close();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -55,6 +56,8 @@ class ChildProcess {
  public:
   /// `program` is a path: PATH is not searched. Throws an Error if it cannot be started.
   ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments);
+  /// Runs `work` in a silent copy of this process, which has the calling thread alone. For code that may crash.
+  explicit ChildProcess(const std::function<void(const Channel& parent)>& work);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess() { finish(0); }

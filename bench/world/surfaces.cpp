@@ -1,7 +1,6 @@
 #include "bench/world/surfaces.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 #include "bench/input/group_patterns.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/text.hpp"
+#include "bench/world/door_names.hpp"
 
 namespace sensebench {
 namespace {
@@ -18,7 +18,10 @@ void warn_of_idle_patterns(const Level& level, std::string_view key, std::span<c
   for (const std::string& pattern : patterns) {
     if (std::ranges::any_of(level.groups, [&](const Group& g) { return fits(g, std::span(&pattern, 1)); })) continue;
     std::set<std::string> names;
-    for (const Group& group : level.groups) names.insert(group.name);
+    for (const Group& group : level.groups) {
+      names.insert(group.name);
+      names.insert(group.aliases.begin(), group.aliases.end());
+    }
     std::string bare = pattern;
     std::erase(bare, '*');
     const auto undecoded = std::ranges::find_if(names, has_undecoded_bytes);
@@ -33,17 +36,16 @@ void warn_of_idle_patterns(const Level& level, std::string_view key, std::span<c
 void mark_surfaces(Level& level, const LevelSpec& spec, Monitor& monitor) {
   warn_of_idle_patterns(level, "glass", spec.glass, monitor);
   warn_of_idle_patterns(level, "curtains", spec.curtains, monitor);
-  for (const DoorSpec& door : spec.doors) warn_of_idle_patterns(level, "doors", door.groups, monitor);
+  warn_of_idle_patterns(level, "include", spec.options.include, monitor);
+  std::vector<std::string> doors;
+  for (const DoorSpec& door : spec.doors) doors.insert(doors.end(), door.groups.begin(), door.groups.end());
+  warn_of_idle_patterns(level, "doors", doors, monitor);
 
-  std::map<std::string, DoorId> doors;
   for (Group& group : level.groups) {
     if (fits(group, spec.glass)) group.blocks_sight = false;
     if (fits(group, spec.curtains)) group.blocks_sound = group.blocks_walkers = false;
-    if (std::ranges::none_of(spec.doors, [&](const DoorSpec& door) { return fits(group, door.groups); })) continue;
-    const auto [entry, added] = doors.emplace(group.name, static_cast<DoorId>(level.doors.size()));
-    if (added) level.doors.push_back(group.name);
-    group.door = entry->second;
   }
+  mark_doors(level, doors);
 }
 
 Rule rule_for(const Level& level, std::span<const KindSpec> kinds, Monitor& monitor) {

@@ -13,7 +13,7 @@ DoorTimetable::DoorTimetable(const Level& level, const Scenario& scenario) : doo
   for (const DoorSpec& spec : scenario.level.doors) {
     for (const Group& group : level.groups) {
       if (group.door == kNoDoor || !fits(group, spec.groups)) continue;
-      doors_[group.door] = {spec, Random(scenario.seed, Hasher().add(group.name).value()).unit()};
+      doors_[group.door] = {spec, Random(scenario.seed, Hasher().add(level.doors[group.door]).value()).unit()};
     }
   }
 }

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/input/limits.hpp"
 #include "bench/input/names.hpp"
@@ -12,6 +15,17 @@
 #include "core/base/error.hpp"
 
 namespace sensebench {
+namespace {
+
+/// A game that logs "Door" has one door in mind. A recording, known by its columns, has that name only if it was made
+/// when all the groups of one name were one door.
+DoorIndex::SharedName shared_door_names_in(const TableReader& table) {
+  constexpr std::string_view kRecorded = "time,id,role,kind,x,y,z,fx,fy,fz,ex,ey,ez,height,light,noise,open";
+  return fmt::to_string(fmt::join(table.columns(), ",")).starts_with(kRecorded) ? DoorIndex::SharedName::kEveryCopy
+                                                                                : DoorIndex::SharedName::kFirstCopy;
+}
+
+}  // namespace
 
 Trace::Trace(const World& world, const Scenario& scenario, TraceSurvey survey)
     : world_(world),
@@ -19,12 +33,8 @@ Trace::Trace(const World& world, const Scenario& scenario, TraceSurvey survey)
       survey_(std::move(survey)),
       reader_(open_trace_table(scenario), scenario),
       anchors_(world.navmesh(), world.walker_rays()),
-      timetable_(world.level(), scenario) {
-  for (const std::string& name : world.level().doors) {
-    doors_.emplace(lower_case(name), static_cast<DoorId>(&name - world.level().doors.data()));
-    most_door_words_ = std::max(most_door_words_, words_in(name));
-  }
-}
+      timetable_(world.level(), scenario),
+      doors_(world.level(), shared_door_names_in(open_trace_table(scenario))) {}
 
 const Frame& Trace::next() {
   latest_ = reader_.next();
@@ -48,11 +58,11 @@ const Frame& Trace::next() {
 }
 
 void Trace::open_listed_doors(const TraceListing& listing, std::vector<std::uint8_t>& open) const {
-  const auto known = [&](std::string_view name) { return doors_.contains(lower_case(name)); };
+  const auto known = [&](std::string_view name) { return !doors_.find(name).empty(); };
   std::string_view rest = listing.text;
-  for (std::string_view name; !(name = take_name(rest, most_door_words_, known)).empty();) {
-    const auto door = doors_.find(lower_case(name));
-    if (door == doors_.end()) {
+  for (std::string_view name; !(name = take_name(rest, doors_.most_words(), known)).empty();) {
+    const std::span<const DoorId> named = doors_.find(name);
+    if (named.empty()) {
       const std::vector<std::string>& names = world_.level().doors;
       throw Error(
           fmt::format("{0}:{1}: open has '{2}', which is no door; {3}name its mesh group in the scenario's [[doors]], "
@@ -60,7 +70,7 @@ void Trace::open_listed_doors(const TraceListing& listing, std::vector<std::uint
                       scenario_.trace->file.text, listing.line, name.substr(0, kMaxTraceIdBytes),
                       names.empty() ? "" : suggest(name, names) + " Or ", scenario_.level.doors.size()));
     }
-    open[door->second] = 1;
+    for (const DoorId door : named) open[door] = 1;
   }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "bench/world/door_names.hpp"
 #include "bench/world/frame_source.hpp"
 #include "bench/world/surroundings.hpp"
 #include "bench/world/trace_reader.hpp"
@@ -43,8 +43,7 @@ class Trace final : public FrameSource {
   TraceFrame* latest_ = nullptr;
   AnchorFinder anchors_;
   DoorTimetable timetable_;
-  std::map<std::string, DoorId> doors_;  ///< By name, in lower case.
-  std::size_t most_door_words_ = 1;
+  DoorIndex doors_;
 };
 
 }  // namespace sensebench

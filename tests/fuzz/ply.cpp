@@ -1,4 +1,5 @@
 // Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp -licuuc
+// Needs: bench/input/{engine_names,group_patterns,level_conventions}.cpp
 // Needs: bench/input/level_ply.cpp
 
 #include "tests/fuzz/checks.hpp"

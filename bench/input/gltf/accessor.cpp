@@ -54,7 +54,8 @@ std::span<const unsigned char> view_bytes(const tinygltf::Model& model, int view
 
 Accessor::Accessor(const tinygltf::Model& model, int index, std::size_t components) {
   const tinygltf::Accessor& source = item(model.accessors, index, "accessor");
-  if (source.type != (components == 1 ? TINYGLTF_TYPE_SCALAR : static_cast<int>(components))) {
+  const int vector_type = components == 16 ? TINYGLTF_TYPE_MAT4 : static_cast<int>(components);
+  if (source.type != (components == 1 ? TINYGLTF_TYPE_SCALAR : vector_type)) {
     refuse(
         fmt::format("accessor {} does not have the {} numbers an element that its use calls for", index, components));
   }

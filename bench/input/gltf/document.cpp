@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -87,9 +88,9 @@ void require_readable(const json& root) {
 /// tinygltf takes a value of the wrong type as absent, which would quietly move or lose geometry. This refuses such
 /// values, and strips what the reader has no use for.
 void check_and_strip(json& value, const std::string& key, const std::string& place) {
-  constexpr std::array kWhole = {"POSITION",   "buffer",   "bufferView", "byteLength", "byteOffset",
-                                 "byteStride", "children", "count",      "indices",    "mesh",
-                                 "mode",       "nodes",    "scene"};
+  constexpr std::array kWhole = {
+      "POSITION", "buffer", "bufferView", "byteLength", "byteOffset", "byteStride", "children", "count",
+      "indices",  "mesh",   "mode",       "nodes",      "scene",      "skin",       "joints",   "inverseBindMatrices"};
   constexpr std::array kReal = {"matrix", "rotation", "scale", "translation"};
   const auto among = [&](const auto& keys) { return std::ranges::find(keys, key) != keys.end(); };
   if (among(kReal)) {
@@ -170,9 +171,39 @@ std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesy
   return {bytes.begin(), bytes.end()};
 }
 
+/// Null if there is no such member.
+const json& member(const json& object, const char* key) {
+  static const json absent;
+  return object.contains(key) ? object[key] : absent;
+}
+
+std::vector<RawNode> read_node_marks(const json& nodes) {
+  if (!nodes.is_array()) return {};
+  std::vector<RawNode> marks(nodes.size());
+  for (std::size_t index = 0; index < marks.size(); ++index) {
+    const json& extensions = member(nodes[index], "extensions");
+    const json& visible = member(member(extensions, "KHR_node_visibility"), "visible");
+    if (!visible.is_null() && !visible.is_boolean())
+      refuse(fmt::format("visible of node {} is not true or false", index));
+    // Some games mark their colliders by custom properties, which exporters write as extras.
+    const json& extras = member(nodes[index], "extras");
+    const json& drawn = member(extras, "visible");
+    const bool undrawn_collider = extras.contains("physics") && (drawn == false || drawn == "false");
+    marks[index].hidden = visible == false || undrawn_collider;
+    marks[index].collides = undrawn_collider || member(extensions, "OMI_physics_body").contains("collider") ||
+                            member(extensions, "KHR_physics_rigid_bodies").contains("collider");
+    for (const json& coarser : member(member(extensions, "MSFT_lod"), "ids")) {
+      if (!coarser.is_number_unsigned() || coarser.get<std::size_t>() >= marks.size())
+        refuse(fmt::format("a level of detail of node {} is no node", index));
+      marks[coarser.get<std::size_t>()].lower_detail = true;
+    }
+  }
+  return marks;
+}
+
 tinygltf::Model parse_geometry(json& root) {
   json geometry = {{"asset", {{"version", "2.0"}}}};
-  for (const char* key : {"accessors", "bufferViews", "meshes", "nodes", "scene", "scenes"}) {
+  for (const char* key : {"accessors", "bufferViews", "meshes", "nodes", "scene", "scenes", "skins"}) {
     if (root.contains(key)) geometry[key] = std::move(root[key]);
   }
   check_and_strip(geometry, "", "");
@@ -191,12 +222,13 @@ tinygltf::Model parse_geometry(json& root) {
 
 void refuse(std::string_view fault) { throw Error(fmt::format("{}; export the level again as glTF 2.0", fault)); }
 
-tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path,
-                              const LevelOptions& options) try {
+Document load_document(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) try {
   const Chunks chunks = split_chunks(bytes);
   json root = parse_bounded_json(decode_text(chunks.text));
   require_readable(root);
+  std::vector<RawNode> marks = read_node_marks(member(root, "nodes"));
   tinygltf::Model model = parse_geometry(root);
+  marks.resize(model.nodes.size());
 
   for (const json& material : root["materials"]) {
     const bool named = material.contains("name") && material["name"].is_string();
@@ -214,7 +246,7 @@ tinygltf::Model load_document(std::string_view bytes, const std::filesystem::pat
     if (total_bytes > kMaxLevelFileBytes)
       refuse(fmt::format("its buffers pass the limit of {} bytes", kMaxLevelFileBytes));
   }
-  return model;
+  return {std::move(model), std::move(marks)};
 } catch (const json::exception& error) {
   const std::string_view message = error.what();  // It starts with the exception's id in brackets.
   refuse(fmt::format("its JSON is damaged or cut short ({:.160})", decode_text(message.substr(message.find(' ') + 1))));

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,15 +33,20 @@ const T& item(const std::vector<T>& items, int index, const char* kind) {
   return items[static_cast<std::size_t>(index)];
 }
 
-/// The scenes, nodes, meshes and buffers of a file, and the names of its materials. No image is opened.
-tinygltf::Model load_document(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options);
+struct Document {
+  tinygltf::Model model;       ///< The scenes, nodes, meshes, skins and buffers, and the names of the materials.
+  std::vector<RawNode> marks;  ///< By node: the flags that its extensions and extras set.
+};
+
+/// No image is opened.
+Document load_document(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options);
 
 std::span<const unsigned char> view_bytes(const tinygltf::Model& model, int view);
 
 /// The numbers of an accessor, however they are stored. Its bounds are checked when it is made.
 class Accessor {
  public:
-  /// `components` is 1, 3 or 4: the accessor must be a SCALAR, a VEC3 or a VEC4.
+  /// `components` is 1, 3, 4 or 16: the accessor must be a SCALAR, a VEC3, a VEC4 or a MAT4.
   Accessor(const tinygltf::Model& model, int index, std::size_t components);
 
   std::size_t size() const { return size_; }
@@ -57,11 +63,28 @@ class Accessor {
   std::unordered_map<std::size_t, const unsigned char*> sparse_;
 };
 
-/// The triangles of a primitive, in no group, with just the vertices that they use.
-RawLevel read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive);
+/// The triangles of a primitive, in no group, with just the vertices that they use. `sources` gets the index that
+/// each of those has in the file.
+RawLevel read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
+                        std::vector<std::uint32_t>* sources = nullptr);
 
 /// The same for a primitive that has this `extension` for Draco.
 RawLevel read_draco_primitive(const tinygltf::Model& model, const tinygltf::Value& extension);
+
+/// A skinned mesh is where its joints put it: the transform of its own node does not count.
+class Skin {
+ public:
+  Skin(const tinygltf::Model& model, int index, std::span<const Affine> node_placements);
+
+  /// If all joints move the mesh alike, as they do in the bind pose.
+  std::optional<Affine> rigid_placement() const;
+  /// In world space.
+  RawLevel posed(const tinygltf::Primitive& primitive) const;
+
+ private:
+  const tinygltf::Model& model_;
+  std::vector<Affine> joints_;  ///< From the mesh's space to the world's.
+};
 
 /// The index that `object` has under `key`, or -1.
 inline int index_at(const tinygltf::Value& object, const std::string& key) {

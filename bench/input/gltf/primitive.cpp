@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -16,24 +17,26 @@ std::array<std::size_t, 3> corner_slots(int mode, std::size_t triangle) {
 }
 
 /// Many primitives may share one large accessor, so each takes only its own vertices from it.
-void gather_used_vertices(const Accessor& positions, RawLevel& mesh) {
+std::vector<std::uint32_t> gather_used_vertices(const Accessor& positions, RawLevel& mesh) {
   std::vector<std::uint32_t> used;
   for (const Triangle& triangle : mesh.triangles)
     used.insert(used.end(), triangle.corners.begin(), triangle.corners.end());
   std::ranges::sort(used);
   used.erase(std::unique(used.begin(), used.end()), used.end());
   for (const std::uint32_t vertex : used) mesh.vertices.push_back(positions.vector(vertex));
-  if (used.size() == positions.size()) return;
+  if (used.size() == positions.size()) return used;
   for (Triangle& triangle : mesh.triangles) {
     for (std::uint32_t& corner : triangle.corners) {
       corner = static_cast<std::uint32_t>(std::ranges::lower_bound(used, corner) - used.begin());
     }
   }
+  return used;
 }
 
 }  // namespace
 
-RawLevel read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
+RawLevel read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
+                        std::vector<std::uint32_t>* sources) {
   if (primitive.mode < TINYGLTF_MODE_TRIANGLES) return {.lines_and_points = 1};
   if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
     refuse(fmt::format("a primitive has the unknown mode {}", primitive.mode));
@@ -59,7 +62,8 @@ RawLevel read_primitive(const tinygltf::Model& model, const tinygltf::Primitive&
     const auto [a, b, c] = corner_slots(primitive.mode, triangle);
     mesh.triangles.push_back({{vertex(a), vertex(b), vertex(c)}});
   }
-  gather_used_vertices(positions, mesh);
+  std::vector<std::uint32_t> used = gather_used_vertices(positions, mesh);
+  if (sources != nullptr) *sources = std::move(used);
   return mesh;
 }
 

@@ -81,6 +81,8 @@ struct PlacedNode {
   int index = 0;
   Affine placement;
   std::string_view name;  ///< Its own, or else its mesh's, or else its parent's.
+  NodeId id = kNoNode;    ///< In the level.
+  bool hidden = false;
 };
 
 std::vector<int> root_nodes(const tinygltf::Model& model) {
@@ -99,33 +101,61 @@ std::vector<int> root_nodes(const tinygltf::Model& model) {
   return roots;
 }
 
-/// The nodes of the default scene that have a mesh, depth first.
-std::vector<PlacedNode> nodes_with_meshes(const tinygltf::Model& model) {
+struct PlacedScene {
+  std::vector<PlacedNode> with_meshes;  ///< Depth first.
+  std::vector<Affine> placements;       ///< By the file's index.
+};
+
+/// Adds the nodes of the default scene to `builder`.
+PlacedScene place_nodes(const Document& document, RawLevelBuilder& builder) {
+  const tinygltf::Model& model = document.model;
   std::vector<PlacedNode> pending;
   const auto visit_later = [&](const std::vector<int>& nodes, const PlacedNode& parent) {
-    for (std::size_t at = nodes.size(); at-- > 0;) pending.push_back({nodes[at], parent.placement, parent.name});
+    for (std::size_t at = nodes.size(); at-- > 0;) pending.emplace_back(parent).index = nodes[at];
   };
   visit_later(root_nodes(model), {});
 
-  std::vector<PlacedNode> found;
+  PlacedScene scene{.placements = std::vector<Affine>(model.nodes.size())};
   std::vector<bool> visited(model.nodes.size());
   while (!pending.empty()) {
     PlacedNode placed = pending.back();
     pending.pop_back();
     const tinygltf::Node& node = item(model.nodes, placed.index, "node");
-    if (visited[static_cast<std::size_t>(placed.index)]) {
-      refuse(fmt::format("node {} is in a cycle or has two parents", placed.index));
-    }
-    visited[static_cast<std::size_t>(placed.index)] = true;
-    placed.placement = placed.placement * local_placement(node);
+    const auto index = static_cast<std::size_t>(placed.index);
+    if (visited[index]) refuse(fmt::format("node {} is in a cycle or has two parents", index));
+    visited[index] = true;
+    scene.placements[index] = placed.placement = placed.placement * local_placement(node);
+
+    const bool named_by_mesh = node.name.empty() && node.mesh >= 0;
+    const std::string& name = named_by_mesh ? item(model.meshes, node.mesh, "mesh").name : node.name;
+    RawNode raw = document.marks[index];
+    raw.name = named_by_mesh && name.empty() && placed.name.empty() ? fmt::format("node {}", index) : name;
+    raw.parent = placed.id;
+    raw.hidden = placed.hidden = placed.hidden || raw.hidden;
+    placed.id = builder.node(std::move(raw));
     if (!node.name.empty()) placed.name = node.name;
     visit_later(node.children, placed);
-    if (node.mesh < 0) continue;
-    const tinygltf::Mesh& mesh = item(model.meshes, node.mesh, "mesh");
-    if (node.name.empty() && !mesh.name.empty()) placed.name = mesh.name;
-    found.push_back(placed);
+    if (!name.empty()) placed.name = name;
+    if (node.mesh >= 0) scene.with_meshes.push_back(placed);
   }
-  return found;
+  return scene;
+}
+
+/// Moves the skinned nodes to where their joints are. Returns the skins that also bend their meshes, by node.
+std::map<int, Skin> apply_skins(const tinygltf::Model& model, PlacedScene& scene) {
+  std::map<int, Skin> bending;
+  for (PlacedNode& placed : scene.with_meshes) {
+    const int index = item(model.nodes, placed.index, "node").skin;
+    if (index < 0) continue;
+    Skin skin(model, index, scene.placements);
+    if (const std::optional<Affine> rigid = skin.rigid_placement()) {
+      if (!nearly_equal(*rigid, placed.placement)) placed.placement = *rigid;
+    } else {
+      placed.placement = {};
+      bending.emplace(placed.index, std::move(skin));
+    }
+  }
+  return bending;
 }
 
 /// Calls `visit(placed, primitive, instances)` for each primitive of each node, and names the node in its Errors.
@@ -144,8 +174,12 @@ void for_each_primitive(const tinygltf::Model& model, const std::vector<PlacedNo
   }
 }
 
-RawLevel read_scene(const tinygltf::Model& model) {
-  const std::vector<PlacedNode> nodes = nodes_with_meshes(model);
+RawLevel read_scene(const Document& document) {
+  const tinygltf::Model& model = document.model;
+  RawLevelBuilder builder;
+  PlacedScene scene = place_nodes(document, builder);
+  const std::map<int, Skin> skins = apply_skins(model, scene);
+  const std::vector<PlacedNode>& nodes = scene.with_meshes;
 
   // Count before copying: a small file can ask for billions of triangles.
   std::map<const tinygltf::Primitive*, RawLevel> meshes;
@@ -160,13 +194,14 @@ RawLevel read_scene(const tinygltf::Model& model) {
     require_level_fits(triangles, vertices);
   });
 
-  RawLevelBuilder builder;
   for_each_primitive(model, nodes, [&](const PlacedNode& placed, const auto& primitive, const Instances& instances) {
-    const RawLevel& mesh = meshes[&primitive];
+    const auto skin = skins.find(placed.index);
+    const RawLevel posed = skin == skins.end() ? RawLevel{} : skin->second.posed(primitive);
+    const RawLevel& mesh = skin == skins.end() ? meshes[&primitive] : posed;
     builder.skip_lines_and_points(mesh.lines_and_points);
     if (mesh.triangles.empty()) return;
     const auto material = static_cast<std::size_t>(primitive.material);
-    builder.group(placed.name.empty() ? fmt::format("node {}", placed.index) : std::string(placed.name),
+    builder.group(placed.id, placed.name.empty() ? fmt::format("node {}", placed.index) : std::string(placed.name),
                   material < model.materials.size() ? model.materials[material].name : "");
     for (std::size_t at = 0; at < instances.size(); ++at) builder.instance(mesh, placed.placement * instances[at]);
   });

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace sensebench {
+
+/// Throws an Error unless the bytes are a whole STL file, text or binary. Assimp skips what it cannot read in one.
+void require_whole_stl(std::string_view bytes);
+
+}  // namespace sensebench

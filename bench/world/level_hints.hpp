@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/space/level.hpp"
+
+namespace sensebench {
+
+/// Patterns for the scenario keys that a level's file seems to call for. They are guesses, so none is applied unasked.
+struct LevelHints {
+  std::vector<std::string> exclude;      ///< Named like water, a sky box or a trigger.
+  std::vector<std::string> drawn_twice;  ///< Drawn meshes that lie on colliders of other names; also for `exclude`.
+  std::vector<std::string> glass;
+  std::vector<std::string> curtains;  ///< Named like foliage.
+  std::vector<std::string> doors;
+};
+
+/// For the groups that came from a file and have no role yet.
+LevelHints find_hints(const Level& level);
+
+}  // namespace sensebench
