@@ -21,6 +21,25 @@ void add_box(Box3& box, const Box3& other) {
   box.add(other.max);
 }
 
+/// Nodes by a name, so that the copy of a prefab that a node belongs to is found without a search of all copies.
+class NamesakeIndex {
+ public:
+  void add(const std::string& name, NodeId id, NodeId parent) {
+    all_[lower_case(name)].push_back(id);
+    for (const NodeId scope : {id, parent}) scoped_[{scope, lower_case(name)}].push_back(id);
+  }
+
+  /// Among `parent` and its children.
+  const std::vector<NodeId>& within(NodeId parent, const std::string& name) {
+    return scoped_[{parent, lower_case(name)}];
+  }
+  const std::vector<NodeId>& anywhere(const std::string& name) { return all_[lower_case(name)]; }
+
+ private:
+  std::map<std::string, std::vector<NodeId>> all_;
+  std::map<std::pair<NodeId, std::string>, std::vector<NodeId>> scoped_;
+};
+
 /// The conventions, applied to the tree of a file's nodes. Parents come before their children, so one pass in order
 /// hands a property down the tree, and one in reverse gathers it up.
 class GroupChooser {
@@ -123,54 +142,50 @@ class GroupChooser {
 
   /// A node named _LODN goes if the same object is there in more detail: beside it in the tree, or in the same place.
   void omit_lower_details() {
-    const auto family_of = [&](NodeId id) {
-      return std::pair(nodes_[id].collider != kNoNode, lower_case(nodes_[id].name.stem));
-    };
-    std::map<std::pair<bool, std::string>, std::vector<NodeId>> families;
+    const auto family_of = [](const Node& node) { return (node.collider == kNoNode ? "" : "UCX_") + node.name.stem; };
+    NamesakeIndex families;
     for (NodeId id = 0; id < nodes_.size(); ++id) {
       const Node& node = nodes_[id];
       if (!node.bounds.empty() && (node.name.detail >= 0 || (!node.groups.empty() && !node.name.stem.empty())))
-        families[family_of(id)].push_back(id);
+        families.add(family_of(node), id, parent_of(id));
     }
     for (NodeId id = 0; id < nodes_.size(); ++id) {
       Node& node = nodes_[id];
       if (node.omission != Omission::kNone) continue;
-      const auto is_finer = [&](NodeId other) {
-        return std::max(nodes_[other].name.detail, 0) < node.name.detail &&
-               (are_kin(id, other) || (!node.name.stem.empty() && node.bounds.overlaps(nodes_[other].bounds)));
+      const auto is_finer = [&](NodeId other) { return nodes_[other].name.detail < node.name.detail; };
+      const auto is_finer_here = [&](NodeId other) {
+        return is_finer(other) && node.bounds.overlaps(nodes_[other].bounds);
       };
+      const bool has_finer =
+          node.name.detail > 0 && (std::ranges::any_of(families.within(parent_of(id), family_of(node)), is_finer) ||
+                                   std::ranges::any_of(families.anywhere(family_of(node)), is_finer_here));
       const bool held_by_lower = holder_of(id) != kNoNode && nodes_[holder_of(id)].omission == Omission::kLowerDetail;
-      if ((held_by_lower && node.collider == kNoNode) ||
-          (node.name.detail > 0 && std::ranges::any_of(families[family_of(id)], is_finer)))
-        node.omission = Omission::kLowerDetail;
+      if (has_finer || (held_by_lower && node.collider == kNoNode)) node.omission = Omission::kLowerDetail;
     }
   }
 
-  bool are_kin(NodeId id, NodeId other) const {
-    return parent_of(id) == parent_of(other) || parent_of(id) == other || parent_of(other) == id;
-  }
-
   /// Of the copies of a prefab, a collider's own is beside it in the tree, or else the nearest.
-  NodeId drawn_mesh_of(NodeId collider, const std::map<std::string, std::vector<NodeId>>& drawn) const {
+  NodeId drawn_mesh_of(NodeId collider, NamesakeIndex& drawn) const {
     const auto remoteness = [&](NodeId id) {
       const Box3& a = nodes_[collider].bounds;
       const Box3& b = nodes_[id].bounds;
-      return std::pair(!are_kin(collider, id), length_squared(widen(a.min + a.max) - widen(b.min + b.max)));
+      return length_squared(widen(a.min + a.max) - widen(b.min + b.max));
     };
     for (const std::string& stem : drawn_stems(nodes_[collider].name.stem)) {
-      const auto found = drawn.find(lower_case(stem));
-      if (found != drawn.end()) return std::ranges::min(found->second, {}, remoteness);
+      for (const auto* found : {&drawn.within(parent_of(collider), stem), &drawn.anywhere(stem)}) {
+        if (!found->empty()) return std::ranges::min(*found, {}, remoteness);
+      }
     }
     return kNoNode;
   }
 
   void replace_drawn_meshes() {
     const auto is_drawn = [](const Node& node) { return node.name.use == Use::kDrawn && node.collider == kNoNode; };
-    std::map<std::string, std::vector<NodeId>> drawn;
+    NamesakeIndex drawn;
     for (NodeId id = 0; id < nodes_.size(); ++id) {
       const Node& node = nodes_[id];
       const bool present = node.omission == Omission::kNone ? !node.bounds.empty() : node.omission == Omission::kHidden;
-      if (is_drawn(node) && present && !node.name.stem.empty()) drawn[lower_case(node.name.stem)].push_back(id);
+      if (is_drawn(node) && present && !node.name.stem.empty()) drawn.add(node.name.stem, id, parent_of(id));
     }
     std::map<NodeId, NodeId> meshes;  // By collider.
     for (NodeId id = 0; id < nodes_.size(); ++id) {

@@ -64,8 +64,9 @@ void print_hint(Console& console, std::string_view finding, std::string_view key
 void print_hints(const LevelHints& hints, Console& console) {
   print_hint(console, "drawn meshes and hidden colliders both count; to keep one copy, exclude the drawn", "exclude",
              hints.drawn_twice);
-  print_hint(console, "groups named like water, a sky or a trigger are solid", "exclude", hints.exclude);
+  print_hint(console, "groups named like a sky, a trigger or a kill plane are solid", "exclude", hints.exclude);
   print_hint(console, "groups named like glass stop sight", "glass", hints.glass);
+  print_hint(console, "groups named like water stop sight", "glass", hints.water);
   print_hint(console, "groups named like foliage stop sound and walkers", "curtains", hints.curtains);
   print_hint(console, "groups named like doors never open", "doors.groups", hints.doors);
 }
@@ -163,6 +164,7 @@ std::string inspection_json(const Inspection& inspection) {
   if (doubts.clip) root["suggested"]["clip"] = box_json(*doubts.clip);
   LevelHints hints = find_hints(level);
   hints.exclude.insert(hints.exclude.end(), hints.drawn_twice.begin(), hints.drawn_twice.end());
+  hints.glass.insert(hints.glass.end(), hints.water.begin(), hints.water.end());
   root["hints"] = {
       {"exclude", hints.exclude}, {"glass", hints.glass}, {"curtains", hints.curtains}, {"doors", hints.doors}};
   for (const auto& [group, triangles, bounds] : inspection.groups) {

@@ -60,8 +60,9 @@ std::string group_lines(const Level& level, const LevelOptions& options) {
   std::vector<std::string> exclude = options.exclude;
   exclude.insert(exclude.end(), hints.exclude.begin(), hints.exclude.end());
   if (options.include.empty()) exclude.insert(exclude.end(), hints.drawn_twice.begin(), hints.drawn_twice.end());
+  hints.glass.insert(hints.glass.end(), hints.water.begin(), hints.water.end());
   const bool has_doors = !hints.doors.empty();
-  return patterns_line("exclude", exclude, "*water*",
+  return patterns_line("exclude", exclude, "*trigger*",
                        "groups to leave out, by name, parent or material; `sensebench inspect` lists them") +
          patterns_line("include", options.include, "*_LOD1", "groups to keep that an engine's conventions leave out") +
          patterns_line("glass", hints.glass, "*glass*", "groups that pass sight") +

@@ -23,7 +23,8 @@ struct HintWords {
 };
 
 constexpr auto kHintWords = std::to_array<HintWords>({
-    {&LevelHints::exclude, " water ocean lake river skybox skydome skysphere trigger triggers killplane killzone "},
+    {&LevelHints::exclude, " skybox skydome skysphere trigger triggers killplane killzone "},
+    {&LevelHints::water, " water ocean lake river pond "},
     {&LevelHints::doors, " door doors gate gates "},
     {&LevelHints::glass, " glass window windows "},
     {&LevelHints::curtains, " foliage bush bushes shrub shrubs leaves hedge fern ivy curtain curtains "},
@@ -41,6 +42,7 @@ bool lists_word(std::string_view list, const std::string& word) { return list.fi
 std::string hinting_word(std::string_view name, const HintWords& hint, bool last_only) {
   std::vector<std::string> words = words_of_name(name);
   if (std::ranges::any_of(words, [](const std::string& word) { return lists_word(kSolidWords, word); })) return {};
+  if (hint.key == &LevelHints::exclude && words == std::vector<std::string>{"sky"}) return "sky";  // No SkyLight.
   for (std::size_t at = last_only && !words.empty() ? words.size() - 1 : 0; at < words.size(); ++at) {
     if (lists_word(hint.words, words[at])) return words[at];
     if (at > 0 && lists_word(hint.words, words[at - 1] + words[at])) return words[at - 1] + "*" + words[at];

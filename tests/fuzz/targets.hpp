@@ -15,6 +15,7 @@ namespace sensebench::fuzz {
 
 void cache(std::string_view bytes);
 void detour(std::string_view bytes);
+void fbx(std::string_view bytes);
 void gltf(std::string_view bytes);
 void obj(std::string_view bytes);
 void ply(std::string_view bytes);
@@ -32,6 +33,7 @@ struct Target {
 inline constexpr std::array kTargets{
     Target{"cache", cache},
     Target{"detour", detour},
+    Target{"fbx", fbx},
     Target{"gltf", gltf},
     Target{"obj", obj},
     Target{"ply", ply},

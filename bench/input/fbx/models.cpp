@@ -30,6 +30,8 @@ std::string quoted_name(const Record& object) {
   return fmt::format("'{}'", decode_text(object_name(object).substr(0, kMaxGroupNameBytes)));
 }
 
+bool has_polygons(const Record& object) { return !object.child("PolygonVertexIndex").name.empty(); }
+
 struct Polygons {
   std::size_t corners = 0;
   std::vector<double> material_slots;  ///< In order of first use.
@@ -40,8 +42,7 @@ Polygons read_polygons(const Record& geometry) {
   const std::vector<double> corners = geometry.child("PolygonVertexIndex").numbers();
   // A polygon's last corner is stored as its complement.
   if (coordinates % 3 != 0 || (!corners.empty() && corners.back() >= 0)) refuse_damaged("a mesh is unfinished");
-  if (coordinates > 0 && geometry.child("PolygonVertexIndex").name.empty() &&
-      !geometry.child("LayerElementMaterial").name.empty())
+  if (coordinates > 0 && !has_polygons(geometry) && !geometry.child("LayerElementMaterial").name.empty())
     refuse_damaged("a mesh has lost its polygons");
   Polygons polygons{.corners = corners.size()};
   std::set<double> used;
@@ -71,12 +72,7 @@ class ModelReader {
 
   std::vector<Model> read() && {
     for (const Record* model : child_models(kRootId)) visit(*model, {}, 0);
-    // Sound files have stray links too, so one counts as damage only where a mesh is missing.
-    for (const auto& [id, object] : objects_) {
-      if (!broken_links_ || object->name != "Model" || object->text(2) != "Mesh") continue;
-      if (!visited_.contains(id) || attached(id, "Geometry").empty())
-        refuse_damaged(fmt::format("object {} has lost its mesh or its parent", quoted_name(*object)));
-    }
+    require_every_mesh_placed();
     return std::move(models_);
   }
 
@@ -88,6 +84,18 @@ class ModelReader {
     bool parent_invisible = false;
     std::optional<bool> lower_detail;  ///< Set for the children of a LOD group.
   };
+
+  /// Sound files have stray links, spare meshes and empty objects too. Only together do they show damage.
+  void require_every_mesh_placed() {
+    const bool loose_ends = broken_links_ || std::ranges::any_of(objects_, [&](const auto& entry) {
+                              return has_polygons(*entry.second) && !polygons_.contains(entry.second);
+                            });
+    for (const auto& [id, object] : objects_) {
+      if (!loose_ends || object->values.size() < 3 || object->text(2) != "Mesh" || object->name == "Geometry") continue;
+      if (!visited_.contains(id) || attached(id, "Geometry").empty())
+        refuse_damaged(fmt::format("object {} has lost its mesh or its parent", quoted_name(*object)));
+    }
+  }
 
   std::vector<const Record*> attached(std::int64_t id, std::string_view type) {
     std::vector<const Record*> found = attached_[id];
@@ -120,7 +128,7 @@ class ModelReader {
         throw Error(fmt::format("object {} is a NURBS or patch surface; convert it to polygons and export again",
                                 quoted_name(record)));
       }
-      if (kind != "Mesh") continue;
+      if (kind != "Mesh" && !has_polygons(*geometry)) continue;
       const auto [entry, added] = polygons_.try_emplace(geometry);
       if (added) entry->second = read_polygons(*geometry);
       model.corners += entry->second.corners;

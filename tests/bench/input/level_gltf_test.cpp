@@ -84,6 +84,31 @@ TEST_F(GltfLevel, StripsAndFansKeepOneWinding) {
   EXPECT_EQ(test::area_vector(level()), (Vec3d{0, 1, 0}));
 }
 
+TEST_F(GltfLevel, ListedLevelsOfDetailAndHiddenNodesGoButHiddenCollidersStay) {
+  root["nodes"] = json::parse(R"([{"name": "Fine", "mesh": 0, "extensions": {"MSFT_lod": {"ids": [1]}}},
+    {"name": "Coarse", "mesh": 0}, {"children": [3, 4], "extensions": {"KHR_node_visibility": {"visible": false}}},
+    {"name": "Old", "mesh": 0, "extensions": {"KHR_node_visibility": {"visible": true}}},
+    {"name": "FloorCollider", "mesh": 0}])");
+  root["scenes"][0]["nodes"] = {0, 1, 2};
+  EXPECT_THAT(test::group_labels(level()), ElementsAre("Fine/Stone", "FloorCollider/Stone"));
+}
+
+TEST_F(GltfLevel, ASkinBlendsItsJointsAndIgnoresItsNode) {
+  root["nodes"] = json::parse(R"([{"mesh": 0, "skin": 0, "translation": [50, 0, 0]}, {}, {"translation": [7, 0, 0]}])");
+  root["scenes"][0]["nodes"] = {0, 1, 2};
+  // The second joint was bound at x = 1, so it has moved by 6. The square's far edge follows it by half.
+  const std::size_t binds = add_accessor<float>(
+      {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 1}, 5126, 16);
+  root["accessors"][binds]["type"] = "MAT4";
+  root["skins"][0] = {{"joints", {1, 2}}, {"inverseBindMatrices", binds}};
+  primitive()["attributes"]["JOINTS_0"] =
+      add_accessor<std::uint8_t>({0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0}, 5121, 4);
+  primitive()["attributes"]["WEIGHTS_0"] =
+      add_accessor<float>({1, 0, 0, 0, 1, 0, 0, 0, 0.5F, 0.5F, 0, 0, 0.5F, 0.5F, 0, 0}, 5126, 4);
+  EXPECT_EQ(level().bounds().min, (Vec3{0, 0, 0}));
+  EXPECT_EQ(level().bounds().max, (Vec3{4, 0, 1}));
+}
+
 TEST_F(GltfLevel, InstancesMayMirror) {
   const std::size_t translations = add_accessor<float>({0, 0, 0, 0, 4, 0}, 5126, 3);
   const std::size_t scales = add_accessor<std::int8_t>({1, 1, 1, -3, 1, 1}, 5120, 3);

@@ -84,6 +84,14 @@ TEST(ObjLevel, GroupsAreByNameAndMaterial) {
               ElementsAre("default/", "Front door/Material #2", "Pane/Glass", "Front door/Glass"));
 }
 
+TEST(ObjLevel, AGroupHasEachOfItsWordsAndItsObjectAsNames) {
+  const Level level =
+      from_obj_text(fmt::format("{0}o House\ng Pane Glass\n{1}g wall (1)\n{1}", kThreeObjVertices, "f 1 2 3\n")).level;
+  EXPECT_THAT(test::group_labels(level), ElementsAre("Pane Glass/", "wall (1)/"));
+  EXPECT_THAT(level.groups.at(0).aliases, ElementsAre("Pane", "Glass", "House"));
+  EXPECT_THAT(level.groups.at(1).aliases, ElementsAre("House"));
+}
+
 TEST(ObjLevel, ErrorsNameTheLine) {
   for (const char* line : {"v 1 2", "v nan 0 0", "v 1 2 x", "v 1e30 0 0", "f 1 2", "f 1 2 4", "f 0 1 2", "f 1 2 -4",
                            "f 1 2 3.5", "f 1 2 99999999999999999999", "f 1 \\\n2 \\", "surf 0 1 0 1 1 2 3"}) {
