@@ -120,7 +120,7 @@ class TextParser {
         return;
       }
       if (skip('{')) {
-        take_children(latest(parent), depth + 1);
+        take_children(parent.children.empty() ? parent.children.emplace_back() : parent.children.back(), depth + 1);
       } else if (skip('"')) {
         latest(parent).values.push_back({'S', take_bytes(rest_, rest_.find('"'))});
         skip('"');
