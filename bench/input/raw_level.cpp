@@ -91,8 +91,10 @@ RawLevel RawLevelBuilder::build() && {
   // Count before copying: every group repeats the names of all its parents.
   constexpr std::size_t kMostAncestryBytes = 1'000'000'000;
   std::vector<std::size_t> node_bytes;
+  constexpr std::size_t kBytesOfAnEmptyName = 32;
   for (const RawNode& node : level_.nodes)
-    node_bytes.push_back((node.parent == kNoNode ? 0 : node_bytes[node.parent]) + sizeof node.name + node.name.size());
+    node_bytes.push_back((node.parent == kNoNode ? 0 : node_bytes[node.parent]) + kBytesOfAnEmptyName +
+                         node.name.size());
   std::size_t bytes = 0;
   for (const NodeId node : level_.group_nodes) bytes += node_bytes[node];
   require_level_count(bytes, kMostAncestryBytes, "bytes in the names of its groups' parents");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 #include <optional>
 #include <string>
 
@@ -28,7 +27,7 @@ std::string_view take_bytes(std::string_view& bytes, std::size_t size) {
 template <typename T>
 T take(std::string_view& bytes) {
   T value{};
-  std::memcpy(&value, take_bytes(bytes, sizeof value).data(), sizeof value);
+  take_bytes(bytes, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

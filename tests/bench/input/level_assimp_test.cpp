@@ -150,6 +150,12 @@ TEST(FbxLevel, OldVersionsAndNurbsAreRefusedWithTheWayOut) {
   EXPECT_THAT(error_with(R"(::", "Mesh")", R"(::", "NurbsSurface")"), HasSubstr("convert it to polygons"));
 }
 
+// Its skin weights a vertex that is not there, on which Debian's Assimp 5.2 aborts. Another build may read the mesh.
+TEST(FbxLevel, AFileThatCrashesAssimpIsAnError) {
+  EXPECT_THAT(test::error_of([] { expect_wall_size(sample_fbx("good-records-bad-skin.fbx"), {2, 3, 0.8F}); }),
+              testing::AnyOf(HasSubstr("damaged"), "(no error)"));
+}
+
 TEST(AssimpProcess, ACrashEndsOnlyTheChild) {
   ChildProcess child([](const Channel& parent) {
     parent.send("started");
