@@ -1,5 +1,7 @@
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -33,11 +35,24 @@ void write_new_scenario(const std::filesystem::path& path, const std::string& te
   }
 }
 
+/// The scenario of the flags, with the unit and the up axis that fit its level where no flag gives them.
+Scenario fitted_scenario(std::vector<Override> overrides, Console& console) {
+  const auto read = [&] { return read_scenario(read_cases({.overrides = overrides}).front().settings); };
+  const LevelSpec spec = read().level;
+  Monitor silent;
+  const LevelDoubts doubts = inspect_level(read(), false, silent).doubts;
+  if (!doubts.refusal) return read();
+  console.warn(doubts.warnings.front() + ". The scenario has those keys");
+  if (doubts.scale && !spec.scale_given) overrides.push_back({"scale", Setting::of_number(*doubts.scale, "init")});
+  if (doubts.up && !spec.up_given) overrides.push_back({"up", Setting::of_text({*doubts.up}, "init")});
+  return read();
+}
+
 Exit run_init(const Arguments& arguments, Console& console) {
   std::optional<std::filesystem::path> path;
   if (!arguments.operands.empty()) require_new_scenario(path.emplace(arguments.operands.front()));
   if (!path) console.reserve_output();
-  Scenario scenario = read_scenario(read_cases({.overrides = overrides_from(arguments)}).front().settings);
+  Scenario scenario = fitted_scenario(overrides_from(arguments), console);
 
   // A level that is mostly bare ground is clipped first, as a bake of all of it may be refused.
   std::optional<Box3>& clip = scenario.level.options.clip;
@@ -46,7 +61,16 @@ Exit run_init(const Arguments& arguments, Console& console) {
     clip = inspect_level(scenario, false, silent).doubts.clip;
     if (clip) console.warn("the level is mostly bare ground, so the scenario has a clip box round its built-up part");
   }
-  const Inspection inspection = inspect_level(scenario, true, console);
+  if (scenario.level.navmesh) {
+    if (const std::optional<Transform> fit = inspect_level(scenario, true, silent).navmesh_fit) {
+      console.warn(fmt::format("{} does not fit the level as it is, so the scenario has keys that make it fit",
+                               scenario.level.navmesh->text));
+      scenario.level.navmesh_transform = *fit;
+      scenario.level.navmesh_transform_given = true;
+    }
+  }
+  Inspection inspection = inspect_level(scenario, true, console);
+  inspection.warnings = console.warnings();  // The file repeats them, with those about the keys that were guessed.
   if (!inspection.bake_refusal.empty()) throw Error(inspection.bake_refusal);
 
   const std::string text = starter_scenario(inspection, scenario, path.value_or("").parent_path());

@@ -16,6 +16,7 @@
 
 #include "bench/input/clip.hpp"
 #include "bench/input/limits.hpp"
+#include "bench/input/navmesh_reader.hpp"
 #include "core/base/error.hpp"
 #include "core/space/navmesh_stitch.hpp"
 #include "core/space/plan_geometry.hpp"
@@ -107,18 +108,18 @@ const T& saved_item(const std::vector<T>& items, std::size_t index, std::string_
 /// Gathers the polygons of tiles, in metres, and then joins them.
 class SavedGround {
  public:
-  SavedGround(const Transform& transform, const std::optional<Box3>& clip) : transform_(transform), clip_(clip) {
-    // A level with Z up has been turned by the time it is baked, and its Y has become Z.
-    const int second_plan_axis = std::exchange(transform_.z_up, false) ? 1 : 2;
-    if (transform_.flip_axis != 0) transform_.flip_axis = transform.flip_axis == second_plan_axis ? 2 : -1;
-  }
+  SavedGround(const Transform& transform, const std::optional<Box3>& clip)
+      : scale_(transform.scale),
+        negates_x_(has_unreal_axes(transform) || transform.flip_axis == 0),
+        negates_z_(has_unreal_axes(transform) || transform.flip_axis == 2),
+        clip_(clip) {}
 
   void add(const SavedTile& tile) {
-    const float climb_m = narrow(widen(tile.header.walkableClimb) * transform_.scale);
+    const float climb_m = narrow(widen(tile.header.walkableClimb) * scale_);
     if (!std::isfinite(climb_m) || climb_m < 0) refuse_detour_file(fmt::format("its agents climb {} m", climb_m));
     for (std::size_t index = 0; index < tile.polygons.size(); ++index) {
       const dtPoly& polygon = tile.polygons[index];
-      if (polygon.getType() != DT_POLYTYPE_GROUND) continue;
+      if (polygon.getType() != DT_POLYTYPE_GROUND || polygon.flags == 0) continue;
       const std::vector<Vec3d> corners = corners_of(tile, polygon);
       const std::vector<Vec3d> outline = outline_of(corners);
       if (outline.empty()) continue;
@@ -136,10 +137,11 @@ class SavedGround {
   using Surface = std::vector<std::array<Vec3, 3>>;
 
   Vec3d placed(Vec3 saved) const {
-    const Vec3d p = transform_.exact_point(widen(saved));
+    const Vec3d p =
+        widen(Vec3{negates_x_ ? 0 - saved.x : saved.x, saved.y, negates_z_ ? 0 - saved.z : saved.z}) * scale_;
     if (within_coordinate_limit(p)) return widen(narrow(p));
-    throw Error(fmt::format("a vertex is at ({:g}, {:g}, {:g}), more than {:g} km out; check --scale", p.x, p.y, p.z,
-                            kMaxCoordinateM / 1000));
+    throw Error(fmt::format("a vertex is at ({:g}, {:g}, {:g}), more than {:g} km out; check --navmesh-scale", p.x, p.y,
+                            p.z, kMaxCoordinateM / 1000));
   }
 
   std::vector<Vec3d> corners_of(const SavedTile& tile, const dtPoly& polygon) const {
@@ -216,7 +218,9 @@ class SavedGround {
     max_step_m_.push_back(max_step_m);
   }
 
-  Transform transform_;
+  double scale_;
+  bool negates_x_;
+  bool negates_z_;
   std::optional<Box3> clip_;
   NavMesh loose_;
   std::map<std::array<double, 3>, std::uint32_t> vertex_at_;

@@ -1,6 +1,9 @@
 #include "bench/input/navmesh_reader.hpp"
 
+#include <cmath>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -13,33 +16,54 @@
 namespace sensebench {
 namespace {
 
-NavMesh read_exported_navmesh(const std::filesystem::path& path, LevelOptions options) {
+/// Whether most of a navmesh that was read with Z up stands on end.
+bool stands_on_end(const Level& mesh) {
+  double along_y = 0;
+  double along_z = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto [a, b, c] = mesh.corners(triangle);
+    const Vec3d twice_area = cross(widen(b) - widen(a), widen(c) - widen(a));
+    along_y += std::abs(twice_area.y);
+    along_z += std::abs(twice_area.z);
+  }
+  return along_z > along_y;
+}
+
+LoadedNavMesh read_exported_navmesh(const std::filesystem::path& path, LevelOptions options) {
+  const std::optional<Box3> clip = std::exchange(options.clip, std::nullopt);
   options.exclude.clear();
-  const Level mesh = read_level(path, options).level;
+  options.include = {"*"};  // A navmesh is often hidden, or named as something that stops no ray.
+  Level mesh = read_level(path, options).level;
+  const bool in_recast_space = has_unreal_axes(options.transform) && stands_on_end(mesh);
+  if (in_recast_space) {
+    // The file's (x, y, z) was read as (x, z, y), and is to be (-x, y, -z).
+    for (Vec3& vertex : mesh.vertices) vertex = {0 - vertex.x, vertex.z, 0 - vertex.y};
+  }
+  if (clip) mesh = apply_options(std::move(mesh), {.clip = clip, .include = {"*"}}, path.string()).level;
   if (mesh.triangles.size() > kMaxNavMeshPolygons) {
     throw Error(fmt::format("{} has more than {} triangles, the limit for a navmesh; set a clip box", path.string(),
                             kMaxNavMeshPolygons));
   }
-  NavMesh navmesh = navmesh_from_mesh(mesh);
-  if (navmesh.polygons.empty()) throw Error(fmt::format("{} has no polygon to stand on; check --up", path.string()));
-  return navmesh;
+  return {navmesh_from_mesh(mesh), options.transform.z_up && !in_recast_space};
 }
 
 }  // namespace
 
-NavMesh read_navmesh(const std::filesystem::path& path, const LevelOptions& level) {
-  if (has_level_extension(path)) return read_exported_navmesh(path, level);
+LoadedNavMesh read_navmesh(const std::filesystem::path& path, const LevelOptions& options) {
+  if (has_level_extension(path)) return read_exported_navmesh(path, options);
   const std::string bytes = read_level_bytes(path);
   if (!is_detour_file(bytes)) {
     throw Error(fmt::format("{} is neither a Detour tile set (MSET) nor a mesh; export the navmesh as {}",
                             path.string(), level_extensions_in_words()));
   }
-  NavMesh navmesh = parse_detour_file(bytes, path.string(), level.transform, level.clip);
+  NavMesh navmesh = parse_detour_file(bytes, path.string(), options.transform, options.clip);
   if (navmesh.polygons.empty()) {
-    throw Error(fmt::format("{} has no polygon to stand on{}", path.string(),
-                            level.clip ? " inside the clip box; widen it" : "; check --scale, or save it again"));
+    throw Error(fmt::format(
+        "{} has no polygon to stand on{}", path.string(),
+        options.clip ? " inside the clip box; widen it"
+                     : "; check --navmesh-scale, and that its polygons have flags, as those with none are disabled"));
   }
-  return navmesh;
+  return {std::move(navmesh)};
 }
 
 }  // namespace sensebench

@@ -121,15 +121,34 @@ Setting checked_name(const Field& field) {
   return field.setting();
 }
 
-Transform read_transform(Fields& table) {
-  Transform transform;
-  table.read("scale", transform.scale, Range::above(0, 1e6));
-  if (const auto up = table["up"]) transform.z_up = up->choice({"y", "z"}) == 1;
-  if (const auto flip = table["flip"]) {
-    if (const std::size_t axis = flip->choice({"x", "y", "z", "none"}); axis < 3)
-      transform.flip_axis = static_cast<int>(axis);
+/// The keys scale, up and flip after `prefix`, laid over `transform`.
+Transform read_transform(Fields& table, const std::string& prefix = {}, Transform transform = {}) {
+  table.read(prefix + "scale", transform.scale, Range::above(0, 1e6));
+  if (const auto up = table[prefix + "up"]) {
+    const bool z_up = up->choice({"y", "z"}) == 1;
+    // An inherited flip goes on mirroring the same direction of the world.
+    if (z_up != transform.z_up && transform.flip_axis > 0) transform.flip_axis = transform.flip_axis == 1 ? 2 : 1;
+    transform.z_up = z_up;
+  }
+  if (const auto flip = table[prefix + "flip"]) {
+    const std::size_t axis = flip->choice({"x", "y", "z", "none"});
+    transform.flip_axis = axis < 3 ? std::optional(static_cast<int>(axis)) : std::nullopt;
   }
   return transform;
+}
+
+void read_navmesh_transform(Fields& top, LevelSpec& level) {
+  level.navmesh_transform = read_transform(top, "navmesh_", level.options.transform);
+  for (const char* name : {"navmesh_scale", "navmesh_up", "navmesh_flip"}) {
+    const std::optional<Field> key = top[name];
+    if (!key) continue;
+    if (level.navmesh) {
+      level.navmesh_transform_given = true;
+      level.navmesh->items.emplace_back(key->setting()).key = name;
+    } else if (key->is_from_flag()) {
+      key->reject_as_unused("it is for a navmesh's file, so add --navmesh FILE, or leave this out");
+    }
+  }
 }
 
 }  // namespace
@@ -158,6 +177,8 @@ LevelSpec read_level_keys(Fields& top) {
 
   level.options.transform = read_transform(top);
   level.scale_given = top["scale"].has_value();
+  level.up_given = top["up"].has_value();
+  read_navmesh_transform(top, level);
   if (const auto clip = top["clip"]) level.options.clip = read_box(*clip);
   top.read("exclude", level.options.exclude);
   top.read("include", level.options.include);

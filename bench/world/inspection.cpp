@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bench/world/crowd_makeup.hpp"
+#include "bench/world/navmesh_fit.hpp"
 #include "bench/world/stage.hpp"
 #include "bench/world/surfaces.hpp"
 #include "core/base/error.hpp"
@@ -67,10 +68,9 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
   found.groups = summarise_groups(level);
   found.doubts = doubt_level(level, spec);
   for (const std::string& warning : found.doubts.warnings) keeper.warn(warning);
-  if (const auto warning = found.doubts.up ? std::nullopt : doubt_facing(level)) keeper.warn(*warning);
 
   const bool given = spec.navmesh_given();
-  std::optional<NavMesh> navmesh;
+  std::optional<LoadedNavMesh> navmesh;
   try {
     if (with_navmesh && (given || !found.doubts.too_large_to_bake)) navmesh = load_navmesh(spec, level, keeper);
   } catch (const Error& error) {
@@ -78,11 +78,18 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
     found.bake_refusal = error.what();
   }
   const bool made = navmesh.has_value();
-  if (made && navmesh->polygons.empty()) keeper.warn(no_floor_message(spec, level));
+  if (made && !given && navmesh->mesh.polygons.empty()) keeper.warn(no_floor_message(spec, level));
 
   Rule rule = rule_for(level, scenario.kinds, keeper);
-  found.world = std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh).value_or(NavMesh{}));
-  if (const auto warning = doubt_navmesh(*found.world, spec)) keeper.warn(*warning);
+  found.world = std::make_unique<World>(std::move(level), std::move(rule), made ? std::move(navmesh->mesh) : NavMesh{});
+  if (const auto warning = doubt_bake(*found.world, spec)) keeper.warn(*warning);
+  // Heights are in metres, so a navmesh cannot be tried on a level that may not be.
+  if (made && !found.doubts.refusal) {
+    if (const std::optional<NavMeshMisfit> misfit = check_navmesh_fits(*found.world, spec, navmesh->z_up)) {
+      keeper.warn(misfit->message);
+      found.navmesh_fit = misfit->fit;
+    }
+  }
   if (made) found.navmesh = summarise_navmesh(*found.world, scenario.crowd);
   return found;
 }

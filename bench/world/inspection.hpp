@@ -36,7 +36,8 @@ struct Inspection {
   std::optional<NavMeshSummary> navmesh;  ///< None if it was not made.
   std::string bake_refusal;               ///< Why not, if the level is past a limit of the bake.
   LevelDoubts doubts;
-  std::vector<std::string> warnings;  ///< All that `monitor` was given.
+  std::optional<Transform> navmesh_fit;  ///< For a given navmesh that fits better so than as it was read.
+  std::vector<std::string> warnings;     ///< All that `monitor` was given.
 };
 
 /// A generated level has the size for the scenario's first crowd.

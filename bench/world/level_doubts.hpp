@@ -17,7 +17,9 @@ struct LevelDoubts {
   std::optional<double> scale;
   std::optional<char> up;
   std::optional<Box3> clip;
-  std::vector<std::string> warnings;  ///< One for each of those, in that order.
+  std::vector<std::string> warnings;  ///< One for the first two together, and one for the last.
+  /// What stops a command that judges: the warning about the unit or the up axis, unless that key was given.
+  std::optional<std::string> refusal;
   /// No scale was given, and at this one a bake would take minutes to give nonsense.
   bool too_large_to_bake = false;
 };
@@ -28,11 +30,8 @@ LevelDoubts doubt_level(const Level& level, const LevelSpec& spec);
 /// A box round the walls of a level that is mostly bare ground, such as a town on a plane that reaches the horizon.
 std::optional<Box3> built_up_part(const Level& level);
 
-/// A warning if much of the level's floor faces down.
-std::optional<std::string> doubt_facing(const Level& level);
-
-/// A warning if a given navmesh lies off the level's floors, or a baked one covers little of them.
-std::optional<std::string> doubt_navmesh(const World& world, const LevelSpec& spec);
+/// A warning if a baked navmesh covers little of the level's floors.
+std::optional<std::string> doubt_bake(const World& world, const LevelSpec& spec);
 
 /// Why a bake of the level may have come out empty, and what to try.
 std::string no_floor_message(const LevelSpec& spec, const Level& level);

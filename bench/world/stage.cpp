@@ -14,6 +14,7 @@
 #include "bench/world/level_builder.hpp"
 #include "bench/world/level_doubts.hpp"
 #include "bench/world/levels.hpp"
+#include "bench/world/navmesh_fit.hpp"
 #include "bench/world/surfaces.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
@@ -78,22 +79,15 @@ void add_solids(Level& level, const std::vector<Solid>& solids) {
   level.groups.insert(level.groups.end(), added.groups.begin(), added.groups.end());
 }
 
-NavMesh bake_unless_absurd(const LevelSpec& spec, const Level& level, Monitor& monitor) {
-  const LevelDoubts doubts = doubt_level(level, spec);
-  if (doubts.too_large_to_bake) throw Error(doubts.warnings.front() + "; if it is in metres, add --scale 1");
-  const auto warn = [&] {
-    for (const std::string& warning : doubts.warnings) monitor.warn(warning);
-  };
-  monitor.progress("baking the navmesh", 0);
-  try {
-    NavMesh navmesh = bake_navmesh_cached(level, spec.bake, Workers(Workers::cores()));
-    // For an empty one, no_floor_message() gives the same advice.
-    if (!navmesh.polygons.empty()) warn();
-    return navmesh;
-  } catch (const Error& error) {
-    warn();
-    throw Error(fmt::format("{}: {}", spec.source.text, error.what()));
-  }
+/// The built-in scenarios name a level, but not as the one that a user's navmesh was made for.
+void require_level_for_navmesh(const LevelSpec& spec) {
+  const std::string& origin = spec.source.origin;
+  const bool chosen = !origin.starts_with("built-in ") && origin != "the default";
+  if (chosen || !spec.navmesh_given() || is_no_level(spec.source.text)) return;
+  throw Error(
+      fmt::format("{} needs the level that it was made for; add --level FILE, or --level none if nothing but "
+                  "the scenario's solids stops sight and sound",
+                  spec.navmesh ? spec.navmesh->text : "navmesh"));
 }
 
 }  // namespace
@@ -104,6 +98,7 @@ std::string level_name(const LevelSpec& spec) {
 }
 
 LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monitor) {
+  require_level_for_navmesh(spec);
   monitor.progress("reading " + level_name(spec), 0);
   LevelFile file = read_source(spec, agents);
   if (!spec.options.exclude.empty() && file.excluded == 0) {
@@ -115,28 +110,54 @@ LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monit
   return file;
 }
 
-NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor) {
-  if (!spec.navmesh_given()) return bake_unless_absurd(spec, level, monitor);
-  LevelBuilder polygons;
-  for (const std::vector<Vec3>& polygon : spec.navmesh_polygons) add_polygon(polygons, polygon);
-  NavMesh navmesh =
-      spec.navmesh ? read_navmesh(named_file(*spec.navmesh), spec.options) : navmesh_from_mesh(polygons.build());
-  if (navmesh.polygons.empty()) throw Error("navmesh has no polygon to stand on; give each an area in X and Z");
-  cut_doors(navmesh, level);
-  return navmesh;
+LoadedNavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor) {
+  if (!spec.navmesh_given()) {
+    monitor.progress("baking the navmesh", 0);
+    try {
+      return {bake_navmesh_cached(level, spec.bake, Workers(Workers::cores()))};
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: {}", spec.source.text, error.what()));
+    }
+  }
+  LoadedNavMesh given;
+  if (spec.navmesh) {
+    LevelOptions options = spec.options;
+    options.transform = spec.navmesh_transform;
+    given = read_navmesh(named_file(*spec.navmesh), options);
+    if (has_unreal_axes(options.transform) && !given.z_up) {
+      monitor.inform(
+          fmt::format("{} has Y up, so it is read in Unreal's Recast space, (-X, Z, -Y); for other axes, add "
+                      "--navmesh-up y and a --navmesh-flip",
+                      spec.navmesh->text));
+    }
+  } else {
+    LevelBuilder polygons;
+    for (const std::vector<Vec3>& polygon : spec.navmesh_polygons) add_polygon(polygons, polygon);
+    given.mesh = navmesh_from_mesh(polygons.build());
+    if (given.mesh.polygons.empty()) throw Error("navmesh has no polygon to stand on; give each an area in X and Z");
+  }
+  if (!given.mesh.polygons.empty()) cut_doors(given.mesh, level);
+  return given;
 }
 
 std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh,
                                    Monitor& monitor) {
-  Level level = load_level(scenario.level, agents, monitor).level;
-  NavMesh navmesh;
-  if (with_navmesh) {
-    navmesh = load_navmesh(scenario.level, level, monitor);
-    if (navmesh.polygons.empty()) throw Error(no_floor_message(scenario.level, level));
-  }
+  const LevelSpec& spec = scenario.level;
+  Level level = load_level(spec, agents, monitor).level;
+  const LevelDoubts doubts = doubt_level(level, spec);
+  if (doubts.refusal) throw Error(*doubts.refusal);
+  if (doubts.clip && with_navmesh && !spec.navmesh_given()) monitor.warn(doubts.warnings.back());
+
+  LoadedNavMesh navmesh = with_navmesh ? load_navmesh(spec, level, monitor) : LoadedNavMesh{};
+  if (with_navmesh && !spec.navmesh && navmesh.mesh.polygons.empty()) throw Error(no_floor_message(spec, level));
   Rule rule = rule_for(level, scenario.kinds, monitor);
-  auto world = std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh));
-  if (const std::optional<std::string> doubt = doubt_navmesh(*world, scenario.level)) monitor.warn(*doubt);
+  auto world = std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh.mesh));
+  if (!with_navmesh) return world;
+  if (const std::optional<NavMeshMisfit> misfit = check_navmesh_fits(*world, spec, navmesh.z_up)) {
+    if (!misfit->settled) throw Error(misfit->message);
+    monitor.warn(misfit->message);
+  }
+  if (const std::optional<std::string> doubt = doubt_bake(*world, spec)) monitor.warn(*doubt);
   return world;
 }
 

@@ -6,6 +6,7 @@
 
 #include "bench/input/level_reader.hpp"
 #include "bench/input/monitor.hpp"
+#include "bench/input/navmesh_reader.hpp"
 #include "bench/input/scenario.hpp"
 #include "core/model/world.hpp"
 
@@ -19,10 +20,11 @@ std::string level_name(const LevelSpec& spec);
 /// The level with its own solids, glass, curtains and doors.
 LevelFile load_level(const LevelSpec& spec, std::uint32_t agents, Monitor& monitor);
 
-/// The given navmesh, or else a baked one, which may be empty.
-NavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor);
+/// The given navmesh, or else a baked one. Either may be empty.
+LoadedNavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& monitor);
 
-/// With `with_navmesh`, a level with no floor is an Error.
+/// A level whose unit or up axis looks wrong is an Error. With `with_navmesh`, so are a level with no floor and a
+/// navmesh that does not fit.
 std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh, Monitor& monitor);
 
 /// Fingerprints of the geometry, whatever file it came from.

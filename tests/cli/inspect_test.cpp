@@ -12,9 +12,9 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-std::string obj_floor(const std::string& name, double half_m, double x = 0, double y = 0, bool faces_up = true) {
-  return fmt::format("o {0}\nv {1} {3} -{4}\nv {1} {3} {4}\nv {2} {3} {4}\nv {2} {3} -{4}\nf {5}\n", name, x - half_m,
-                     x + half_m, y, half_m, faces_up ? "-4 -3 -2 -1" : "-1 -2 -3 -4");
+std::string obj_floor(const std::string& name, double half_m, double y = 0) {
+  return fmt::format("o {0}\nv -{1} {2} -{1}\nv -{1} {2} {1}\nv {1} {2} {1}\nv {1} {2} -{1}\nf -4 -3 -2 -1\n", name,
+                     half_m, y);
 }
 
 /// Across X, from z = -half_m to half_m, and 3 m tall.
@@ -77,24 +77,6 @@ TEST_F(OwnLevel, InspectSuggestsTheKeyThatUndoesAWrongUnitOrAxis) {
   EXPECT_EQ(suggested("--up z"), json({{"up", "y"}}));
 }
 
-TEST_F(OwnLevel, InspectTellsAFloorThatFacesDownFromACeiling) {
-  const auto warnings_with = [&](const std::string& obj) {
-    folder_.write("a.obj", obj);
-    return inspected("a.obj --no-bake")["warnings"].dump();
-  };
-  EXPECT_EQ(warnings_with(obj_floor("Floor", 10) + obj_floor("Ceiling", 10, 0, 3, false)), "[]");
-  EXPECT_THAT(warnings_with(obj_floor("Floor", 10) + obj_floor("Annex", 10, 20, 0, false)),
-              HasSubstr("400 m² that look like floor face down, most of all in 'Annex'"));
-  EXPECT_THAT(warnings_with(obj_floor("Floor", 10, 0, 0, false)), HasSubstr("all flat faces face down"));
-}
-
-TEST_F(OwnLevel, ANavMeshThatLiesOffTheFloorsGetsAWarning) {
-  folder_.write("on.obj", obj_floor("NavMesh", 9, 0, 0.2));
-  folder_.write("off.obj", obj_floor("NavMesh", 9, 50));
-  EXPECT_EQ(inspected(yard_ + "--navmesh on.obj")["warnings"], json::array());
-  EXPECT_THAT(inspected(yard_ + "--navmesh off.obj")["warnings"].dump(), HasSubstr("100% of off.obj is over 1 m"));
-}
-
 TEST_F(OwnLevel, ACrowdKeepsToTheBuiltUpPartOfAPlane) {
   folder_.write("plain.obj", obj_floor("Plane", 120) + obj_wall(40, 10) + obj_wall(60, 10));
   const json found = inspected("plain.obj --set bake.cell=0.3");
@@ -134,7 +116,7 @@ TEST_F(OwnLevel, InputPastALimitIsRefusedWithItsCause) {
   EXPECT_EQ(inspected("cm.obj")["navmesh"], nullptr);
 
   std::string storeys;
-  for (int storey = 0; storey < 500; ++storey) storeys += obj_floor("Floor", 20, 0, 2 * storey);
+  for (int storey = 0; storey < 500; ++storey) storeys += obj_floor("Floor", 20, 2 * storey);
   folder_.write("stack.obj", storeys);
   expect_refusal(program("run --level stack.obj"), "lie over one another");
 
@@ -166,7 +148,7 @@ TEST_F(OwnLevel, OutsideLevelsAndTheirNavMeshesRunWithNoDoubt) {
     EXPECT_EQ(run.exit_code, 0) << level;
     EXPECT_EQ(run.err, "") << level;
   }
-  EXPECT_EQ(inspected("data/levels/fdm6.obj --no-bake")["suggested"], json({{"scale", 0.1}}));
+  EXPECT_EQ(inspected("data/levels/fdm6.obj --no-bake")["suggested"], json({{"scale", 0.125}}));
   EXPECT_TRUE(inspected("data/levels/town_model.gltf --no-bake")["suggested"].contains("clip"));
 }
 

@@ -4,6 +4,7 @@
 
 #include "bench/input/detour_file.hpp"
 #include "core/space/navmesh_query.hpp"
+#include "core/space/plan_geometry.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/navmesh_checks.hpp"
@@ -26,20 +27,28 @@ std::filesystem::path saved_tiles(const std::string& name) {
 
 TEST(DetourFile, BothWidthsOfReferenceGiveTheGroundAndItsHeights) {
   for (const char* name : {"good-32-bit.bin", "good-64-bit.bin", "good-64-bit-unpadded.bin"}) {
-    const NavMesh mesh = read_navmesh(saved_tiles(name), {});
+    const NavMesh mesh = read_navmesh(saved_tiles(name), {}).mesh;
     EXPECT_EQ(test::broken_invariant(mesh), "") << name;
     EXPECT_THAT(find_islands(mesh).area_m2, ElementsAre(16 + 8, 1)) << name;
     EXPECT_EQ(height_at(mesh, 0, {1, 0, 2}), 0.5F) << name;
   }
-  EXPECT_THAT(find_islands(read_navmesh(saved_tiles("good-bare-tile.bin"), {})).area_m2, ElementsAre(16));
+  EXPECT_THAT(find_islands(read_navmesh(saved_tiles("good-bare-tile.bin"), {}).mesh).area_m2, ElementsAre(16));
 }
 
-TEST(DetourFile, TakesItsLevelsScaleFlipAndClipBoxButIsAlwaysYUp) {
+TEST(DetourFile, TakesAScaleFlipAndClipBoxButIsAlwaysYUp) {
   const NavMesh mesh =
       read_navmesh(saved_tiles("good-32-bit.bin"),
-                   {.transform = {.scale = 2, .z_up = true, .flip_axis = 1}, .clip = Box3{{2, -1, -4}, {12, 3, 0}}});
+                   {.transform = {.scale = 2, .z_up = true, .flip_axis = 2}, .clip = Box3{{2, -1, -4}, {12, 3, 0}}})
+          .mesh;
   EXPECT_EQ(test::broken_invariant(mesh), "");
   EXPECT_THAT(find_islands(mesh).area_m2, ElementsAre(DoubleNear(6 * 4 + 4 * 2, 1e-5)));
+}
+
+TEST(DetourFile, UnderUnrealsAxesItIsInThatEnginesRecastSpace) {
+  const Box3 box = bounds_of(
+      read_navmesh(saved_tiles("good-bare-tile.bin"), {.transform = {.z_up = true, .flip_axis = 1}}).mesh.vertices);
+  EXPECT_EQ(in_plan(box.min), (Vec3{-4, 0, -4}));
+  EXPECT_EQ(in_plan(box.max), Vec3{});
 }
 
 TEST(DetourFile, EveryTruncationAndEveryOtherKindIsRefusedWithItsCause) {
@@ -61,7 +70,7 @@ TEST(DetourFile, EveryTruncationAndEveryOtherKindIsRefusedWithItsCause) {
 TEST(DetourFile, TheDungeonHasTheIslandsOfItsOwnLinks) {
   SKIP_WITHOUT_OUTSIDE_DATA();
   for (const char* name : {"dungeon-32.bin", "dungeon-64.bin"}) {
-    const NavMesh mesh = read_navmesh(test::outside_data() / "navmeshes" / name, {});
+    const NavMesh mesh = read_navmesh(test::outside_data() / "navmeshes" / name, {}).mesh;
     EXPECT_EQ(test::broken_invariant(mesh), "") << name;
     EXPECT_EQ(mesh.polygons.size(), 143U) << name;
     EXPECT_THAT(find_islands(mesh).area_m2, testing::Pointwise(DoubleNear(0.01), {68.805, 4.14, 20.745, 1421.64, 63.9}))
