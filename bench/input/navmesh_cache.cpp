@@ -1,5 +1,6 @@
 #include "bench/input/navmesh_cache.hpp"
 
+#include <cstdint>
 #include <cstring>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 #include "bench/input/navmesh_bytes.hpp"
 #include "bench/input/user_cache.hpp"
 #include "core/base/hash.hpp"
+#include "core/space/hazards.hpp"
 
 namespace sensebench {
 namespace {
@@ -26,7 +28,7 @@ std::uint64_t bake_key(const Level& level, const BakeSettings& settings) {
   Hasher hasher;
   hasher.add(kBakeVersion).add_all(std::span(&settings, 1));
   hasher.add_all(std::span(level.vertices)).add_all(std::span(level.triangles)).add(level.doors.size());
-  for (const Group& group : level.groups) hasher.add(group.blocks_walkers).add(group.door);
+  for (const Group& group : level.groups) hasher.add(group.blocks_walkers).add(group.door).add(is_hazard(group));
   return hasher.value();
 }
 

@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "bench/report/plan.hpp"
 #include "core/space/box_tree.hpp"
+#include "core/space/navmesh_floors.hpp"
 #include "core/space/plan_geometry.hpp"
 
 namespace sensebench {
@@ -53,14 +55,14 @@ Vec3d facing_of(const std::array<Vec3, 3>& corners) {
   return normalized(cross(widen(corners[1]) - widen(corners[0]), widen(corners[2]) - widen(corners[0])));
 }
 
-void draw_floors(const Level& level, Canvas& canvas) {
+void draw_floors(const Level& level, const BakeSettings& settings, Canvas& canvas) {
   PixelEdges outline(canvas);
-  for (const Triangle& triangle : level.triangles) {
-    const std::array<Vec3, 3> corners = level.corners(triangle);
-    if (facing_of(corners).y < 0.3) continue;
+  for (auto [corners, is_floor, is_hazard] : find_floors(level, settings)) {
+    if (!is_floor) continue;
+    if (facing_of(corners).y < 0) std::swap(corners[1], corners[2]);
     for (std::size_t i = 0; i < 3; ++i) outline.add_side(corners[i], corners[(i + 1) % 3]);
   }
-  canvas.edges(outline.edges(), {.label = "faces up", .fill = ink::kGrey, .fill_opacity = 0.2}, kLayerBytes);
+  canvas.edges(outline.edges(), {.label = "floor", .fill = ink::kGrey, .fill_opacity = 0.2}, kLayerBytes);
 }
 
 void draw_navmesh(const NavMesh& mesh, const std::vector<PolygonId>& crowd_ground, Canvas& canvas) {
@@ -113,7 +115,7 @@ std::string inspection_svg(const Inspection& inspection, const Scenario& scenari
   if (box.empty()) box.add({});
   Canvas canvas(grown(box, std::max(box.size().x, box.size().z) / (inspection.doubts.clip ? 5.0F : 40.0F), 0));
 
-  draw_floors(world.level(), canvas);
+  draw_floors(world.level(), scenario.level.bake, canvas);
   if (inspection.navmesh) draw_navmesh(world.navmesh(), inspection.navmesh->crowd_ground, canvas);
   draw_walls(world.level(), canvas);
   for (const Placement& place : placed) {

@@ -2,14 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <cstdint>
+#include <iterator>
+#include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "core/base/error.hpp"
+#include "core/space/navmesh_bands.hpp"
 #include "core/space/navmesh_doors.hpp"
+#include "core/space/navmesh_floors.hpp"
 #include "core/space/navmesh_stitch.hpp"
 #include "core/space/navmesh_tile.hpp"
 #include "core/space/plan_geometry.hpp"
@@ -17,11 +22,13 @@
 namespace sensebench {
 namespace {
 
-constexpr double kMostBakeTiles = 250'000;
+constexpr std::size_t kMostBakeTiles = 250'000;
+constexpr double kMostTilesAcross = 1e6;
 constexpr std::size_t kMostVoxelTiles = 3000;  // A town of 2 km by 2 km, and a minute or two of work.
 constexpr std::size_t kMostTileEntries = 50'000'000;
 constexpr double kMostLayersOfTile = 400;  // Recast numbers a tile's voxel spans in 24 bits.
 constexpr double kMostLayers = 40'000;     // Over all tiles; about as much work again as those tiles.
+constexpr float kFarPlaneM = 10;
 
 void check_bake_settings(const BakeSettings& s) {
   const auto require = [](bool holds, const char* rule) {
@@ -37,86 +44,87 @@ void check_bake_settings(const BakeSettings& s) {
   require(s.max_slope_deg >= 0 && s.max_slope_deg <= 89, "slope must be 0 to 89 degrees");
 }
 
-std::vector<BakeTriangle> triangles_to_bake(const Level& level, const BakeSettings& settings) {
-  // Rounded to float, so that the last bit of a maths library decides nothing.
-  const double least_rise = widen(narrow(std::cos(widen(settings.max_slope_deg) * std::numbers::pi / 180))) - 1e-6;
-  std::vector<BakeTriangle> triangles;
-  std::vector<double> areas;  // In plan: above 0 facing up, and 0 if too steep.
-  double up = 0;
-  double down = 0;
-  for (const Triangle& triangle : level.triangles) {
-    const Group& group = level.groups[triangle.group];
-    if (!group.blocks_walkers || group.door != kNoDoor) continue;
-    const std::array<Vec3, 3> c = level.corners(triangle);
-    const Vec3d normal = cross(widen(c[1]) - widen(c[0]), widen(c[2]) - widen(c[0]));
-    triangles.push_back({c});
-    areas.push_back(std::abs(normal.y) >= least_rise * length(normal) ? normal.y : 0);
-    (areas.back() > 0 ? up : down) += std::abs(areas.back());
-  }
-  const bool inside_out = down > 4 * up;
-  for (std::size_t i = 0; i < triangles.size(); ++i) triangles[i].is_floor = inside_out ? areas[i] < 0 : areas[i] > 0;
-  return triangles;
-}
+std::string whole_metres(double length) { return std::to_string(std::llround(std::clamp(length, -1e15, 1e15))); }
 
 [[noreturn]] void refuse_to_bake(const Box3& floors) {
-  const auto metres = [](float size) { return std::to_string(std::llround(std::min(size, 1e15F))) + " m"; };
-  throw Error("the level's floors cover " + metres(floors.size().x) + " by " + metres(floors.size().z) +
-              ", too much to bake a navmesh for; if its unit is not the metre try --scale, or else set a clip box");
+  throw Error("the level's floors cover " + whole_metres(widen(floors.size().x)) + " m by " +
+              whole_metres(widen(floors.size().z)) +
+              " m, too much to bake a navmesh for; if its unit is not the metre try --scale, or else set a clip box");
 }
 
-/// The tiles over a level's floors, each with the triangles near it.
-class TileGrid {
- public:
-  TileGrid(std::span<const BakeTriangle> triangles, const Box3& floors, const BakeSettings& settings) {
-    // The odd shift keeps walls and floors at round coordinates off the voxels' faces, where rounding picks the side.
-    const double cell = widen(settings.cell_m);
-    const Vec3d origin = widen(floors.min) - Vec3d{cell, widen(settings.cell_height_m), cell} * 0.47;
-    const double side = cell * BakeTile::kCells;
-    const double border = cell * BakeTile::border_cells(settings);
-    const Vec3d extent = (widen(floors.max) - origin) / side;
-    if ((extent.x + 1) * (extent.z + 1) > kMostBakeTiles) refuse_to_bake(floors);
-    columns_ = static_cast<std::size_t>(extent.x) + 1;
-    const std::size_t rows = static_cast<std::size_t>(extent.z) + 1;
-    shared_ = {.settings = settings, .grid_origin = origin, .triangles = triangles};
-    nearby_.resize(columns_ * rows);
+[[noreturn]] void refuse_band(const BakeTile& band) {
+  const Vec3d middle = band.point(BakeTile::kCells / 2.0, 0, BakeTile::kCells / 2.0);
+  throw Error("Recast cannot bake the floors near x = " + whole_metres(middle.x) + ", z = " + whole_metres(middle.z) +
+              ", from y = " + whole_metres(widen(band.floor_bounds.min.y)) + " to " +
+              whole_metres(widen(band.floor_bounds.max.y)) +
+              (band.fits_in_height() ? ": over 63 joined storeys, or too intricate a plan; raise bake.cell"
+                                     : ": they rise through over 8,191 voxels with no break; raise bake.cell_height") +
+              ", set a clip box, or give a --navmesh");
+}
 
-    const auto tiles_between = [&](double low, double high, std::size_t count) {
-      const auto clamped = [&](double at) {
-        return static_cast<std::size_t>(std::clamp(at / side, 0.0, static_cast<double>(count)));
-      };
-      return std::pair(clamped(low - border), clamped(high + border + side));
+/// The tiles that have a floor, row by row, each with the triangles near it. The void between them costs nothing.
+std::vector<BakeTile> tiles_over(std::span<const BakeTriangle> triangles, const Box3& floors,
+                                 const BakeSettings& settings) {
+  // The odd shift keeps walls and floors at round coordinates off the voxels' faces, where rounding picks the side.
+  const double cell = widen(settings.cell_m);
+  const Vec3d origin = widen(floors.min) - Vec3d{cell, widen(settings.cell_height_m), cell} * 0.47;
+  const double side = cell * BakeTile::kCells;
+  const double border = cell * BakeTile::border_cells(settings);
+  const Vec3d extent = (widen(floors.max) - origin) / side;
+  if (std::max(extent.x, extent.z) > kMostTilesAcross) refuse_to_bake(floors);
+  const auto tiles_along = [&](const BakeTriangle& triangle, int axis) {
+    const Box3 box = bounds_of(triangle.corners);
+    const auto clamped = [&](double at) {
+      return static_cast<int>(std::clamp(at / side, 0.0, std::floor(extent[axis]) + 1));
     };
-    std::size_t entries = 0;
-    for (std::uint32_t index = 0; index < triangles.size(); ++index) {
-      const Box3 box = bounds_of(triangles[index].corners);
-      const Vec3d low = widen(box.min) - origin;
-      const Vec3d high = widen(box.max) - origin;
-      const auto [first_column, end_column] = tiles_between(low.x, high.x, columns_);
-      const auto [first_row, end_row] = tiles_between(low.z, high.z, rows);
-      entries += (end_column - first_column) * (end_row - first_row);
-      if (entries > kMostTileEntries) refuse_to_bake(floors);
-      for (std::size_t row = first_row; row < end_row; ++row) {
-        for (std::size_t column = first_column; column < end_column; ++column) {
-          nearby_[row * columns_ + column].push_back(index);
-        }
+    return std::pair(clamped(widen(box.min[axis]) - origin[axis] - border),
+                     clamped(widen(box.max[axis]) - origin[axis] + border + side));
+  };
+
+  std::map<std::pair<int, int>, BakeTile> grid;
+  std::size_t entries = 0;
+  const auto count_entry = [&] {
+    if (++entries > kMostTileEntries || grid.size() > kMostBakeTiles) refuse_to_bake(floors);
+  };
+  for (std::uint32_t index = 0; index < triangles.size(); ++index) {
+    if (!triangles[index].is_floor) continue;
+    const auto [first_column, end_column] = tiles_along(triangles[index], 0);
+    for (auto [row, end_row] = tiles_along(triangles[index], 2); row < end_row; ++row) {
+      for (int column = first_column; column < end_column; ++column) {
+        count_entry();
+        BakeTile& tile = grid[{row, column}];
+        tile.floors.push_back(index);
+        for (const Vec3 corner : triangles[index].corners) tile.floor_bounds.add(corner);
+      }
+    }
+  }
+  entries = 0;
+  for (std::uint32_t index = 0; index < triangles.size(); ++index) {
+    const auto [first_column, end_column] = tiles_along(triangles[index], 0);
+    for (auto [row, end_row] = tiles_along(triangles[index], 2); row < end_row; ++row) {
+      for (auto at = grid.lower_bound({row, first_column}); at != grid.end() && at->first < std::pair(row, end_column);
+           ++at) {
+        count_entry();
+        at->second.nearby.push_back(index);
       }
     }
   }
 
-  std::size_t size() const { return nearby_.size(); }
-  BakeTile operator[](std::size_t index) const {
-    BakeTile tile = shared_;
-    tile.column = static_cast<int>(index % columns_);
-    tile.row = static_cast<int>(index / columns_);
-    tile.nearby = nearby_[index];
-    return tile;
+  std::vector<BakeTile> tiles;
+  for (auto& [place, tile] : grid) {
+    tile.settings = settings;
+    tile.grid_origin = origin;
+    std::tie(tile.row, tile.column) = place;
+    tile.triangles = triangles;
+    // Apart, a vast plane and the ground far over it may both be plain, and need no voxels.
+    if (tile.fits_in_height() && grid.size() <= kMostVoxelTiles) {
+      tiles.push_back(std::move(tile));
+    } else {
+      std::ranges::move(split_into_bands(tile, kFarPlaneM + 2 * settings.agent_height_m), std::back_inserter(tiles));
+    }
   }
-
- private:
-  BakeTile shared_;
-  std::size_t columns_ = 0;
-  std::vector<std::vector<std::uint32_t>> nearby_;
-};
+  return tiles;
+}
 
 /// How many times over the triangles of a tile cover it in plan, at most. Voxels take time and memory by that.
 double layers_of(const BakeTile& tile) {
@@ -148,11 +156,23 @@ NavMesh gather_tiles(std::span<const NavMesh> tiles) {
   return all;
 }
 
+/// A tile that is too much for Recast is baked storey by storey.
+NavMesh bake_within_limits(const BakeTile& tile) {
+  if (std::optional<NavMesh> whole = bake_tile(tile)) return std::move(*whole);
+  std::vector<NavMesh> storeys;
+  for (const BakeTile& band : split_into_bands(tile, tile.settings.max_climb_m + 2 * tile.settings.cell_height_m)) {
+    std::optional<NavMesh> storey = bake_tile(band);
+    if (!storey) refuse_band(band);
+    storeys.push_back(std::move(*storey));
+  }
+  return gather_tiles(storeys);
+}
+
 }  // namespace
 
 NavMesh bake_navmesh(const Level& level, const BakeSettings& settings, const Workers& workers) {
   check_bake_settings(settings);
-  const std::vector<BakeTriangle> triangles = triangles_to_bake(level, settings);
+  const std::vector<BakeTriangle> triangles = find_floors(level, settings);
   Box3 floors;
   for (const BakeTriangle& triangle : triangles) {
     if (!triangle.is_floor) continue;
@@ -160,7 +180,7 @@ NavMesh bake_navmesh(const Level& level, const BakeSettings& settings, const Wor
   }
   if (floors.empty()) return {};
 
-  const TileGrid grid(triangles, floors, settings);
+  const std::vector<BakeTile> grid = tiles_over(triangles, floors, settings);
   std::vector<NavMesh> tiles(grid.size());
   std::vector<std::size_t> need_voxels;
   double all_layers = 0;
@@ -177,7 +197,7 @@ NavMesh bake_navmesh(const Level& level, const BakeSettings& settings, const Wor
     }
   }
   workers.parallel_for(need_voxels.size(), [&](std::size_t job, std::size_t /*thread*/) {
-    tiles[need_voxels[job]] = bake_tile(grid[need_voxels[job]]);
+    tiles[need_voxels[job]] = bake_within_limits(grid[need_voxels[job]]);
   });
 
   // Erosion parts the two sides of a drop, so edges that meet are either one floor or a storey apart.

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <memory>
 #include <new>
+#include <string_view>
 #include <vector>
 
 #include <Recast.h>
 
-#include "core/base/error.hpp"
 #include "core/space/box_tree.hpp"
 #include "core/space/plan_geometry.hpp"
 
@@ -19,7 +19,8 @@ constexpr int kBakedCorners = 6;
 constexpr int kLeastRegionCells = 24;
 constexpr int kMergedRegionCells = 1000;
 constexpr int kLongestWallCells = 100;
-constexpr float kOutlineErrorCells = 1.1F;
+constexpr std::array kOutlineErrorsCells{1.1F, 0.6F, 0.0F};
+constexpr unsigned char kHazardArea = 1;
 constexpr std::array kDetailSpacingsCells{4.0F, 5.3F, 7.1F, 11.7F};
 constexpr float kDetailErrorCellHeights = 2.0F;
 
@@ -32,36 +33,31 @@ RecastOwner<T> own_recast(T* object, void (*release)(T*)) {
   return {object, release};
 }
 
+/// For the steps that fail only for want of memory.
 void require_recast(bool succeeded) {
-  if (!succeeded) throw Error("Recast cannot bake a part of the level; try larger cells, or give a --navmesh");
+  if (!succeeded) throw std::bad_alloc();
 }
 
 /// Recast tells of regions that overlap and of outlines that it cannot fill only in its log.
 class RecastComplaints : public rcContext {
  public:
   bool any = false;
+  bool damage = false;  ///< Any but that a region has holes, for which it had to grow an array.
 
  private:
-  void doLog(rcLogCategory category, const char* /*message*/, int /*length*/) override {
-    any = any || category != RC_LOG_PROGRESS;
+  void doLog(rcLogCategory category, const char* message, int /*length*/) override {
+    if (category == RC_LOG_PROGRESS) return;
+    any = true;
+    damage = damage || !std::string_view(message).starts_with("rcBuildContours: Expanding");
   }
 };
 
 int cells_to_cover(float length, float cell) { return static_cast<int>(std::ceil(length / cell - 1e-3F)); }
 
-std::array<Vec3d, 4> tile_square(const BakeTile& tile, int margin, double height) {
-  const double low = -margin;
-  const double high = BakeTile::kCells + margin;
-  return {tile.point(low, height, low), tile.point(low, height, high), tile.point(high, height, high),
-          tile.point(high, height, low)};
-}
-
 /// The floor triangles of a tile, to put Recast's points on: voxels leave them up to a few cells too high.
 class TileFloors {
  public:
   explicit TileFloors(const BakeTile& tile) : tile_(&tile), tree_(collect(tile)) {}
-
-  const Box3& bounds() const { return bounds_; }
 
   /// The highest floor within a step of `point`.
   Vec3d settle(Vec3d point) const {
@@ -83,75 +79,141 @@ class TileFloors {
  private:
   std::vector<Box3> collect(const BakeTile& tile) {
     std::vector<Box3> boxes;
-    for (const std::uint32_t index : tile.nearby) {
-      if (!tile.triangles[index].is_floor) continue;
+    for (const std::uint32_t index : tile.floors) {
       floors_.push_back(tile.triangles[index].corners);
       boxes.push_back(bounds_of(floors_.back()));
-      for (const Vec3 corner : floors_.back()) bounds_.add(corner);
     }
     return boxes;
   }
 
   const BakeTile* tile_;
   std::vector<std::array<Vec3, 3>> floors_;
-  Box3 bounds_;
   BoxTree tree_;
 };
 
-/// The voxels that an agent can stand on. They are measured from `corner`, as floats are coarse far from the origin.
-RecastOwner<rcCompactHeightfield> walkable_voxels(const BakeTile& tile, Vec3d corner, float height_m) {
+/// Recast names a neighbouring span in 6 bits, and leaves the higher ones of a column unconnected.
+bool has_too_many_layers(const rcHeightfield& solid) {
+  const std::span columns(solid.spans, static_cast<std::size_t>(solid.width) * static_cast<std::size_t>(solid.height));
+  return std::ranges::any_of(columns, [](const rcSpan* span) {
+    int layers = 0;
+    for (; span != nullptr; span = span->next) layers += span->area != RC_NULL_AREA ? 1 : 0;
+    return layers > RC_NOT_CONNECTED;
+  });
+}
+
+/// Calls `visit(x, z, span)` for each span, row by row.
+template <typename Visit>
+void for_each_span(const rcCompactHeightfield& open, const Visit& visit) {
+  for (int z = 0; z < open.height; ++z) {
+    for (int x = 0; x < open.width; ++x) {
+      const rcCompactCell cell = open.cells[x + z * open.width];
+      for (unsigned i = 0; i < cell.count; ++i) visit(x, z, cell.index + i);
+    }
+  }
+}
+
+/// The area of the span that an agent steps onto in one of Recast's four directions.
+unsigned char area_beside(const rcCompactHeightfield& open, int x, int z, unsigned span, int direction) {
+  const int layer = rcGetCon(open.spans[span], direction);
+  if (layer == RC_NOT_CONNECTED) return RC_NULL_AREA;
+  const rcCompactCell cell = open.cells[x + rcGetDirOffsetX(direction) + (z + rcGetDirOffsetY(direction)) * open.width];
+  return open.areas[static_cast<int>(cell.index) + layer];
+}
+
+/// Opens a gap along every shore, so that nobody walks out onto a lake.
+void part_hazards_from_ground(rcCompactHeightfield& open) {
+  for_each_span(open, [&](int x, int z, unsigned span) {
+    for (int direction = 0; direction < 4 && open.areas[span] == kHazardArea; ++direction) {
+      if (area_beside(open, x, z, span, direction) == RC_WALKABLE_AREA) open.areas[span] = RC_NULL_AREA;
+    }
+  });
+}
+
+/// The voxels that an agent can stand on, or null if they have too many layers. They are measured from `corner`, as
+/// floats are coarse far from the origin.
+RecastOwner<rcCompactHeightfield> walkable_voxels(const BakeTile& tile, Vec3d corner) {
   const BakeSettings& settings = tile.settings;
   const int cells = BakeTile::kCells + 2 * BakeTile::border_cells(settings);
   const float side = static_cast<float>(cells) * settings.cell_m;
-  // A span has 13 bits of height, so floors that lie hundreds of metres apart get taller voxels.
-  const float cell_height = std::max(settings.cell_height_m, height_m / static_cast<float>(RC_SPAN_MAX_HEIGHT));
+  const float cell_height = settings.cell_height_m;
   const int headroom = std::max(3, cells_to_cover(settings.agent_height_m, cell_height));
   const auto climb = static_cast<int>(settings.max_climb_m / cell_height + 1e-3F);
 
   rcContext context(false);
   rcHeightfield solid;
   require_recast(rcCreateHeightfield(&context, solid, cells, cells, std::array{0.0F, 0.0F, 0.0F}.data(),
-                                     std::array{side, height_m, side}.data(), settings.cell_m, cell_height));
+                                     std::array{side, tile.height_m(), side}.data(), settings.cell_m, cell_height));
   for (const std::uint32_t index : tile.nearby) {
     const BakeTriangle& triangle = tile.triangles[index];
     const auto local = [&](std::size_t i) {
       const Vec3 point = narrow(widen(triangle.corners[i]) - corner);
       return std::array{point.x, point.y, point.z};
     };
-    require_recast(rcRasterizeTriangle(&context, local(0).data(), local(1).data(), local(2).data(),
-                                       triangle.is_floor ? RC_WALKABLE_AREA : RC_NULL_AREA, solid, climb));
+    const unsigned char floor_area = triangle.is_hazard ? kHazardArea : RC_WALKABLE_AREA;
+    const unsigned char area = std::ranges::binary_search(tile.floors, index) ? floor_area : RC_NULL_AREA;
+    require_recast(
+        rcRasterizeTriangle(&context, local(0).data(), local(1).data(), local(2).data(), area, solid, climb));
   }
   rcFilterLowHangingWalkableObstacles(&context, climb, solid);
   rcFilterLedgeSpans(&context, headroom, climb, solid);
   rcFilterWalkableLowHeightSpans(&context, headroom, solid);
+  if (has_too_many_layers(solid)) return {nullptr, rcFreeCompactHeightfield};
 
   auto open = own_recast(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
   require_recast(rcBuildCompactHeightfield(&context, headroom, climb, solid, *open));
+  part_hazards_from_ground(*open);
   require_recast(rcErodeWalkableArea(&context, cells_to_cover(settings.agent_radius_m, settings.cell_m), *open));
   return open;
 }
 
-/// Watershed regions give the best polygons, but can overlap or enclose each other, which monotone ones never do.
-RecastOwner<rcPolyMesh> polygons_of_voxels(rcCompactHeightfield& open, int border) {
-  RecastComplaints log;
-  const auto outline_regions = [&](rcPolyMesh& polygons) {
-    const auto contours = own_recast(rcAllocContourSet(), rcFreeContourSet);
-    return rcBuildContours(&log, open, kOutlineErrorCells, kLongestWallCells, *contours) &&
-           (contours->nconts == 0 || rcBuildPolyMesh(&log, *contours, kBakedCorners, polygons));
-  };
-  auto polygons = own_recast(rcAllocPolyMesh(), rcFreePolyMesh);
-  if (rcBuildDistanceField(&log, open) && rcBuildRegions(&log, open, border, kLeastRegionCells, kMergedRegionCells) &&
-      outline_regions(*polygons) && !log.any) {
-    return polygons;
-  }
-  polygons = own_recast(rcAllocPolyMesh(), rcFreePolyMesh);
-  require_recast(rcBuildRegionsMonotone(&log, open, border, kLeastRegionCells, kMergedRegionCells) &&
-                 outline_regions(*polygons));
-  return polygons;
+/// Region ids have 15 bits. Recast takes a higher one for the tile's border, and drops its spans without a word.
+bool region_ids_overflowed(const rcCompactHeightfield& open, int border) {
+  bool overflowed = false;
+  for_each_span(open, [&](int x, int z, unsigned span) {
+    const bool inside = std::min(x, z) >= border && std::max(x, z) < open.width - border;
+    overflowed = overflowed || (inside && (open.spans[span].reg & RC_BORDER_REG) != 0);
+  });
+  return overflowed;
 }
 
-/// Recast's detail triangles, put on the floor. Now and then those of a polygon overlap or leave a hole; they are then
-/// made again from other samples.
+/// Monotone partitioning keeps the runs of a row, over all layers, in an unchecked array as long as the row.
+bool rows_fit_monotone(const rcCompactHeightfield& open, int border) {
+  std::vector<int> runs(static_cast<std::size_t>(open.height));
+  for_each_span(open, [&](int x, int z, unsigned span) {
+    if (open.areas[span] != RC_NULL_AREA && (x == border || area_beside(open, x, z, span, 0) != open.areas[span]))
+      ++runs[static_cast<std::size_t>(z)];
+  });
+  return std::ranges::max(runs) < open.width;
+}
+
+/// Watershed regions give the best polygons, but can overlap or enclose each other, which monotone ones never do.
+/// An outline that crosses itself is simplified less. Null if nothing gives sound polygons.
+RecastOwner<rcPolyMesh> polygons_of_voxels(rcCompactHeightfield& open, int border) {
+  auto polygons = own_recast(rcAllocPolyMesh(), rcFreePolyMesh);
+  const auto outline_regions = [&](RecastComplaints& log, float error_cells) {
+    polygons = own_recast(rcAllocPolyMesh(), rcFreePolyMesh);
+    const auto contours = own_recast(rcAllocContourSet(), rcFreeContourSet);
+    return !region_ids_overflowed(open, border) &&
+           rcBuildContours(&log, open, error_cells, kLongestWallCells, *contours) &&
+           (contours->nconts == 0 || rcBuildPolyMesh(&log, *contours, kBakedCorners, *polygons));
+  };
+  if (RecastComplaints log; rcBuildDistanceField(&log, open) &&
+                            rcBuildRegions(&log, open, border, kLeastRegionCells, kMergedRegionCells) &&
+                            outline_regions(log, kOutlineErrorsCells[0]) && !log.any) {
+    return polygons;
+  }
+  if (!rows_fit_monotone(open, border)) return {nullptr, rcFreePolyMesh};
+  for (const float error_cells : kOutlineErrorsCells) {
+    if (RecastComplaints log; rcBuildRegionsMonotone(&log, open, border, kLeastRegionCells, kMergedRegionCells) &&
+                              outline_regions(log, error_cells) && !log.damage) {
+      return polygons;
+    }
+  }
+  return {nullptr, rcFreePolyMesh};
+}
+
+/// Recast's detail triangles, put on the floor. Now and then those of a polygon overlap, or leave a hole where they
+/// pass its limit of 255. They are then made again from other samples.
 class TileSurfaces {
  public:
   /// `origin` is where Recast's coordinates start.
@@ -217,9 +279,18 @@ Vec3d BakeTile::point(double x, double height, double z) const {
   return {grid_origin.x + (column * kCells + x) * cell, height, grid_origin.z + (row * kCells + z) * cell};
 }
 
+std::array<Vec3d, 4> BakeTile::square(int margin, double height) const {
+  const double low = -margin;
+  const double high = kCells + margin;
+  return {point(low, height, low), point(low, height, high), point(high, height, high), point(high, height, low)};
+}
+
+bool BakeTile::fits_in_height() const {
+  return height_m() / static_cast<float>(RC_SPAN_MAX_HEIGHT) <= settings.cell_height_m;
+}
+
 std::optional<NavMesh> bake_plain_tile(const BakeTile& tile) {
-  const auto is_floor = [&](std::uint32_t index) { return tile.triangles[index].is_floor; };
-  if (std::ranges::none_of(tile.nearby, is_floor)) return NavMesh{};
+  if (tile.floors.empty()) return NavMesh{};
 
   // Floors at the very top must cover the tile and its border. What lies under them must be too close for a storey.
   constexpr float kLevelM = 0.005F;
@@ -227,10 +298,10 @@ std::optional<NavMesh> bake_plain_tile(const BakeTile& tile) {
   for (const std::uint32_t index : tile.nearby) {
     for (const Vec3 corner : tile.triangles[index].corners) all.add(corner);
   }
-  const std::array<Vec3d, 4> square = tile_square(tile, BakeTile::border_cells(tile.settings), 0);
+  const std::array<Vec3d, 4> square = tile.square(BakeTile::border_cells(tile.settings), 0);
   double covered = 0;
-  for (const std::uint32_t index : tile.nearby) {
-    if (!is_floor(index)) continue;
+  for (const std::uint32_t index : tile.floors) {
+    if (tile.triangles[index].is_hazard != tile.triangles[tile.floors[0]].is_hazard) return std::nullopt;
     const float depth = all.max.y - bounds_of(tile.triangles[index].corners).min.y;
     if (depth >= tile.settings.agent_height_m) return std::nullopt;
     if (depth <= kLevelM) covered += std::abs(signed_plan_area(clip_in_plan(tile.triangles[index].corners, square)));
@@ -238,7 +309,7 @@ std::optional<NavMesh> bake_plain_tile(const BakeTile& tile) {
   if (std::abs(covered / signed_plan_area(square) - 1) > 1e-7) return std::nullopt;
 
   NavMesh mesh;
-  const std::array<Vec3d, 4> outline = tile_square(tile, 0, widen(all.max.y));
+  const std::array<Vec3d, 4> outline = tile.square(0, widen(all.max.y));
   for (std::uint32_t i = 0; i < outline.size(); ++i) {
     mesh.vertices.push_back(narrow(outline[i]));
     mesh.edges.push_back({i});
@@ -248,18 +319,20 @@ std::optional<NavMesh> bake_plain_tile(const BakeTile& tile) {
   return mesh;
 }
 
-NavMesh bake_tile(const BakeTile& tile) {
+std::optional<NavMesh> bake_tile(const BakeTile& tile) {
+  if (!tile.fits_in_height()) return std::nullopt;
   const TileFloors floors(tile);
   const int border = BakeTile::border_cells(tile.settings);
   // Tiles share their voxels' heights, so that they agree on which steps can be climbed.
   const double layer = widen(tile.settings.cell_height_m);
-  const double layers = std::floor((widen(floors.bounds().min.y) - tile.grid_origin.y) / layer) - 1;
+  const double layers = std::floor((widen(tile.floor_bounds.min.y) - tile.grid_origin.y) / layer) - 1;
   const double base = tile.grid_origin.y + layers * layer;
-  const float height = floors.bounds().size().y + 2 * tile.settings.agent_height_m;
-  const auto open = walkable_voxels(tile, tile.point(-border, base, -border), height);
-  if (open->spanCount == 0) return {};
+  const auto open = walkable_voxels(tile, tile.point(-border, base, -border));
+  if (!open) return std::nullopt;
+  if (open->spanCount == 0) return NavMesh{};
   const auto polygons = polygons_of_voxels(*open, border);
-  if (polygons->npolys == 0) return {};
+  if (!polygons) return std::nullopt;
+  if (polygons->npolys == 0) return NavMesh{};
 
   NavMesh mesh;
   std::vector<Vec3d> cells;

@@ -78,6 +78,53 @@ TEST(NavMeshBake, StairsAloneJoinStoreysAcrossATileBorder) {
   EXPECT_TRUE(BakedLevel(builder.build()).connects({32, 0, 5}, {44, 3, 5}));
 }
 
+//        __---
+//  ___---          steps of 0.25 m, which taller voxels would round past the highest climb
+TEST(NavMeshBake, AFarPlaneLeavesStairsWhole) {
+  for (const Vec3 far : {Vec3{0, -5000, 0}, Vec3{0, 5000, 0}, Vec3{60'000, 0, -60'000}}) {
+    LevelBuilder builder;
+    builder.floor({0, 0, 0}, {6, 0, 6}).floor({9.2F, 2, 0}, {15, 2, 6}).floor(far, far + Vec3{16, 0, 7});
+    for (int step = 0; step < 8; ++step) {
+      const auto done = static_cast<float>(step);
+      builder.box({6 + 0.4F * done, -0.2F, 0}, {6.4F + 0.4F * done, 0.25F * (done + 1), 6});
+    }
+    const BakedLevel baked(builder.build());
+    EXPECT_TRUE(baked.connects({2, 0, 1}, {13, 2, 1}));
+    EXPECT_TRUE(baked.anchor(far + Vec3{3, 0, 3}).valid());
+  }
+}
+
+TEST(NavMeshBake, EveryStoreyOfATowerHasItsFloor) {
+  LevelBuilder builder;
+  for (int storey = 0; storey < 66; ++storey) builder.floor({0, 3 * static_cast<float>(storey), 0}, {3, 0, 3});
+  EXPECT_EQ(find_islands(BakedLevel(builder.build()).mesh).area_m2.size(), 66);
+}
+
+//  /
+//  /     ramps over one another, with no height that is free of them
+TEST(NavMeshBake, RefusesJoinedStoreysPastRecastsLimits) {
+  const auto error_with = [](int flights, float rise_m) {
+    LevelBuilder builder;
+    for (int flight = 0; flight < flights; ++flight) {
+      const float low = rise_m * static_cast<float>(flight);
+      builder.quad({0, low, 0}, {0, low, 3}, {9, low + rise_m, 3}, {9, low + rise_m, 0});
+    }
+    return test::error_of([&] { bake_navmesh(builder.build(), {}, Workers()); });
+  };
+  EXPECT_THAT(error_with(70, 3), testing::HasSubstr("from y = 0 to 210: over 63 joined storeys"));
+  EXPECT_THAT(error_with(60, 8), testing::HasSubstr("raise bake.cell_height"));
+}
+
+//  ____~~~~     water that is flush with its shore, across a tile border
+TEST(NavMeshBake, NobodyWalksOutOntoWater) {
+  const auto joins = [](const char* name) {
+    return BakedLevel(LevelBuilder().floor({0, 0, 0}, {6, 0, 45}).group(name).floor({6, 0, 0}, {12, 0, 45}).build())
+        .connects({3, 0, 3}, {9, 0, 3});
+  };
+  EXPECT_TRUE(joins("Lawn"));
+  EXPECT_FALSE(joins("Water"));
+}
+
 TEST(NavMeshBake, SurfaceLiesOnTheFloor) {
   const BakedLevel flat(LevelBuilder().floor({0, 1.234F, 0}, {9, 0, 9}).build());
   EXPECT_EQ(flat.anchor({4, 1.3F, 5}).point, (Vec3{4, 1.234F, 5}));
