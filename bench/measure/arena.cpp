@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bench/measure/recorded_play.hpp"
+#include "bench/world/ground_note.hpp"
 #include "bench/world/pair_limit.hpp"
 #include "bench/world/patrol.hpp"
 #include "bench/world/scene_file.hpp"
@@ -28,6 +29,7 @@ Arena make_arena(const Scenario& scenario, std::uint32_t crowd, bool with_hearin
   const bool walks = scenario.play || has_crowd(scenario, crowd);
   Arena arena{.world = geometry != nullptr ? world_on(*geometry, scenario, monitor)
                                            : build_world(scenario, crowd, with_hearing || walks, monitor)};
+  if (walks) monitor.inform(crowd_ground_note(*arena.world, scenario));
   monitor.progress("planning the rounds", 0);
   arena.frames =
       scenario.play ? record_play(*arena.world, scenario, crowd, monitor) : make_patrol(*arena.world, scenario, crowd);

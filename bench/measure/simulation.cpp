@@ -7,6 +7,7 @@
 
 #include "bench/measure/heat.hpp"
 #include "bench/measure/sides.hpp"
+#include "bench/world/ground_note.hpp"
 #include "bench/world/stage.hpp"
 #include "core/base/error.hpp"
 
@@ -102,6 +103,7 @@ Simulation simulate(const std::string& case_name, const Scenario& scenario, std:
 
   const Workers one_thread;
   Arena arena{.world = build_world(scenario, crowd, true, monitor)};
+  monitor.inform(crowd_ground_note(*arena.world, scenario));
   arena.frames = std::make_unique<play::Play>(*arena.world, scenario, crowd, play::Senses{}, one_thread);
   Simulation simulation{.grid = {arena.world->navmesh(), crowd_ground(*arena.world, scenario.crowd)},
                         .heat = describe_heat(case_name, scenario, crowd, arena, {})};

@@ -36,7 +36,7 @@ std::vector<PolygonId> crowd_ground(const World& world, const CrowdSpec& spec) {
     }
     start = anchor.polygon;
   }
-  std::vector<PolygonId> ground = reachable_ground(world.navmesh(), world.walker_rays(), start);
+  std::vector<PolygonId> ground = reachable_ground(world.level(), world.navmesh(), world.walker_rays(), start);
 
   // On a plane that reaches the horizon, agents that are spread evenly would never meet, and no wall would matter.
   const std::optional<Box3> built_up = spec.near ? std::nullopt : built_up_part(world.level());

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "bench/world/backdrops.hpp"
 #include "core/space/box_tree.hpp"
 #include "core/space/navmesh_query.hpp"
 
@@ -15,6 +16,7 @@ constexpr float kSkyHeightM = 1000.0F;
 constexpr float kProbeLiftM = 0.5F;  // Above the steps that a surface smooths over.
 constexpr float kSkinM = 0.03F;      // A ceiling this close under a floor is that floor's own back.
 constexpr float kOverlookM = 2.5F;
+constexpr float kSkyBoxHeightM = 10.0F;
 constexpr double kSolidWeight = 0.1;
 
 /// Areas of one island, in square metres.
@@ -35,20 +37,26 @@ bool overlooks_rooms(const IslandCover& top, const IslandCover& rooms) {
          rooms.box.max.y + kOverlookM <= top.box.min.y && top.box.overlaps(grown({middle, middle}, 0, kSkyHeightM));
 }
 
-std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& walls, const Islands& islands) {
+/// Backdrops get no area, and count as no floor under another.
+std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& walls, const Islands& islands,
+                                        const std::vector<bool>& backdrops) {
+  // A level that has a backdrop may well have a lid.
+  const float sky_m = std::ranges::count(backdrops, true) > 0 ? kSkyBoxHeightM : kSkyHeightM;
   const BoxTree tree(polygon_bounds(mesh));
   std::vector<IslandCover> covers(islands.area_m2.size());
   for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
     const std::uint32_t island = islands.of_polygon[polygon];
+    if (backdrops[island]) continue;
     for (const auto& [a, b, c] : mesh.surface_of(polygon)) {
       const Vec3 point = narrow((widen(a) + widen(b) + widen(c)) / 3.0);
-      const Segment upward{point + Vec3{0, kProbeLiftM, 0}, point + Vec3{0, kSkyHeightM, 0}};
+      const Segment upward{point + Vec3{0, kProbeLiftM, 0}, point + Vec3{0, sky_m, 0}};
       const std::optional<RayHit> hit = walls.first_hit(upward);
       const float ceiling = lerp(upward.from, upward.to, hit ? hit->fraction : 1.0F).y;
       bool over_others = false;
       bool under_skin = false;
       tree.for_each(grown({point, point}, 0, kSkyHeightM), [&](PolygonId other) {
-        if (islands.of_polygon[other] == island || !covers_in_plan(mesh, other, point)) return;
+        const std::uint32_t its_island = islands.of_polygon[other];
+        if (its_island == island || backdrops[its_island] || !covers_in_plan(mesh, other, point)) return;
         const float height = height_at(mesh, other, point);
         over_others = over_others || height < point.y;
         under_skin = under_skin || std::abs(height - ceiling) <= kSkinM;
@@ -64,15 +72,16 @@ std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& wal
   return covers;
 }
 
-std::uint32_t likeliest_island(const NavMesh& mesh, const RayScene& walls, const Islands& islands) {
+std::uint32_t likeliest_island(const Level& level, const NavMesh& mesh, const RayScene& walls, const Islands& islands) {
   if (islands.area_m2.size() == 1) return 0;
-  const std::vector<IslandCover> covers = survey_islands(mesh, walls, islands);
+  const std::vector<bool> backdrops = find_backdrops(level, mesh, walls, islands);
+  const std::vector<IslandCover> covers = survey_islands(mesh, walls, islands, backdrops);
   std::uint32_t best = 0;
   std::pair best_merit(false, 0.0);
   for (std::uint32_t island = 0; island < covers.size(); ++island) {
     const IslandCover& cover = covers[island];
     const double weight = cover.mostly(cover.under_skin) ? cover.area * kSolidWeight : cover.area;
-    if (std::pair(true, weight) <= best_merit) continue;
+    if (backdrops[island] || std::pair(true, weight) <= best_merit) continue;
     const auto is_overlooked = [&](const IslandCover& other) { return overlooks_rooms(cover, other); };
     const bool is_roof = cover.mostly(cover.under_sky) &&
                          (cover.mostly(cover.over_others) || std::ranges::any_of(covers, is_overlooked));
@@ -85,9 +94,10 @@ std::uint32_t likeliest_island(const NavMesh& mesh, const RayScene& walls, const
 
 }  // namespace
 
-std::vector<PolygonId> reachable_ground(const NavMesh& mesh, const RayScene& walls, std::optional<PolygonId> start) {
+std::vector<PolygonId> reachable_ground(const Level& level, const NavMesh& mesh, const RayScene& walls,
+                                        std::optional<PolygonId> start) {
   const Islands islands = find_islands(mesh);
-  const std::uint32_t island = start ? islands.of_polygon[*start] : likeliest_island(mesh, walls, islands);
+  const std::uint32_t island = start ? islands.of_polygon[*start] : likeliest_island(level, mesh, walls, islands);
   std::vector<PolygonId> ground;
   for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
     if (islands.of_polygon[polygon] == island) ground.push_back(polygon);

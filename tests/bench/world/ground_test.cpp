@@ -15,7 +15,7 @@ bool ground_holds(const LevelBuilder& builder, Vec3 point, std::optional<Vec3> s
   const RayScene walls(level, blockers_of(level, &Group::blocks_walkers));
   const AnchorFinder anchors(mesh, walls);
   const std::vector<PolygonId> ground =
-      reachable_ground(mesh, walls, start ? std::optional(anchors.find(*start, {}).polygon) : std::nullopt);
+      reachable_ground(level, mesh, walls, start ? std::optional(anchors.find(*start, {}).polygon) : std::nullopt);
   return std::ranges::binary_search(ground, anchors.find(point, {}).polygon);
 }
 
@@ -42,8 +42,43 @@ TEST(ReachableGround, IsNotTheTopOfABlockThatRoomsAreCarvedFrom) {
   EXPECT_TRUE(ground_holds(LevelBuilder().floor({8, 0, 8}, {12, 0, 12}).box({0, 4, 0}, {20, 5, 20}), {9, 5, 9}));
 }
 
+/// A yard of 10 m by 10 m at y = 0 with a wall in it, on a block that goes down to `base`.
+LevelBuilder yard_on_block(float base) {
+  return LevelBuilder().box({0, base, 0}, {10, 0, 10}).box({2, 0, 7}, {8, 2, 7.2F});
+}
+
+//    _|_
+//  ~~###~~     by shape alone this is a house on a field
+TEST(ReachableGround, IsNotOnOrUnderALiquidUnlessToldOtherwise) {
+  LevelBuilder lake = yard_on_block(-1).group("Slime").floor({-9, -1, -9}, {19, -1, 19});
+  EXPECT_TRUE(ground_holds(lake, {5, 0, 5}));
+  EXPECT_TRUE(ground_holds(lake, {15, -1, 5}, Vec3{-5, -1, 5}));
+  EXPECT_TRUE(
+      ground_holds(lake.group("Bed").floor({-9, -4, -9}, {19, -4, 19}).box({12, -4, 2}, {14, -2, 4}), {5, 0, 5}));
+  EXPECT_TRUE(ground_holds(yard_on_block(-1).group("Field").floor({-9, -1, -9}, {19, -1, 19}), {15, -1, 5}));
+  EXPECT_TRUE(
+      ground_holds(LevelBuilder().group("Lake").floor({0, 0, 0}, {9, 0, 9}).box({2, 0, 2}, {4, 1, 4}), {7, 0, 7}));
+}
+
+TEST(ReachableGround, IsNotANamelessPlaneUnderOverOrFarBesideTheLevel) {
+  for (const Vec3 corner : {Vec3{-9, -4, -9}, Vec3{-9, -5000, -9}, Vec3{-9, 2000, -9}, Vec3{300, 0, 0}})
+    EXPECT_TRUE(ground_holds(yard_on_block(-1).floor(corner, corner + Vec3{28, 0, 28}), {5, 0, 5})) << corner.y;
+}
+
+//    _|_
+//  ~~###~~
+//    ###       the block runs on far under the surface
+TEST(ReachableGround, IsNotANamelessSeaThatTheLevelRisesFrom) {
+  EXPECT_TRUE(ground_holds(yard_on_block(-9).floor({-9, -1, -9}, {19, -1, 19}), {5, 0, 5}));
+}
+
+TEST(ReachableGround, IsNotANamelessSkyBox) {
+  EXPECT_TRUE(ground_holds(yard_on_block(-1).box({-9, -20, -9}, {19, 30, 19}), {5, 0, 5}));
+  EXPECT_TRUE(ground_holds(yard_on_block(-1).box({19, 30, 19}, {-9, -20, -9}), {5, 0, 5}));  // Facing inward.
+}
+
 TEST(ReachableGround, IsEmptyWithoutANavMesh) {
-  EXPECT_TRUE(reachable_ground({}, RayScene({}, {}), std::nullopt).empty());
+  EXPECT_TRUE(reachable_ground({}, {}, RayScene({}, {}), std::nullopt).empty());
 }
 
 }  // namespace

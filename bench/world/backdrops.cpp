@@ -1,0 +1,124 @@
+#include "bench/world/backdrops.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "core/space/box_tree.hpp"
+#include "core/space/hazards.hpp"
+#include "core/space/plan_geometry.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr float kFootingM = 0.5F;  // A wall whose foot is this near a floor's height stands on that floor.
+constexpr float kFarOverM = 10;
+constexpr float kFarAsideM = 50;
+constexpr float kDeepestLakeM = 1000;
+constexpr double kLeastPlaceM2 = 10;  // Less is a ledge or a crate, and no place for a crowd.
+constexpr std::size_t kMostPlaces = 16;
+
+/// An island, and how the level's walls meet it.
+struct Place {
+  std::uint32_t island = 0;
+  double area_m2 = 0;
+  Box3 box;
+  bool has_walls = false;     ///< Some stand on it, or round it.
+  double inner_walls_m2 = 0;  ///< Those that stand well within its outline.
+  bool is_pierced = false;    ///< Some pass through it from far below, as a quay does through water.
+
+  bool is_level() const { return box.size().y < 0.1F; }
+  float footprint_m2() const { return box.size().x * box.size().z; }
+};
+
+void meet_walls(const Level& level, std::span<Place> places) {
+  for (const Triangle& triangle : level.triangles) {
+    const auto [a, b, c] = level.corners(triangle);
+    const Vec3d normal = cross(widen(b) - widen(a), widen(c) - widen(a));
+    if (std::abs(normal.y) > length(normal) / 2) continue;
+    const Box3 wall = bounds_of(level.corners(triangle));
+    const Vec3 middle = lerp(wall.min, wall.max, 0.5F);
+    for (Place& place : places) {
+      if (!wall.overlaps(grown(place.box, 1, kFootingM)) || wall.max.y < place.box.min.y + kFootingM) continue;
+      const bool within = grown(place.box, -1, Box3::kFar / 2).overlaps({middle, middle});
+      if (!within && wall.size().y > kFarOverM) continue;  // The side of a sky box.
+      if (wall.min.y < place.box.min.y - kFootingM) {
+        place.is_pierced = true;
+      } else {
+        place.has_walls = true;
+        if (within) place.inner_walls_m2 += length(normal) / 2;
+      }
+    }
+  }
+}
+
+/// Whether the bare `plane` only sets the scene for `other`.
+bool is_backdrop_of(const Place& plane, const Place& other) {
+  const bool built = other.has_walls || !other.is_level();
+  const bool wider = plane.footprint_m2() > 1.5F * other.footprint_m2();
+  const bool over = plane.box.overlaps(grown(other.box, 0, Box3::kFar / 2)) && other.box.max.y > plane.box.max.y;
+  // Blocks that are sunk into the ground pierce it too, but little stands on them.
+  if (plane.is_pierced)
+    return wider && over && other.inner_walls_m2 >= kLeastPlaceM2 && other.area_m2 >= plane.area_m2 / 1000;
+  if (!plane.box.overlaps(grown(other.box, kFarAsideM, kFarOverM))) return built || wider;
+  return built && wider && over;
+}
+
+/// For each island, the area that lies on a hazard, or under a liquid.
+std::vector<double> areas_at_hazards(const Level& level, const NavMesh& mesh, const RayScene& walls,
+                                     const Islands& islands) {
+  std::vector<double> areas_m2(islands.area_m2.size());
+  std::vector<std::uint8_t> hazards(level.groups.size());
+  std::ranges::transform(level.groups, hazards.begin(), is_hazard);
+  if (std::ranges::count(hazards, 1) == 0) return areas_m2;
+  for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+    const Vec3 knee = centre_of(mesh, polygon) + Vec3{0, kFootingM, 0};
+    const auto group_toward = [&](float rise_m) -> std::optional<std::uint32_t> {
+      const std::optional<RayHit> hit = walls.first_hit({knee, knee + Vec3{0, rise_m, 0}});
+      return hit ? std::optional(level.triangles[hit->triangle].group) : std::nullopt;
+    };
+    const std::optional<std::uint32_t> floor = group_toward(-2 * kFootingM);
+    const std::optional<std::uint32_t> ceiling = group_toward(kDeepestLakeM);
+    if ((floor && hazards[*floor] != 0) || (ceiling && hazards[*ceiling] != 0 && is_liquid(level.groups[*ceiling])))
+      areas_m2[islands.of_polygon[polygon]] += plan_area(mesh, polygon);
+  }
+  return areas_m2;
+}
+
+}  // namespace
+
+std::vector<bool> find_backdrops(const Level& level, const NavMesh& mesh, const RayScene& walls,
+                                 const Islands& islands) {
+  const std::vector<double> at_hazards_m2 = areas_at_hazards(level, mesh, walls, islands);
+  std::vector<bool> backdrops;
+  std::vector<Place> places;
+  for (std::uint32_t island = 0; island < islands.area_m2.size(); ++island) {
+    backdrops.push_back(at_hazards_m2[island] > islands.area_m2[island] / 2);
+    places.push_back({.island = island, .area_m2 = islands.area_m2[island]});
+  }
+  for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+    for (const NavEdge& edge : mesh.edges_of(polygon))
+      places[islands.of_polygon[polygon]].box.add(mesh.vertices[edge.vertex]);
+  }
+  std::erase_if(places, [&](const Place& place) { return backdrops[place.island] || place.area_m2 < kLeastPlaceM2; });
+  if (places.empty()) return std::vector<bool>(backdrops.size());
+
+  std::ranges::stable_sort(places, std::greater{}, &Place::area_m2);
+  places.resize(std::min(places.size(), kMostPlaces));
+  meet_walls(level, places);
+  double largest_kept_m2 = 0;
+  for (const Place& plane : places) {
+    if (plane.area_m2 < largest_kept_m2 / 2) break;  // A bare platform in the level is no backdrop.
+    backdrops[plane.island] =
+        plane.is_level() && !plane.has_walls && std::ranges::any_of(places, [&](const Place& other) {
+          return other.island != plane.island && !backdrops[other.island] && is_backdrop_of(plane, other);
+        });
+    if (!backdrops[plane.island]) largest_kept_m2 = std::max(largest_kept_m2, plane.area_m2);
+  }
+  return backdrops;
+}
+
+}  // namespace sensebench
