@@ -17,6 +17,9 @@
 namespace sensebench {
 namespace {
 
+/// Goes up with every change to what a bake gives, so that saved navmeshes are baked again.
+constexpr std::uint32_t kBakeVersion = 4;
+
 /// A cache file is this, then the packed navmesh.
 std::uint64_t navmesh_checksum(std::uint64_t key, const NavMesh& mesh) {
   Hasher hasher;

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <cstdint>
-
 #include "core/base/parallel.hpp"
 #include "core/space/level.hpp"
 #include "core/space/navmesh.hpp"
 
 namespace sensebench {
-
-/// Goes up with every change to what a bake gives, so that saved navmeshes are baked again.
-inline constexpr std::uint32_t kBakeVersion = 3;
 
 struct BakeSettings {
   float cell_m = 0.15F;         ///< A voxel in plan; above 0. Half the radius keeps doorways of 1.2 m open.
@@ -20,9 +15,10 @@ struct BakeSettings {
   float max_slope_deg = 50.0F;  ///< 0 to 89.
 };
 
-/// Bakes the groups that block walkers with Recast, then cuts the result at the doors. Floors are the triangles that
-/// face up, unless the level is wound the other way throughout. The result is the same on any number of threads, and
-/// empty if nothing is walkable. Throws an Error for a setting out of range or a level too large to bake.
+/// Bakes the groups that block walkers with Recast, then cuts the result at the doors. Floors are found whatever their
+/// winding, and hazards become islands of their own. The result is the same on any number of threads, and empty if
+/// nothing is walkable. Throws an Error for a setting out of range, or a level past a limit of the bake or of Recast.
+/// A change to what it gives must raise kBakeVersion in navmesh_cache.cpp.
 NavMesh bake_navmesh(const Level& level, const BakeSettings& settings, const Workers& workers);
 
 }  // namespace sensebench
