@@ -101,6 +101,13 @@ class BaselineComparison {
       const auto found = std::ranges::find(pairs, &figures, &RowPair::after);
       RowPair pair = found != pairs.end() ? std::move(*found) : RowPair{.after = &figures};
       check_promises(pair, scenario);
+      if (figures.row.score && figures.row.score->judged() == 0) {
+        pair.checks.push_back({.figure = "judged",
+                               .verdict = GateVerdict::kInconclusive,
+                               .message = fmt::format("nobody perceived anyone by {}, so a sensor that reports nothing "
+                                                      "would do as well; add targets or ticks, or leave out this sense",
+                                                      row.key.sense)});
+      }
       if (pair.before != nullptr) show_times(pair);
       for (GateCheck& check : pair.checks) {
         check.key = row.key;

@@ -177,6 +177,12 @@ TEST_F(GateCommand, HoldsANewRowToItsClaimAndItsLimits) {
          "claims to be exact");
 }
 
+TEST_F(GateCommand, ASenseInWhichNothingHappensIsNoPass) {
+  const std::string gate = "sensebench gate yard.toml --sight batched --hearing wavefront --baseline old --strict";
+  expect(0, gate + " --update");
+  expect(3, gate, "nobody perceived anyone by hearing");
+}
+
 TEST_F(GateCommand, HoldsAnOldRowToALimitThatItUsedToKeep) {
   const auto with_limit = [](int phantoms) {
     return fmt::format("sensebench gate yard.toml --set 'limits=[{{phantom={}}}]' --baseline old", phantoms);
