@@ -46,7 +46,12 @@ TraceWriter::TraceWriter(std::filesystem::path path, const World& world, const s
   const std::filesystem::path folder = std::filesystem::absolute(path_).parent_path();
   std::error_code ignored;
   std::filesystem::create_directories(folder, ignored);
-  stream_.open(staging_.emplace(folder, ".sensebench-trace-") / kTraceDraft, std::ios::binary);
+  try {
+    staging_.emplace(folder, path_.filename().string() + ".unfinished-");
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path_.string(), error.what()));
+  }
+  stream_.open(*staging_ / kTraceDraft, std::ios::binary);
   check_stream();
   stream_ << "time,id,role,kind,x,y,z,fx,fy,fz,ex,ey,ez,height,light,noise,open";
   for (const std::string& column : reports) stream_ << ',' << column;

@@ -85,9 +85,9 @@ TEST_F(Plugins, AnswerAProbe) {
 
 TEST_F(Plugins, GetTheWorldTheirOptionsAndTheQueries) {
   const test::Outcome outcome =
-      sh("sensebench run yard.toml --threads 3 --sight ./test.so:act=show:NOTE=1.50 --hearing radius");
+      sh("sensebench run yard.toml --threads 2 --sight ./test.so:act=show:NOTE=1.50 --hearing radius");
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_THAT(outcome.err, HasSubstr("note 1.50, 3 threads\n12 triangles, 0 doors, 1 polygon of 3 edges\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("note 1.50, 2 threads\n12 triangles, 0 doors, 1 polygon of 3 edges\n"));
   EXPECT_THAT(outcome.err, HasSubstr("tick 3 at 0.30 s: blocked 0 1, hits 1.00 0.75 at x = 12.0, walk 8.0\n"));
   EXPECT_THAT(outcome.out, testing::Not(HasSubstr("tick 3 at")));
   test::CsvRow timing = row("timing.csv", {{"sense", "sight"}});
