@@ -1,12 +1,17 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <tuple>
 
 #include <fmt/format.h>
 
 #include "bench/catalog/plugin/label.hpp"
+#include "bench/input/files.hpp"
+#include "bench/input/level_source.hpp"
+#include "bench/input/text.hpp"
 #include "bench/report/escape.hpp"
 #include "bench/report/explanation.hpp"
+#include "bench/report/gallery.hpp"
 #include "bench/report/own_files.hpp"
 #include "bench/report/run_record.hpp"
 #include "bench/world/stage.hpp"
@@ -77,6 +82,19 @@ Arena rebuild_arena(const Scenario& scenario, const Heat& heat, Console& console
   return arena;
 }
 
+/// The report's own, if it has a picture of the incident, or else the verdict alone.
+Explanation stored_explanation(const std::filesystem::path& folder, const Incident& incident) {
+  const std::filesystem::path file = folder / kGalleryFile;
+  for (const Gallery& gallery : read_galleries(std::filesystem::exists(file) ? read_text(file) : "")) {
+    for (const Exhibit& exhibit : gallery.exhibits) {
+      if (std::tie(exhibit.key, exhibit.tick, exhibit.observer, exhibit.target, exhibit.is_episode) ==
+          std::tie(incident.key, incident.tick, incident.observer, incident.target, incident.is_episode))
+        return exhibit.explanation;
+    }
+  }
+  return {.steps = incident.findings};
+}
+
 Exit run_explain(const Arguments& arguments, Console& console) {
   const std::filesystem::path folder = arguments.operands.at(0);
   const std::string& id = arguments.operands.at(1);
@@ -101,9 +119,17 @@ Exit run_explain(const Arguments& arguments, Console& console) {
     incident.findings.push_back(
         {"window", fmt::format("{} to {} s", scenario.reaction.earliest_s, scenario.reaction.latest_s)});
   }
-  const Arena arena = rebuild_arena(scenario, heat, console);
-  const Explanation explanation = Explainer(arena).explain(incident);
-
+  Explanation explanation;
+  try {
+    const Arena arena = rebuild_arena(scenario, heat, console);
+    explanation = Explainer(arena).explain(incident);
+  } catch (const Error& error) {
+    if (is_generated_level(heat.level) || !reads_levels_otherwise(read_file(folder / kRecordFile))) throw;
+    console.warn(fmt::format(
+        "these results are from a release that read levels otherwise, so this is what they hold, and no replay: {}",
+        error.what()));
+    explanation = stored_explanation(folder, incident);
+  }
   console.line(fmt::format("{} {}: {} by {}, tick {}", incident.is_episode ? "Episode" : "Mismatch", id,
                            incident.key.sense, row_name(incident.key), incident.tick),
                Tone::kStrong);

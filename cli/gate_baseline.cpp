@@ -12,6 +12,7 @@
 #include "bench/gate/regressions.hpp"
 #include "bench/gate/replay.hpp"
 #include "bench/gate/update.hpp"
+#include "bench/input/level_source.hpp"
 #include "bench/report/each_row.hpp"
 #include "bench/report/escape.hpp"
 #include "bench/report/merge.hpp"
@@ -157,10 +158,28 @@ class BaselineGate {
     if (!updating_ && own.errors.empty() && !outcome.errors.empty()) {
       outcome.errors.back() += "; if that is meant, accept it with --update";
     }
+    if (baseline_) explain_other_reading(outcome);
     if (updating_) {
       for (const std::string& failure : own.failures) console_.warn(failure);
     }
     return outcome;
+  }
+
+  void explain_other_reading(GateOutcome& outcome) const {
+    const auto moved = [&](const GateCheck& check) {
+      return check.verdict > GateVerdict::kPassed && !is_generated_level(check.key.level);
+    };
+    if (std::ranges::none_of(outcome.checks, moved) || !reads_levels_otherwise(baseline_->files.at(kRecordFile)))
+      return;
+    outcome.notes.push_back(
+        fmt::format("{} is from a release that read levels otherwise, so figures can move though no file was edited: "
+                    "this one leaves "
+                    "out what an engine's rays pass through, finds floors whatever their winding, and keeps crowds off "
+                    "water; look at "
+                    "the level with `sensebench inspect`, and accept it with --update",
+                    path_.string()));
+    // They say what was left out, and where the crowd stands.
+    std::ranges::copy(candidate_.record.findings.notes, std::back_inserter(outcome.notes));
   }
 
   void accept(GateOutcome& outcome) {

@@ -47,7 +47,8 @@ std::string keep_unchanged_lines(Sheet sheet, const Sheet& old) {
 /// What a rerun needs of run.json, as against when and on what machine it was made.
 std::vector<nlohmann::json> substance_of(const std::string& run_json) {
   const nlohmann::json json = nlohmann::json::parse(decode_text(run_json));
-  return {json.at("command"), json.at("cases"), json.value("working_folder", ""), json.value("working_place", "")};
+  return {json.at("command"), json.value("level_reading", 1), json.at("cases"), json.value("working_folder", ""),
+          json.value("working_place", "")};
 }
 
 }  // namespace

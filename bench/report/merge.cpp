@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <limits>
 #include <optional>
 #include <set>
 #include <utility>
@@ -101,8 +102,10 @@ MergedJson parts_of(const MergedJson& record) {
 /// The record speaks of the machines that ran the cases, and not of this one.
 std::string merged_run_json(Results& merged, Folders folders, const std::filesystem::path& destination) {
   MergedJson parts = MergedJson::array();
+  int level_reading = std::numeric_limits<int>::max();
   for (const std::filesystem::path& folder : folders) {
     const MergedJson record = MergedJson::parse(read_text(folder / "run.json"));
+    level_reading = std::min(level_reading, record.value("level_reading", 1));
     for (const MergedJson& part : parts_of(record)) parts.push_back(part);
     if (record.value("commit", MergedJson()) != parts.front()["commit"]) {
       merged.findings.notes.push_back(
@@ -111,6 +114,7 @@ std::string merged_run_json(Results& merged, Folders folders, const std::filesys
   }
   MergedJson json = MergedJson::parse(run_json(merged, destination));
   for (const char* key : kProvenanceKeys) json[key] = parts.front()[key];
+  json["level_reading"] = level_reading;
   if (parts.size() > 1) json["parts"] = parts;
   return json_text(json);
 }

@@ -27,6 +27,9 @@ namespace {
 
 using RecordJson = nlohmann::ordered_json;
 
+/// Rises when some level file comes to give other triangles, another navmesh or another crowd than it did.
+constexpr int kLevelReading = 2;
+
 RecordJson json_of(const Setting& setting) {
   using enum Setting::Type;
   if (setting.type == kText) return setting.text;
@@ -179,6 +182,7 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
   const Provenance made_by = provenance();
   RecordJson json{{"format_version", kResultFormatVersion},
                   {"sensebench", made_by.version},
+                  {"level_reading", kLevelReading},
                   {"command", results.command},
                   {"date", made_by.date},
                   {"commit", made_by.commit},
@@ -243,6 +247,10 @@ std::vector<std::string> provenance_in_words(const std::string& text) {
                                 word("commit"), word("compiler"), word("system"), word("cpu"), word("cores")));
   }
   return lines;
+}
+
+bool reads_levels_otherwise(const std::string& text) {
+  return RecordJson::parse(decode_text(text)).value("level_reading", 1) < kLevelReading;
 }
 
 void require_recorded_files(const Case& each) {

@@ -52,6 +52,15 @@ TEST_P(ReleasedFormats, ABaselinesSeedsStillCatchARemovedWall) {
   expect(3, "SENSEBENCH_CACHE=cache sensebench gate --baseline game/baseline --strict", "it could have seen");
 }
 
+// The release took no notice of names, so it would have made the very same results of this file.
+TEST_P(ReleasedFormats, ALevelThatIsNowReadOtherwiseIsToldAsSuch) {
+  folder_.write("game/hall.obj", test::obj_hall(3, false) + "o wall-noimp\n" + test::obj_box(12, 0, 0, 12.2, 3, 10));
+  expect(1, "SENSEBENCH_CACHE=cache sensebench gate --baseline game/baseline", "read levels otherwise");
+  EXPECT_THAT(text("results/latest/gate.md"), testing::HasSubstr("--include"));
+  expect(0, "sensebench explain game/results 1",
+         test::read_csv(folder_ / "game/results/mismatches.csv").front().at("cause"));
+}
+
 INSTANTIATE_TEST_SUITE_P(All, ReleasedFormats, testing::Values("5d262b1"), [](const auto& each) { return each.param; });
 
 }  // namespace
