@@ -66,7 +66,7 @@ Exit run_init(const Arguments& arguments, Console& console) {
       console.warn(fmt::format("{} does not fit the level as it is, so the scenario has keys that make it fit",
                                scenario.level.navmesh->text));
       scenario.level.navmesh_transform = *fit;
-      scenario.level.navmesh_transform_given = true;
+      scenario.level.navmesh_scale_given = scenario.level.navmesh_up_given = scenario.level.navmesh_flip_given = true;
     }
   }
   Inspection inspection = inspect_level(scenario, true, console);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bench/input/names.hpp"
+#include "core/base/words.hpp"
 
 namespace sensebench {
 namespace {
@@ -97,19 +98,6 @@ bool is_trigger_entity(std::string_view name) {
   return std::ranges::adjacent_find(words, [](const std::string& first, const std::string& second) {
            return first == "trigger" && std::ranges::count(kTriggerClasses, second) > 0;
          }) != words.end();
-}
-
-std::vector<std::string> words_of_name(std::string_view name) {
-  const auto upper = [&](std::size_t at) { return at < name.size() && name[at] >= 'A' && name[at] <= 'Z'; };
-  const auto lower = [&](std::size_t at) { return at < name.size() && name[at] >= 'a' && name[at] <= 'z'; };
-  std::vector<std::string> words;
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    if (!upper(at) && !lower(at)) continue;
-    const bool continues = at > 0 && (lower(at) ? lower(at - 1) || upper(at - 1) : upper(at - 1) && !lower(at + 1));
-    if (!continues) words.emplace_back();
-    words.back() += lower_case(name.substr(at, 1));
-  }
-  return words;
 }
 
 }  // namespace sensebench

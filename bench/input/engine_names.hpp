@@ -35,7 +35,4 @@ bool is_tool_texture(std::string_view material);
 /// Whether it is named after the class of a trigger brush, such as trigger_once.
 bool is_trigger_entity(std::string_view name);
 
-/// The runs of letters in a name, in lower case and split at capitals: "sm", "glass", "pane" for "SM_GlassPane2".
-std::vector<std::string> words_of_name(std::string_view name);
-
 }  // namespace sensebench

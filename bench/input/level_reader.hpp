@@ -16,7 +16,7 @@ namespace sensebench {
 struct LevelOptions {
   Transform transform;               ///< When it mirrors, faces keep facing the same way.
   std::optional<Box3> clip;          ///< In metres, after the transform. Triangles are cut to it.
-  std::vector<std::string> exclude;  ///< Patterns for the name or the material of the groups to leave out.
+  std::vector<std::string> exclude;  ///< Patterns for the groups to leave out.
   std::vector<std::string> include;  ///< Patterns for groups to keep, which an engine's conventions would leave out.
   std::string encoding;              ///< Of a file that is not UTF-8.
   bool outside_buffers = false;      ///< Whether a glTF may read files outside its own folder.

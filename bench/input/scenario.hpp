@@ -44,7 +44,7 @@ struct Solid {
 };
 
 struct DoorSpec {
-  std::vector<std::string> groups;  ///< Patterns; each group that fits is a door of its own.
+  std::vector<std::string> groups;  ///< Patterns; each node that fits is a door of its own.
   bool open = false;                ///< At the start.
   std::vector<double> toggles_s;    ///< When it changes.
   double period_s = 0;              ///< If above 0, it is open for half of each period, each door at its own time.
@@ -57,7 +57,9 @@ struct LevelSpec {
   bool scale_given = false;
   bool up_given = false;
   Transform navmesh_transform;  ///< The level's, but for the parts that are given.
-  bool navmesh_transform_given = false;
+  bool navmesh_scale_given = false;
+  bool navmesh_up_given = false;
+  bool navmesh_flip_given = false;
   BakeSettings bake;
   std::vector<Solid> solids;
   std::vector<std::vector<Vec3>> navmesh_polygons;
@@ -65,6 +67,7 @@ struct LevelSpec {
   std::vector<std::string> curtains;
   std::vector<DoorSpec> doors;
 
+  bool navmesh_transform_given() const { return navmesh_scale_given || navmesh_up_given || navmesh_flip_given; }
   /// If not, one is baked.
   bool navmesh_given() const { return navmesh || !navmesh_polygons.empty(); }
 };

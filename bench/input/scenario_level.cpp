@@ -139,16 +139,15 @@ Transform read_transform(Fields& table, const std::string& prefix = {}, Transfor
 
 void read_navmesh_transform(Fields& top, LevelSpec& level) {
   level.navmesh_transform = read_transform(top, "navmesh_", level.options.transform);
-  for (const char* name : {"navmesh_scale", "navmesh_up", "navmesh_flip"}) {
+  const auto is_given = [&](const char* name) {
     const std::optional<Field> key = top[name];
-    if (!key) continue;
-    if (level.navmesh) {
-      level.navmesh_transform_given = true;
-      level.navmesh->items.emplace_back(key->setting()).key = name;
-    } else if (key->is_from_flag()) {
+    if (key && !level.navmesh && key->is_from_flag())
       key->reject_as_unused("it is for a navmesh's file, so add --navmesh FILE, or leave this out");
-    }
-  }
+    return key && level.navmesh;
+  };
+  level.navmesh_scale_given = is_given("navmesh_scale");
+  level.navmesh_up_given = is_given("navmesh_up");
+  level.navmesh_flip_given = is_given("navmesh_flip");
 }
 
 }  // namespace

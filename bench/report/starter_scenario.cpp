@@ -73,7 +73,7 @@ std::string group_lines(const Level& level, const LevelOptions& options) {
 }
 
 std::string navmesh_transform_lines(const LevelSpec& spec) {
-  if (!spec.navmesh || !spec.navmesh_transform_given) return {};
+  if (!spec.navmesh || !spec.navmesh_transform_given()) return {};
   const Transform& transform = spec.navmesh_transform;
   const std::string axis = transform.flip_axis ? std::string(1, static_cast<char>('x' + *transform.flip_axis)) : "none";
   return key_line(true, "navmesh_scale", fmt::format("{}", transform.scale), "metres in one unit of the navmesh") +

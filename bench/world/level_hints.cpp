@@ -11,6 +11,7 @@
 
 #include "bench/input/engine_names.hpp"
 #include "bench/input/group_patterns.hpp"
+#include "core/base/words.hpp"
 
 namespace sensebench {
 namespace {

@@ -21,10 +21,6 @@ namespace {
 constexpr double kTinyNavMeshM = 2;
 
 /// The navmesh's setting holds the keys of its transform that were given.
-bool is_given(const LevelSpec& spec, const char* key) {
-  return std::ranges::count(spec.navmesh->items, key, &Setting::key) > 0;
-}
-
 /// Some levels are walls alone, and leave the floor to the navmesh.
 bool has_floors_of_its_own(const Level& level, double navmesh_m2) {
   const Vec3d size = widen(level.bounds().size());
@@ -111,7 +107,7 @@ class NavMeshFitter {
 /// The scale in use, and then the others from the largest down, so that a shrunken navmesh is not taken for a fit.
 std::vector<double> navmesh_scales_to_try(const LevelSpec& spec) {
   const double given = spec.navmesh_transform.scale;
-  if (is_given(spec, "navmesh_scale")) return {given};
+  if (spec.navmesh_scale_given) return {given};
   std::vector<double> scales{given, 100, 1, 0.3048, 0.125, 0.03125, 0.0254, 0.01, 0.001, spec.options.transform.scale};
   std::sort(scales.begin() + 1, scales.end(), std::greater{});
   return scales;
@@ -146,9 +142,9 @@ std::string fits_in_words(const std::vector<NavMeshTrial>& fits, const Transform
 std::optional<std::string> flag_to_accept(const LevelSpec& spec) {
   const Transform& own = spec.navmesh_transform;
   const Transform& of_level = spec.options.transform;
-  const bool scale = is_given(spec, "navmesh_scale");
-  const bool up = is_given(spec, "navmesh_up");
-  const bool flip = is_given(spec, "navmesh_flip");
+  const bool scale = spec.navmesh_scale_given;
+  const bool up = spec.navmesh_up_given;
+  const bool flip = spec.navmesh_flip_given;
   if ((scale && own.scale == of_level.scale) || (up && own.z_up == of_level.z_up) ||
       (flip && own.flip_axis == of_level.flip_axis)) {
     return std::nullopt;
@@ -161,8 +157,8 @@ std::optional<std::string> flag_to_accept(const LevelSpec& spec) {
 
 /// With the wrong axis up, few of a navmesh's faces can be stood on, or none.
 std::vector<NavMeshTrial> fits_when_turned(const World& world, const LevelSpec& spec) {
-  if (is_given(spec, "navmesh_up")) return {};
-  const bool any_axes = !is_given(spec, "navmesh_flip");
+  if (spec.navmesh_up_given) return {};
+  const bool any_axes = !spec.navmesh_flip_given;
   Transform turned = spec.navmesh_transform;
   turned.z_up = !turned.z_up;
   if (any_axes) turned.flip_axis.reset();
@@ -194,7 +190,7 @@ std::optional<NavMeshMisfit> check_navmesh_fits(const World& world, const LevelS
 
   const NavMeshFitter fitter(world, world.navmesh(), given, z_up);
   const NavMeshTrial now = fitter.as_read();
-  const bool any_axes = !is_given(spec, "navmesh_flip");
+  const bool any_axes = !spec.navmesh_flip_given;
   const bool tiny = fitter.is_tiny(now);
   const bool wrong = tiny || now.faults.off_floors > 0.5 || now.faults.area_through_walls > 0.25;
 
@@ -207,7 +203,7 @@ std::optional<NavMeshMisfit> check_navmesh_fits(const World& world, const LevelS
     fits = fitter.fits({given.scale}, any_axes, now.faults.sum() / 4);
   }
   // One in metres that took its level's scale may well have shrunk onto a single floor.
-  if (fits.empty() && given.scale < 0.5 && !is_given(spec, "navmesh_scale")) fits = fitter.fits({1}, any_axes, 0.05);
+  if (fits.empty() && given.scale < 0.5 && !spec.navmesh_scale_given) fits = fitter.fits({1}, any_axes, 0.05);
   if (!wrong && fits.empty()) return std::nullopt;
 
   std::string evidence;
@@ -226,7 +222,7 @@ std::optional<NavMeshMisfit> check_navmesh_fits(const World& world, const LevelS
   }
   const std::optional<std::string> flag = flag_to_accept(spec);
   if (!flag) return NavMeshMisfit{.message = evidence, .settled = true};
-  const char* advice = spec.navmesh_transform_given
+  const char* advice = spec.navmesh_transform_given()
                            ? "check --navmesh-scale, --navmesh-up and --navmesh-flip"
                            : "no usual scale or flip mends that, so export the two with one origin, and name any doors";
   return NavMeshMisfit{fmt::format("{}; {}. If it is right as it is, add {}", evidence, advice, *flag)};

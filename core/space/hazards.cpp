@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/words.hpp"
+
 namespace sensebench {
 namespace {
 
@@ -21,20 +23,6 @@ constexpr auto kHazardSuffixes = std::to_array<std::string_view>(
      "green",    "inst",      "instance", "jpg",     "lod",     "mat",    "material", "mesh",  "mtl",
      "murky",    "plane",     "png",      "pool",    "quad",    "shader", "shallow",  "shape", "sphere",
      "still",    "surface",   "tex",      "texture", "trigger", "volume", "waves",    "z",     "zone"});
-
-/// The runs of letters in lower case, also split where a capital follows a small letter.
-std::vector<std::string> words_of_name(std::string_view name) {
-  std::vector<std::string> words(1);
-  bool after_small = false;
-  for (const char letter : name) {
-    const bool small = letter >= 'a' && letter <= 'z';
-    const bool capital = letter >= 'A' && letter <= 'Z';
-    if (!small && (!capital || after_small)) words.emplace_back();
-    if (small || capital) words.back() += small ? letter : static_cast<char>(letter - 'A' + 'a');
-    after_small = small;
-  }
-  return words;
-}
 
 bool is_hazard_suffix(std::string_view word) { return std::ranges::count(kHazardSuffixes, word) > 0; }
 

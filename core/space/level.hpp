@@ -27,7 +27,7 @@ struct Group {
   bool blocks_sound = true;
   bool blocks_walkers = true;
   DoorId door = kNoDoor;             ///< While its door is open, a group stops nothing.
-  std::string path;                  ///< Where the file has two objects of this name, a name that is this one's alone.
+  std::string path;                  ///< Its node's names from the root down; empty for a generated group.
   std::vector<std::string> aliases;  ///< More names by which a pattern fits it, such as those of its parents.
 };
 
