@@ -14,7 +14,7 @@
 namespace sensebench {
 namespace {
 
-constexpr float kFootingM = 0.5F;  // A wall whose foot is this near a floor's height stands on that floor.
+constexpr float kWallFootingM = 0.5F;  // A wall whose foot is this near a floor's height stands on that floor.
 constexpr float kFarOverM = 10;
 constexpr float kFarAsideM = 50;
 constexpr float kDeepestLakeM = 1000;
@@ -42,10 +42,10 @@ void meet_walls(const Level& level, std::span<Place> places) {
     const Box3 wall = bounds_of(level.corners(triangle));
     const Vec3 middle = lerp(wall.min, wall.max, 0.5F);
     for (Place& place : places) {
-      if (!wall.overlaps(grown(place.box, 1, kFootingM)) || wall.max.y < place.box.min.y + kFootingM) continue;
+      if (!wall.overlaps(grown(place.box, 1, kWallFootingM)) || wall.max.y < place.box.min.y + kWallFootingM) continue;
       const bool within = grown(place.box, -1, Box3::kFar / 2).overlaps({middle, middle});
       if (!within && wall.size().y > kFarOverM) continue;  // The side of a sky box.
-      if (wall.min.y < place.box.min.y - kFootingM) {
+      if (wall.min.y < place.box.min.y - kWallFootingM) {
         place.is_pierced = true;
       } else {
         place.has_walls = true;
@@ -75,12 +75,12 @@ std::vector<double> areas_at_hazards(const Level& level, const NavMesh& mesh, co
   std::ranges::transform(level.groups, hazards.begin(), is_hazard);
   if (std::ranges::count(hazards, 1) == 0) return areas_m2;
   for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
-    const Vec3 knee = centre_of(mesh, polygon) + Vec3{0, kFootingM, 0};
+    const Vec3 knee = centre_of(mesh, polygon) + Vec3{0, kWallFootingM, 0};
     const auto group_toward = [&](float rise_m) -> std::optional<std::uint32_t> {
       const std::optional<RayHit> hit = walls.first_hit({knee, knee + Vec3{0, rise_m, 0}});
       return hit ? std::optional(level.triangles[hit->triangle].group) : std::nullopt;
     };
-    const std::optional<std::uint32_t> floor = group_toward(-2 * kFootingM);
+    const std::optional<std::uint32_t> floor = group_toward(-2 * kWallFootingM);
     const std::optional<std::uint32_t> ceiling = group_toward(kDeepestLakeM);
     if ((floor && hazards[*floor] != 0) || (ceiling && hazards[*ceiling] != 0 && is_liquid(level.groups[*ceiling])))
       areas_m2[islands.of_polygon[polygon]] += plan_area(mesh, polygon);

@@ -18,6 +18,19 @@
 #include "core/space/crossing.hpp"
 
 namespace sensebench {
+
+/// The triangles of one geometry, by Embree's primitive id.
+struct EmbreePrimitives {
+  const Vec3* vertices = nullptr;
+  std::vector<decltype(Triangle::corners)> indices;
+  std::vector<std::uint32_t> triangles;  ///< Into Level::triangles.
+  std::vector<DoorId> doors;
+
+  std::array<Vec3, 3> corners(unsigned id) const {
+    return {vertices[indices[id][0]], vertices[indices[id][1]], vertices[indices[id][2]]};
+  }
+};
+
 namespace {
 
 /// Triangles are sorted into geometries, so that each pays only for the checks that it needs.
@@ -38,18 +51,6 @@ GeometryId geometry_for(const std::array<Vec3, 3>& corners, DoorId door) {
   if (door != kNoDoor) return kDoorGeometry;
   return std::min({size.x, size.y, size.z}) == 0 ? kSquareGeometry : kSlantedGeometry;
 }
-
-/// The triangles of one geometry, by Embree's primitive id.
-struct Primitives {
-  const Vec3* vertices = nullptr;
-  std::vector<decltype(Triangle::corners)> indices;
-  std::vector<std::uint32_t> triangles;  ///< Into Level::triangles.
-  std::vector<DoorId> doors;
-
-  std::array<Vec3, 3> corners(unsigned id) const {
-    return {vertices[indices[id][0]], vertices[indices[id][1]], vertices[indices[id][2]]};
-  }
-};
 
 /// One device for the process, with default threads: "threads=1" would hold the caller's own TBB loops to one too.
 RTCDevice shared_device() {
@@ -81,14 +82,14 @@ struct Query {
 template <typename Arguments, typename Visit>
 void for_each_lane(const Arguments* arguments, const Visit& visit) {
   const auto& query = *reinterpret_cast<const Query*>(arguments->context);
-  const auto& primitives = *static_cast<const Primitives*>(arguments->geometryUserPtr);
+  const auto& primitives = *static_cast<const EmbreePrimitives*>(arguments->geometryUserPtr);
   for (unsigned lane = 0; lane < arguments->N; ++lane) {
     if (arguments->valid[lane] != 0) visit(query, primitives, lane);
   }
 }
 
 void pass_open_doors(const RTCFilterFunctionNArguments* hits) {
-  for_each_lane(hits, [&](const Query& query, const Primitives& primitives, unsigned lane) {
+  for_each_lane(hits, [&](const Query& query, const EmbreePrimitives& primitives, unsigned lane) {
     if (is_open(query.doors, primitives.doors[RTCHitN_primID(hits->hit, hits->N, lane)])) hits->valid[lane] = 0;
   });
 }
@@ -111,7 +112,7 @@ bool any_end_near_plane(const RTCFilterFunctionNArguments* hits) {
 }
 
 [[gnu::noinline]] void recheck_in_double(const RTCFilterFunctionNArguments* hits) {
-  for_each_lane(hits, [&](const Query& query, const Primitives& primitives, unsigned lane) {
+  for_each_lane(hits, [&](const Query& query, const EmbreePrimitives& primitives, unsigned lane) {
     const Segment& segment = query.segments[RTCRayN_id(hits->ray, hits->N, lane)];
     if (!plane_crossing(segment, primitives.corners(RTCHitN_primID(hits->hit, hits->N, lane)))) hits->valid[lane] = 0;
   });
@@ -134,7 +135,8 @@ void pass_surfaces_at_ends(const RTCFilterFunctionNArguments* hits) {
 void bound_wide_triangle(const RTCBoundsFunctionArguments* arguments) {
   Box3 box;
   float padding = 0.001F;  // Embree's box test for a user geometry is not the robust one.
-  for (const Vec3 corner : static_cast<const Primitives*>(arguments->geometryUserPtr)->corners(arguments->primID)) {
+  for (const Vec3 corner :
+       static_cast<const EmbreePrimitives*>(arguments->geometryUserPtr)->corners(arguments->primID)) {
     box.add(corner);
     padding = std::max(padding, 0x1p-20F * length(corner));
   }
@@ -146,7 +148,7 @@ void bound_wide_triangle(const RTCBoundsFunctionArguments* arguments) {
 /// Calls `hit(lane, fraction)` for each of the rays that the wide triangle stops within its range.
 template <typename Arguments, typename OnHit>
 void cross_wide_triangle(const Arguments* arguments, RTCRayN* rays, const OnHit& hit) {
-  for_each_lane(arguments, [&](const Query& query, const Primitives& primitives, unsigned lane) {
+  for_each_lane(arguments, [&](const Query& query, const EmbreePrimitives& primitives, unsigned lane) {
     if (is_open(query.doors, primitives.doors[arguments->primID])) return;
     const std::optional<double> fraction =
         triangle_crossing(query.segments[RTCRayN_id(rays, arguments->N, lane)], primitives.corners(arguments->primID));
@@ -282,10 +284,10 @@ void intersect_many(RTCScene scene, Query& query, std::span<float> out) {
 struct RayScene::Embree {
   std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(shared_device()), rtcReleaseScene};
   std::vector<Vec3> vertices;
-  std::array<Primitives, kGeometryCount> geometries;
+  std::array<EmbreePrimitives, kGeometryCount> geometries;
 
   void attach(GeometryId id) {
-    Primitives& primitives = geometries[id];
+    EmbreePrimitives& primitives = geometries[id];
     if (primitives.indices.empty()) return;
     primitives.vertices = vertices.data();
     const std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)> owner(
@@ -326,7 +328,7 @@ RayScene::RayScene(const Level& level, const Blockers& blockers) : embree_(std::
     const Triangle& triangle = level.triangles[index];
     if (!blockers[triangle.group]) continue;
     const DoorId door = level.groups[triangle.group].door;
-    Primitives& primitives = embree_->geometries[geometry_for(level.corners(triangle), door)];
+    EmbreePrimitives& primitives = embree_->geometries[geometry_for(level.corners(triangle), door)];
     primitives.indices.push_back(triangle.corners);
     primitives.triangles.push_back(index);
     primitives.doors.push_back(door);
@@ -355,7 +357,7 @@ std::optional<RayHit> RayScene::first_hit(const Segment& segment, OpenDoors door
     ray.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     intersect(embree_->scene.get(), query, ray);
     if (ray.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-    const Primitives& primitives = embree_->geometries[ray.hit.geomID];
+    const EmbreePrimitives& primitives = embree_->geometries[ray.hit.geomID];
     if (plane_crossing(segment, primitives.corners(ray.hit.primID))) {
       return RayHit{ray.ray.tfar, primitives.triangles[ray.hit.primID]};
     }
