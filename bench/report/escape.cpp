@@ -22,12 +22,11 @@ struct Utf8Character {
 };
 
 Utf8Character first_character(std::string_view text) {
-  std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
-  const auto longest = static_cast<std::int32_t>(std::min(text.size(), bytes.size()));
-  std::copy_n(text.begin(), longest, bytes.begin());
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  const auto longest = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   std::int32_t size = 0;
   UChar32 code = 0;
-  U8_NEXT(bytes.data(), size, longest, code);  // NOLINT: ICU's macro
+  U8_NEXT(bytes, size, longest, code);  // NOLINT: ICU's macro
   if (code < 0) return {text.substr(0, 1)};
   return {text.substr(0, static_cast<std::size_t>(size)), static_cast<std::uint32_t>(code)};
 }
