@@ -61,13 +61,15 @@ class EditComparison {
         rules_(rules),
         replayer_(replayer),
         restaged_(is_restaged(before.settings, after.settings)),
-        seeds_(before.heat.crowd > 0 && !restaged_ ? rules.seeds : 1) {}
+        rebuilt_(has_other_geometry(before.heat, after.heat)),
+        seeds_(before.heat.crowd > 0 && rebuilt_ ? rules.seeds : 1) {}
 
   std::string run() {
     SeedSamples new_scene = stored_samples(&RowPair::after);
     std::vector<std::vector<RowFigures>> old_scene;
     try {
-      if (seeds_ > 1 || !rules_.candidate_is_fresh) new_scene = replay_new_scene();
+      if (!rules_.candidate_is_fresh) require_candidates_code();
+      if (seeds_ > 1 || (rebuilt_ && restaged_)) new_scene = replay_new_geometry();
       old_scene = replay_old_scene();
     } catch (const StrategyFailure&) {
       throw;
@@ -101,12 +103,17 @@ class EditComparison {
     return samples;
   }
 
-  SeedSamples replay_new_scene() const {
-    SeedSamples samples = figures_of(replayer_.play(after_.settings, after_.heat, candidate_rows(), seeds_));
-    for (std::size_t i = 0; i < pairs_.size() && !rules_.candidate_is_fresh; ++i) {
-      if (samples[i].front() != pairs_[i].after->figures) throw Error("the code at hand is not that of the candidate");
+  void require_candidates_code() const {
+    const SeedSamples again = figures_of(replayer_.play(after_.settings, after_.heat, candidate_rows(), 1));
+    for (std::size_t i = 0; i < pairs_.size(); ++i) {
+      if (again[i].front() != pairs_[i].after->figures) throw Error("the code at hand is not that of the candidate");
     }
-    return samples;
+  }
+
+  /// With the old staging, so that a lamp that moved does not hide a wall that went.
+  SeedSamples replay_new_geometry() const {
+    return figures_of(
+        replayer_.play(with_staging_of(before_.settings, after_.settings), after_.heat, candidate_rows(), seeds_));
   }
 
   std::vector<std::vector<RowFigures>> replay_old_scene() const {
@@ -135,13 +142,15 @@ class EditComparison {
         if (is_percepts)
           visible = std::max(visible, check->interval ? smallest_visible_change(*check, tolerance) : tolerance);
         // Placed agents have no seeds to tell luck from harm, so only a change of kind counts.
-        const bool can_block = !restaged_ && (seeds_ > 1 || is_percepts || (is_fault(spec) && check->before == 0));
+        const bool can_block = rebuilt_ && (seeds_ > 1 || is_percepts || (is_fault(spec) && check->before == 0));
         if (!can_block || check->verdict == GateVerdict::kBetter) only_show(*check);
+        // Agents who moved with the walls may be no worse off, where the old ones would be.
+        if (restaged_ && seeds_ == 1) check->verdict = std::min(check->verdict, GateVerdict::kInconclusive);
         if (!check->message.empty()) check->message = "by the edit, " + check->message;
         pairs_[i].checks.push_back(std::move(*check));
       }
     }
-    if (restaged_)
+    if (!rebuilt_)
       return "a change of agents, lights or doors is meant to move the figures, so the new ones are only held to "
              "claims and limits";
     return fmt::format("the edit was judged by {}, where a change of {} in what the rule perceives would have shown",
@@ -192,6 +201,7 @@ class EditComparison {
   const BaselineRules& rules_;
   const SceneReplayer& replayer_;
   bool restaged_;
+  bool rebuilt_;  ///< The geometry has changed.
   std::uint32_t seeds_;
 };
 

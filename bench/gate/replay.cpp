@@ -53,10 +53,6 @@ void add_row_to(Selection& selection, const RowKey& key, const Selection& flags)
 
 Selection selection_to_rerun(const Scenario& scenario, const CaseResult& recorded, const RerunOptions& options,
                              Listing fallback) {
-  Selection rows;
-  for (const Heat& heat : recorded.heats) {
-    for (const Row& row : heat.rows) add_row_to(rows, row.key, options.flags);
-  }
   const Selection then = read_scenario(recorded.settings).selection;
   const Selection& now = scenario.selection;
   const bool flags_name_strategies = !options.flags.sight.empty() || !options.flags.hearing.empty();
@@ -73,7 +69,12 @@ Selection selection_to_rerun(const Scenario& scenario, const CaseResult& recorde
     const bool overridden = of_schedules ? !options.flags.schedules.empty() : flags_name_strategies;
     if (changed || !overridden) add(now.*list);
     if (!changed) {
-      add(rows.*list);
+      for (const Heat& heat : recorded.heats) {
+        for (const Row& row : heat.rows) {
+          if (of_schedules && row.key.sense == "sight") add({Spelling::parse(row.key.schedule, "run.json")});
+          if (list == list_of_row(row.key)) add(spellings_of_row(row.key, options.flags));
+        }
+      }
     } else if (!of_schedules && !names_strategies(now) && (now.*list).empty()) {
       add(listed_strategies(list == &Selection::sight ? Sense::kSight : Sense::kHearing, fallback));
     }

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <span>
+#include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -18,7 +21,11 @@ using FlatSettings = std::map<std::string, std::string>;
 /// Keys and names ignore letter case, and a single value stands for a list of one.
 void flatten_setting(const Setting& setting, const std::string& path, FlatSettings& flat) {
   const bool list = setting.type == Setting::Type::kList;
-  if (!list && setting.type != Setting::Type::kTable) flat[path] = lower_case(setting.to_toml());
+  // A sense that is switched off still has its keys, which a record leaves out.
+  if (!list && setting.type != Setting::Type::kTable) {
+    flat[path] = lower_case(setting.to_toml());
+    return;
+  }
   for (std::size_t i = 0; i < setting.items.size(); ++i) {
     const Setting& item = setting.items[i];
     const std::string step = !list                      ? (path.empty() ? "" : ".") + lower_case(item.key)
@@ -29,12 +36,23 @@ void flatten_setting(const Setting& setting, const std::string& path, FlatSettin
 }
 
 /// What a level designer puts into a level besides its geometry.
-constexpr std::array kStagingKeys{"place", "light", "doors"};
+constexpr std::array kStagingKeys{"place", "light", "doors", "play.goals", "crowd.near", "crowd.radius"};
 
-FlatSettings flat_keys(const Setting& settings, std::span<const char* const> keys) {
+/// Removes a key, which may be one of a table, and returns it.
+std::optional<Setting> take_key(Setting& settings, std::string_view path) {
+  const std::vector<std::string> steps = split(path, '.');
+  Setting* table = steps.size() > 1 ? settings.find(steps.front()) : &settings;
+  const Setting* found = table != nullptr ? table->find(steps.back()) : nullptr;
+  if (found == nullptr) return std::nullopt;
+  Setting taken = *found;
+  table->erase(steps.back());
+  return taken;
+}
+
+FlatSettings flat_keys(Setting settings, std::span<const char* const> keys) {
   FlatSettings flat;
   for (const char* key : keys) {
-    if (const Setting* setting = settings.find(key)) flatten_setting(*setting, key, flat);
+    if (const std::optional<Setting> setting = take_key(settings, key)) flatten_setting(*setting, key, flat);
   }
   return flat;
 }
@@ -52,7 +70,7 @@ FlatSettings defining_settings(Setting settings) {
         "outside_buffers", "scale", "up", "flip", "navmesh_scale", "navmesh_up", "navmesh_flip"}) {
     settings.erase(key);
   }
-  for (const char* key : kStagingKeys) settings.erase(key);
+  for (const char* key : kStagingKeys) take_key(settings, key);
   if (Setting* trace = settings.find("trace")) trace->erase("file");
   FlatSettings flat;
   flatten_setting(settings, "", flat);
@@ -80,6 +98,15 @@ std::string scenario_difference(const CaseResult& before, const CaseResult& afte
 
 bool is_restaged(const Setting& before, const Setting& after) {
   return flat_keys(before, kStagingKeys) != flat_keys(after, kStagingKeys);
+}
+
+Setting with_staging_of(Setting before, Setting after) {
+  for (const std::string_view key : kStagingKeys) {
+    if (key == "doors") continue;  // They are cut into the navmesh, and so go with the geometry.
+    take_key(after, key);
+    if (const std::optional<Setting> setting = take_key(before, key)) after.set(key, *setting);
+  }
+  return after;
 }
 
 bool names_other_strategies(const CaseResult& before, const CaseResult& after) {

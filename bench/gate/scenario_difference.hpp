@@ -11,8 +11,11 @@ namespace sensebench {
 /// Why two cases cannot be compared, or empty if they differ only by an edit of their level or in how they were run.
 std::string scenario_difference(const CaseResult& before, const CaseResult& after, bool level_renamed);
 
-/// Whether the placed agents, the lights or the doors differ.
+/// Whether the placed agents, the lights, the doors, the goals or the place of the crowd differ.
 bool is_restaged(const Setting& before, const Setting& after);
+
+/// The geometry of `after`, with the staging of `before`.
+Setting with_staging_of(Setting before, Setting after);
 
 /// Whether their `[run]` tables differ.
 bool names_other_strategies(const CaseResult& before, const CaseResult& after);

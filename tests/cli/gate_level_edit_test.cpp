@@ -33,6 +33,14 @@ TEST_F(GateOnAnEditedLevel, AMovedCratePassesAndARemovedWallDoesNot) {
   expect(1, "sensebench gate --baseline old --candidate new --seeds 6", "what the rule perceives rose");
 }
 
+TEST_F(GateOnAnEditedLevel, AMovedLampHidesNoRemovedWall) {
+  const std::string gate = "sensebench gate hall.toml --baseline old --seeds 6 --sight batched --strict --set ";
+  expect(0, gate + "light.ambient=0.9 --update");
+  expect(0, gate + "light.ambient=0.91 --set 'crowd.near=[1,0,1]'", "Passed");
+  folder_.write("hall.obj", test::obj_hall(3, false));
+  expect(1, gate + "light.ambient=0.91", "by the edit, what the rule perceives rose");
+}
+
 TEST_F(GateOnAnEditedLevel, NoEditHidesARegressionInCode) {
   const std::string gate = "sensebench gate hall.toml --sight ./mine.so --seeds 3 --baseline ";
   build_plugin("mine.so", "-DMISS_PERCENT=23");

@@ -183,6 +183,24 @@ TEST_F(GateCommand, ASenseInWhichNothingHappensIsNoPass) {
   expect(3, gate, "nobody perceived anyone by hearing");
 }
 
+TEST_F(GateCommand, GatesAScenarioThatSwitchesASenseOff) {
+  for (const char* name : {"deathmatch", "source-style"}) {
+    expect(0, fmt::format("gate='sensebench gate {0} --agents 6 --ticks 2 --repetitions 1 --sight batched --baseline "
+                          "{0}-b'; $gate --update; $gate",
+                          name));
+  }
+}
+
+TEST_F(GateCommand, AScenarioMaySwapOnePlugInForAnother) {
+  build_plugin("first.so");
+  build_plugin("second.so", "-DMISS_PERCENT=100");
+  const auto gate = [](const char* name) {
+    return fmt::format("sensebench gate yard.toml --baseline old --set run.sight=./{0}.so --sight ./{0}.so", name);
+  };
+  expect(0, gate("first") + " --update");
+  expect(1, gate("second"), "missed rose from 0 to 4");
+}
+
 TEST_F(GateCommand, HoldsAnOldRowToALimitThatItUsedToKeep) {
   const auto with_limit = [](int phantoms) {
     return fmt::format("sensebench gate yard.toml --set 'limits=[{{phantom={}}}]' --baseline old", phantoms);
