@@ -34,7 +34,8 @@ void save_results(const ResultFolder& folder, bool measured, Console& console) {
     return console.line(fmt::format("Nothing was measured, so {} keeps its earlier results.", folder.path().string()));
   }
   if (const std::optional<std::filesystem::path> aside = folder.replace_all())
-    console.line(fmt::format("Another command's results were in the way, and are now in {}.", aside->string()),
+    console.line(fmt::format("The earlier results were another command's or had been edited, and are now in {}.",
+                             aside->string()),
                  Tone::kFaint);
   point_to_results(folder, console);
 }

@@ -35,7 +35,8 @@ std::size_t folder_length_at_start(std::string_view text) {
   const std::size_t last_slash = rest.rfind('/');
   if (last_slash == std::string_view::npos) return length;
   // Either a path into a folder that is missing, or a name that only starts like a path, as Godot's /root/Level/Guard.
-  return depth > 1 ? length + last_slash + 1 : 0;
+  const bool ends_as_a_file = text.starts_with('/') && rest.find('.', last_slash) < rest.size() - 1;
+  return depth > 1 || ends_as_a_file ? length + last_slash + 1 : 0;
 }
 
 std::string place_entry(const std::string& key) { return fmt::format("places/{:016x}", Hasher().add(key).value()); }

@@ -52,6 +52,8 @@ std::vector<Span> reaction_cells(const Row& row, const FrameCost* cost, bool thr
     cells.push_back({"FAILED", Tone::kBad});
   } else if (cost != nullptr && cost->verdict == FrameVerdict::kInconclusive) {
     cells.push_back({"inconclusive", Tone::kWarning});
+  } else if (reactions.episodes() == reactions[Outcome::kBrief]) {
+    cells.push_back({"untested", Tone::kWarning});
   } else {
     cells.push_back({"ok", Tone::kGood});
   }

@@ -10,6 +10,7 @@
 #include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
 #include "bench/input/user_cache.hpp"
+#include "bench/report/result_folder.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 
@@ -76,6 +77,9 @@ void note_trace_written(const std::filesystem::path& path) {
 }
 
 void require_room_for_trace(const std::filesystem::path& path) {
+  if (holds_a_baseline(std::filesystem::absolute(path).parent_path()))
+    throw Error(
+        fmt::format("{} is in a baseline, which only `gate --update` changes; name another folder", path.string()));
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored)) return;
   if (!std::filesystem::is_regular_file(path, ignored)) {

@@ -12,6 +12,7 @@
 
 #include "bench/input/files.hpp"
 #include "bench/input/names.hpp"
+#include "bench/report/json.hpp"
 #include "bench/report/own_files.hpp"
 #include "bench/report/staging.hpp"
 #include "bench/system/system.hpp"
@@ -58,6 +59,17 @@ FileList read_list(const fs::path& folder) {
   return list;
 }
 
+bool is_listed(const std::string& name, const FileList& list) {
+  const auto first = list.lower_bound({name, ""});
+  return first != list.end() && first->first == name;
+}
+
+template <typename Has>
+bool is_baseline(const Has& has) {
+  return has(kRecordFile) && (has("timing.csv") || has("reaction.csv")) && !has("benchmark.json") &&
+         !has("mismatches.csv") && !has("episodes.csv");
+}
+
 std::string list_text(const FileList& list) {
   std::string text;
   for (const auto& [name, print] : list) text += fmt::format("{} {}\n", print, name);
@@ -94,8 +106,7 @@ FileSet read_last_set(const fs::path& folder, const FileList& ours, const FileSe
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename().string();
     if (!is_plain_file(entry.path()) || family_of(name) != family_of(next.begin()->first)) continue;
-    const auto first_listed = ours.lower_bound({name, ""});
-    const bool listed = first_listed != ours.end() && first_listed->first == name;
+    const bool listed = is_listed(name, ours);
     const auto fits = [&](std::string_view pattern) { return matches(pattern, name); };
     if (!listed && !next.contains(name) && std::ranges::none_of(kRunFileNames, fits)) continue;
     std::string bytes = read_file(entry.path());
@@ -116,11 +127,24 @@ std::string maker_of(const FileSet& files) {
   return is_plain_name(word) ? word : "";
 }
 
-std::optional<fs::path> set_aside_if_anothers(const FileSet& last, const FileSet& next, const fs::path& folder) {
+/// Keeps a copy of the last set if the next is not simply a newer form of it.
+std::optional<fs::path> set_aside_if_wanted(const FileSet& last, const FileSet& next, const FileList& ours,
+                                            const fs::path& folder) {
   const std::string maker = maker_of(last);
-  if (maker.empty() || maker == maker_of(next)) return std::nullopt;
+  const auto was_edited = [&](const auto& file) {
+    return is_listed(file.first, ours) && !ours.contains({file.first, fingerprint(file.second)});
+  };
+  const bool becomes_baseline = is_baseline([&](const char* name) { return next.contains(name); });
+  if (maker.empty() || (maker == maker_of(next) && !becomes_baseline && std::ranges::none_of(last, was_edited)))
+    return std::nullopt;
+
   ResultFolder aside(folder / ("earlier-" + maker));
   for (const auto& [name, bytes] : last) aside.add(name, bytes);
+  nlohmann::ordered_json record = nlohmann::ordered_json::parse(last.at(kRecordFile));
+  if (record.contains("working_folder") && record["working_folder"].is_string()) {
+    record["working_folder"] = "../" + record["working_folder"].get<std::string>();
+    aside.add(kRecordFile, json_text(record));
+  }
   aside.replace_all();
   return aside.path();
 }
@@ -159,9 +183,7 @@ void swap_sets(const fs::path& folder, const FileSet& last, const FileSet& next,
 }  // namespace
 
 bool holds_a_baseline(const fs::path& folder) {
-  const auto has = [&](const char* name) { return is_plain_file(folder / name); };
-  return has(kRecordFile) && (has("timing.csv") || has("reaction.csv")) && !has("benchmark.json") &&
-         !has("mismatches.csv") && !has("episodes.csv");
+  return is_baseline([&](const char* name) { return is_plain_file(folder / name); });
 }
 
 ResultFolder::ResultFolder(fs::path path) : path_(std::move(path)) {
@@ -207,7 +229,7 @@ std::optional<fs::path> ResultFolder::write(Mode mode) const {
   try {
     without_interruption([&] {
       const FileSet last = mode == Mode::kAdd ? FileSet{} : read_last_set(path_, ours, files_);
-      if (mode == Mode::kReplace) aside = set_aside_if_anothers(last, files_, path_);
+      if (!holds_a_baseline(path_)) aside = set_aside_if_wanted(last, files_, ours, path_);
       // A baseline's list is committed with it, so a page that is written beside it leaves the list alone.
       swap_sets(path_, last, files_, ours, mode != Mode::kAdd || !holds_a_baseline(path_));
     });

@@ -42,8 +42,8 @@ class ResultFolder {
   /// Throws an Error unless `name` is a plain file name, so that nothing lands outside the folder.
   void add(const std::string& name, std::string bytes);
 
-  /// Writes the files in place of the last set. If another command made that set, it moves to a folder within this
-  /// one, which is returned.
+  /// Writes the files in place of the last set. If another command made that set, or a file of it was edited, it moves
+  /// to a folder within this one, which is returned.
   std::optional<std::filesystem::path> replace_all() const { return write(Mode::kReplace); }
   /// The one way to replace a baseline.
   void replace_baseline() const { write(Mode::kBaseline); }

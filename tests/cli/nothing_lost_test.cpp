@@ -60,6 +60,14 @@ TEST_F(NothingIsLost, ACommandRemovesOnlyItsOwnResults) {
   expect(0, "diff -r first results/latest/earlier-run; ls results/latest/{validate.csv,level.svg,episodes.csv}");
 }
 
+TEST_F(NothingIsLost, ResultsThatWereEditedOrBecomeABaselineAreKept) {
+  folder_.write("hall.obj", test::obj_hall());
+  const std::string run = "sensebench run --level hall.obj --agents 30 --ticks 2 --sight ray-fan --out r; ";
+  expect(0, run + "echo 'my note' >>r/report.html; " + run + "grep 'my note' r/earlier-run/report.html");
+  expect(0, "rm -r r/earlier-run; sensebench gate --baseline r --update; cd r; sensebench explain earlier-run 1");
+  expect_unchanged("r", 2, "sensebench simulate --record r/seeds.csv", "is in a baseline");
+}
+
 TEST_F(NothingIsLost, AUsersPageIsNotOursForNamingUs) {
   folder_.write("out/report.html", "<!DOCTYPE html><h1>What sensebench told us</h1>");
   expect_unchanged("out", 2, "sensebench run yard.toml --out out", "report.html is in the way");
@@ -127,7 +135,10 @@ TEST_F(NothingIsLeaked, ResultsNameNoFolderOutsideTheProject) {
          in_game +
              R"(sensebench gate ../yard.toml --paired "$secret/mine.so" "$secret/mine.so" --time-limit 1e-9 --out p)");
   expect(1, in_game + R"(sensebench validate --filter range --sight "$secret/mine.so" --out v)");
-  expect_no_leak("game b far");
+  folder_.write("game/suite.toml",
+                "case = [{ name = 'a', scenario = '../yard.toml' }, { name = 'b', level = '/no/secret/x.obj' }]");
+  expect(2, "cd game; sensebench run suite.toml --out broken", "/no/secret/x.obj");
+  expect_no_leak("game/{r,g,p,v,broken} b far");
   EXPECT_EQ(test::read_csv(folder_ / "game/r/timing.csv").front().at("strategy"), "mine.so");
 }
 

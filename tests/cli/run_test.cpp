@@ -84,6 +84,12 @@ TEST_F(RunCommand, ALimitHoldsAPlugInByTheNameOfItsFile) {
   expect(2, run + R"('limits=[{strategy="libmien.so", missed=0}]')", "did you mean 'libmine.so'?");
 }
 
+TEST_F(RunCommand, ABudgetThatEndsWithinTheWindowPassesNoBlindSensor) {
+  build_plugin("blind.so", "-DMISS_PERCENT=100");
+  expect(2, "sensebench budget yard.toml --sight ./blind.so --ticks 24", "ends within the window");
+  expect(1, "sensebench budget yard.toml --sight ./blind.so --ticks 25", "unnoticed");
+}
+
 TEST_F(RunCommand, ReportsTheThreadsThatRan) {
   expect(0, "taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') sensebench run yard.toml --threads 1,8 --hearing radius",
          "so 1 ran");
