@@ -31,7 +31,7 @@ std::uint64_t bake_key(const Level& level, const BakeSettings& settings) {
   Hasher hasher;
   hasher.add(kBakeVersion).add_all(std::span(&settings, 1));
   hasher.add_all(std::span(level.vertices)).add_all(std::span(level.triangles)).add(level.doors.size());
-  for (const Group& group : level.groups) hasher.add(group.blocks_walkers).add(group.door).add(is_hazard(group));
+  for (const Group& group : level.groups) hasher.add(group.blocks_walkers).add(group.door).add(is_liquid(group));
   return hasher.value();
 }
 

@@ -211,8 +211,8 @@ class WindingSurvey {
 std::vector<BakeTriangle> find_floors(const Level& level, const BakeSettings& settings) {
   // Rounded to float, so that the last bit of a maths library decides nothing.
   const double least_rise = widen(narrow(std::cos(widen(settings.max_slope_deg) * std::numbers::pi / 180))) - 1e-6;
-  std::vector<std::uint8_t> hazards(level.groups.size());
-  std::ranges::transform(level.groups, hazards.begin(), is_hazard);
+  std::vector<std::uint8_t> liquids(level.groups.size());
+  std::ranges::transform(level.groups, liquids.begin(), is_liquid);
   std::vector<Triangle> blockers;
   std::vector<BakeTriangle> triangles;
   std::vector<double> facing;
@@ -222,7 +222,7 @@ std::vector<BakeTriangle> find_floors(const Level& level, const BakeSettings& se
     const std::array<Vec3, 3> c = level.corners(triangle);
     const Vec3d normal = cross(widen(c[1]) - widen(c[0]), widen(c[2]) - widen(c[0]));
     blockers.push_back(triangle);
-    triangles.push_back({.corners = c, .is_hazard = hazards[triangle.group] != 0});
+    triangles.push_back({.corners = c, .is_hazard = liquids[triangle.group] != 0});
     facing.push_back(std::abs(normal.y) >= least_rise * length(normal) ? normal.y / 2 : 0);
   }
 

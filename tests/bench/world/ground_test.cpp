@@ -72,6 +72,23 @@ TEST(ReachableGround, IsNotANamelessSeaThatTheLevelRisesFrom) {
   EXPECT_TRUE(ground_holds(yard_on_block(-9).floor({-9, -1, -9}, {19, -1, 19}), {5, 0, 5}));
 }
 
+//    _#_
+//  __###__     a house that is sunk into the ground, with a box on its roof
+TEST(ReachableGround, IsThePlaneThatAHouseIsSunkInto) {
+  EXPECT_TRUE(ground_holds(
+      LevelBuilder().floor({-9, 0, -9}, {19, 0, 19}).box({0, -1, 0}, {10, 6, 10}).box({3, 6, 3}, {6, 8, 6}),
+      {15, 0, 5}));
+}
+
+TEST(ReachableGround, IsThePlaneRoundASmallPlinthOrDeck) {
+  for (const float base : {-2.0F, -0.2F})
+    EXPECT_TRUE(ground_holds(yard_on_block(base).floor({-25, -1, -25}, {35, -1, 35}), {15, -1, 5})) << base;
+}
+
+TEST(ReachableGround, IsAPlaneThatIsNamedGroundWhateverRisesFromIt) {
+  EXPECT_TRUE(ground_holds(yard_on_block(-9).group("Ground").floor({-9, -1, -9}, {19, -1, 19}), {15, -1, 5}));
+}
+
 TEST(ReachableGround, IsNotANamelessSkyBox) {
   EXPECT_TRUE(ground_holds(yard_on_block(-1).box({-9, -20, -9}, {19, 30, 19}), {5, 0, 5}));
   EXPECT_TRUE(ground_holds(yard_on_block(-1).box({19, 30, 19}, {-9, -20, -9}), {5, 0, 5}));  // Facing inward.

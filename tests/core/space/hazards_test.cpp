@@ -15,6 +15,20 @@ TEST(Hazards, AreToldByTheLastWordOfANameOrAMaterial) {
     EXPECT_FALSE(is_hazard({.name = name, .material = name})) << name;
 }
 
+TEST(Hazards, AreNotSolidsOrPaintsThatEndLikeOne) {
+  for (const char* name : {"Bridge_Over_River", "RoadToLake", "Rock_Lava", "Tower_Sky", "SkyBlue", "skyblue",
+                           "SeaGreen", "AcidGreen", "WaterPipe", "WaterBodyIsland", "!Floor", "*0"})
+    EXPECT_FALSE(is_hazard({.name = name, .material = name})) << name;
+}
+
+TEST(Hazards, IncludeTheEnginesStockWater) {
+  for (const char* name :
+       {"WaterProDaytime", "WaterBasicNightime", "Water4Advanced", "WaterBodyOcean", "WaterBodyCustom_2",
+        "M_Water_Lake", "Water_Blue", "base_floor/water1", "*04awater1", "id1/*04mwat2", "!toxicgrn"})
+    EXPECT_TRUE(is_liquid({.name = "Brush", .material = name})) << name;
+  EXPECT_FALSE(is_liquid({.name = "!Level"}));
+}
+
 TEST(Hazards, TheSkyIsNoLiquid) {
   EXPECT_TRUE(is_liquid({.name = "Lake"}));
   EXPECT_FALSE(is_liquid({.name = "Sky"}));

@@ -121,8 +121,8 @@ TEST(NavMeshBake, NobodyWalksOutOntoWater) {
     return BakedLevel(LevelBuilder().floor({0, 0, 0}, {6, 0, 45}).group(name).floor({6, 0, 0}, {12, 0, 45}).build())
         .connects({3, 0, 3}, {9, 0, 3});
   };
-  EXPECT_TRUE(joins("Lawn"));
-  EXPECT_FALSE(joins("Water"));
+  for (const char* name : {"Lawn", "Bridge_Over_River", "SkyBlue", "Sky"}) EXPECT_TRUE(joins(name)) << name;
+  for (const char* name : {"Water", "WaterProDaytime"}) EXPECT_FALSE(joins(name)) << name;
 }
 
 TEST(NavMeshBake, SurfaceLiesOnTheFloor) {
