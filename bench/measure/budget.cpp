@@ -66,16 +66,20 @@ std::string how_far_out(const Episode& worst, Outcome outcome, const ReactionBud
 }
 
 /// In a run that ends within the window, an episode that is never reported is only brief, however blind the sensor.
-void check_run_outlasts_window(Row& row, const Heat& heat, const Scenario& scenario, Findings& findings) {
+void check_run_outlasts_window(Heat& heat, const Scenario& scenario, Findings& findings) {
   const double window_s = scenario.reaction.latest_s;
-  if (!row.reactions || (*row.reactions)[Outcome::kBrief] == 0 || heat.ticks * heat.tick_s > window_s + heat.tick_s / 2)
-    return;
-  const bool reported_none = (*row.reactions)[Outcome::kBrief] == row.reactions->episodes();
-  if (reported_none) row.holds_window = false;
-  (reported_none ? findings.errors : findings.doubts)
-      .push_back(fmt::format(
-          "{} left {} of {} episodes unreported in a run that ends within the window; raise --ticks to {:.0f} or more",
-          row_name(row.key), (*row.reactions)[Outcome::kBrief], row.reactions->episodes(), 2 * window_s / heat.tick_s));
+  if (heat.ticks * heat.tick_s > window_s + heat.tick_s / 2) return;
+  const bool fails_anyway = !std::ranges::all_of(heat.rows, &Row::holds_window);
+  for (Row& row : heat.rows) {
+    const std::uint64_t unreported = row.reactions ? (*row.reactions)[Outcome::kBrief] : 0;
+    if (unreported == 0) continue;
+    const bool reported_none = unreported == row.reactions->episodes();
+    if (reported_none) row.holds_window = false;
+    (reported_none && !fails_anyway ? findings.errors : findings.doubts)
+        .push_back(fmt::format("{} left {} of {} episodes unreported in a run that ends within the window; raise "
+                               "--ticks to {:.0f} or more",
+                               row_name(row.key), unreported, row.reactions->episodes(), 2 * window_s / heat.tick_s));
+  }
 }
 
 }  // namespace
@@ -106,10 +110,8 @@ void add_budget_figures(Heat& heat, const Scenario& scenario) {
 }
 
 void BudgetCheck::check(Heat& heat, const Scenario& scenario, Findings& findings) {
-  for (Row& row : heat.rows) {
-    check_window(row, scenario, heat.tick_s, findings);
-    if (!scenario.trace) check_run_outlasts_window(row, heat, scenario, findings);
-  }
+  for (Row& row : heat.rows) check_window(row, scenario, heat.tick_s, findings);
+  if (!scenario.trace) check_run_outlasts_window(heat, scenario, findings);
   if (scenario.trace && findings.errors.empty() &&
       std::ranges::all_of(heat.rows, [](const Row& row) { return timed_episodes(row) == 0; })) {
     findings.errors.push_back(

@@ -185,7 +185,8 @@ TEST_F(GateCommand, ASenseInWhichNothingHappensIsNoPass) {
 
 TEST_F(GateCommand, GatesAScenarioThatSwitchesASenseOff) {
   for (const char* name : {"deathmatch", "source-style"}) {
-    expect(0, fmt::format("gate='sensebench gate {0} --agents 6 --ticks 2 --repetitions 1 --sight batched --baseline "
+    expect(0, fmt::format("gate='sensebench gate {0} --level town:size=40 --agents 20 --ticks 2 --repetitions 1 "
+                          "--sight batched --baseline "
                           "{0}-b'; $gate --update; $gate",
                           name));
   }

@@ -147,8 +147,8 @@ TEST_F(NothingIsLeaked, ALevelIsFoundOnThisMachineAndNamedOnAnother) {
   expect(0, "sensebench explain game/r 1; sensebench gate --baseline game/r --strict");
   const std::string elsewhere = "export SENSEBENCH_CACHE=$PWD/other-cache; sensebench ";
   for (const std::string command : {"explain game/r 1", "gate --baseline game/r --strict"}) {
-    expect(2, "rm -rf other-cache; " + elsewhere + command, "say where it is with --level");
-    expect(0, elsewhere + command + " --level 'secret dir/hall.obj'");
+    expect(2, fmt::format("rm -rf other-cache; {}{}", elsewhere, command), "say where it is with --level");
+    expect(0, fmt::format("{}{} --level 'secret dir/hall.obj'", elsewhere, command));
   }
 }
 
