@@ -57,7 +57,7 @@ Vec3d facing_of(const std::array<Vec3, 3>& corners) {
 
 void draw_floors(const Level& level, const BakeSettings& settings, Canvas& canvas) {
   PixelEdges outline(canvas);
-  for (auto [corners, is_floor, is_hazard] : find_floors(level, settings)) {
+  for (auto [corners, is_floor, of_liquid] : find_floors(level, settings)) {
     if (!is_floor) continue;
     if (facing_of(corners).y < 0) std::swap(corners[1], corners[2]);
     for (std::size_t i = 0; i < 3; ++i) outline.add_side(corners[i], corners[(i + 1) % 3]);

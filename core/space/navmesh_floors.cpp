@@ -222,7 +222,7 @@ std::vector<BakeTriangle> find_floors(const Level& level, const BakeSettings& se
     const std::array<Vec3, 3> c = level.corners(triangle);
     const Vec3d normal = cross(widen(c[1]) - widen(c[0]), widen(c[2]) - widen(c[0]));
     blockers.push_back(triangle);
-    triangles.push_back({.corners = c, .is_hazard = liquids[triangle.group] != 0});
+    triangles.push_back({.corners = c, .is_liquid = liquids[triangle.group] != 0});
     facing.push_back(std::abs(normal.y) >= least_rise * length(normal) ? normal.y / 2 : 0);
   }
 

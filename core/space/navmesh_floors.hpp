@@ -12,7 +12,7 @@ namespace sensebench {
 struct BakeTriangle {
   std::array<Vec3, 3> corners;
   bool is_floor = false;   ///< It is not too steep, and its open side is up.
-  bool is_hazard = false;  ///< See hazards.hpp.
+  bool is_liquid = false;  ///< See hazards.hpp.
 };
 
 /// The triangles that block walkers, doors aside, with the floors among them marked whichever way they are wound.

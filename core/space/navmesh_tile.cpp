@@ -20,7 +20,7 @@ constexpr int kLeastRegionCells = 24;
 constexpr int kMergedRegionCells = 1000;
 constexpr int kLongestWallCells = 100;
 constexpr std::array kOutlineErrorsCells{1.1F, 0.6F, 0.0F};
-constexpr unsigned char kHazardArea = 1;
+constexpr unsigned char kLiquidArea = 1;
 constexpr std::array kDetailSpacingsCells{4.0F, 5.3F, 7.1F, 11.7F};
 constexpr float kDetailErrorCellHeights = 2.0F;
 
@@ -123,7 +123,7 @@ unsigned char area_beside(const rcCompactHeightfield& open, int x, int z, unsign
 /// Opens a gap along every shore, so that nobody walks out onto a lake.
 void part_hazards_from_ground(rcCompactHeightfield& open) {
   for_each_span(open, [&](int x, int z, unsigned span) {
-    for (int direction = 0; direction < 4 && open.areas[span] == kHazardArea; ++direction) {
+    for (int direction = 0; direction < 4 && open.areas[span] == kLiquidArea; ++direction) {
       if (area_beside(open, x, z, span, direction) == RC_WALKABLE_AREA) open.areas[span] = RC_NULL_AREA;
     }
   });
@@ -149,7 +149,7 @@ RecastOwner<rcCompactHeightfield> walkable_voxels(const BakeTile& tile, Vec3d co
       const Vec3 point = narrow(widen(triangle.corners[i]) - corner);
       return std::array{point.x, point.y, point.z};
     };
-    const unsigned char floor_area = triangle.is_hazard ? kHazardArea : RC_WALKABLE_AREA;
+    const unsigned char floor_area = triangle.is_liquid ? kLiquidArea : RC_WALKABLE_AREA;
     const unsigned char area = std::ranges::binary_search(tile.floors, index) ? floor_area : RC_NULL_AREA;
     require_recast(
         rcRasterizeTriangle(&context, local(0).data(), local(1).data(), local(2).data(), area, solid, climb));
@@ -301,7 +301,7 @@ std::optional<NavMesh> bake_plain_tile(const BakeTile& tile) {
   const std::array<Vec3d, 4> square = tile.square(BakeTile::border_cells(tile.settings), 0);
   double covered = 0;
   for (const std::uint32_t index : tile.floors) {
-    if (tile.triangles[index].is_hazard != tile.triangles[tile.floors[0]].is_hazard) return std::nullopt;
+    if (tile.triangles[index].is_liquid != tile.triangles[tile.floors[0]].is_liquid) return std::nullopt;
     const float depth = all.max.y - bounds_of(tile.triangles[index].corners).min.y;
     if (depth >= tile.settings.agent_height_m) return std::nullopt;
     if (depth <= kLevelM) covered += std::abs(signed_plan_area(clip_in_plan(tile.triangles[index].corners, square)));
