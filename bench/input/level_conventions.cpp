@@ -1,6 +1,7 @@
 #include "bench/input/level_conventions.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <set>
 #include <utility>
@@ -20,6 +21,16 @@ void add_box(Box3& box, const Box3& other) {
   if (other.empty()) return;
   box.add(other.min);
   box.add(other.max);
+}
+
+/// Whether the middle of one lies in the other, or nearly. Two walls that only meet are not in one place.
+bool are_in_one_place(const Box3& a, const Box3& b) {
+  const float margin = std::min(length(a.size()), length(b.size())) / 10;
+  const auto middle_of = [&](const Box3& box) {
+    const Vec3 middle = lerp(box.min, box.max, 0.5F);
+    return Box3{middle - Vec3{margin, margin, margin}, middle + Vec3{margin, margin, margin}};
+  };
+  return a.overlaps(middle_of(b)) || b.overlaps(middle_of(a));
 }
 
 /// Nodes by a name, so that the copy of a prefab that a node belongs to is found without a search of all copies.
@@ -165,16 +176,21 @@ class GroupChooser {
     }
   }
 
-  /// Of the copies of a prefab, a collider's own is beside it in the tree, or else the nearest.
+  /// Of the namesakes in a collider's place, its own is beside it in the tree, or else the nearest. A hidden one has no
+  /// bounds, and only lends its name.
   NodeId drawn_mesh_of(NodeId collider, NamesakeIndex& drawn) const {
+    constexpr double kElsewhere = std::numeric_limits<double>::infinity();
     const auto remoteness = [&](NodeId id) {
       const Box3& a = nodes_[collider].bounds;
       const Box3& b = nodes_[id].bounds;
+      if (b.empty()) return std::numeric_limits<double>::max();
+      if (!are_in_one_place(a, b)) return kElsewhere;
       return length_squared(widen(a.min + a.max) - widen(b.min + b.max));
     };
     for (const std::string& stem : drawn_stems(nodes_[collider].name.stem)) {
       for (const auto* found : {&drawn.within(parent_of(collider), stem), &drawn.anywhere(stem)}) {
-        if (!found->empty()) return std::ranges::min(*found, {}, remoteness);
+        const auto nearest = std::ranges::min_element(*found, {}, remoteness);
+        if (nearest != found->end() && remoteness(*nearest) < kElsewhere) return *nearest;
       }
     }
     return kNoNode;

@@ -33,7 +33,7 @@ void doubt_transform(const Level& level, const LevelSpec& spec, LevelDoubts& dou
   std::vector<std::string> flags_to_settle;
   if (guess.on_its_side) {
     doubts.up = transform.z_up ? 'y' : 'z';
-    evidence.emplace_back("seems to lie on its side, as it is thinnest along Z and much of it faces that way");
+    evidence.emplace_back("seems to lie on its side, as what look like its floors face along Z");
     flags_to_fit.push_back(fmt::format("--up {}", *doubts.up));
     if (!spec.up_given) flags_to_settle.emplace_back("--up y");
   }

@@ -14,6 +14,9 @@
 namespace sensebench {
 namespace {
 
+/// 2.5 m, at 8 units a metre.
+constexpr double kLowestLargeStorey = 20;
+
 std::string rough_metres(double length_m) {
   return length_m < 10 ? fmt::format("{:.2g} m", length_m) : fmt::format("{:.0f} m", length_m);
 }
@@ -58,6 +61,15 @@ double likeliest_unit(double oversize, const std::vector<float>& heights) {
   return std::ranges::min(kUsualUnits, {}, misfit).per_metre;
 }
 
+/// A blockout has few small faces, so it measures large. In metres, it has things of a person's size, or else only
+/// plain blocks, most of which would be lower than a storey in any other unit.
+bool is_blockout_in_metres(const Level& heart, const LevelMeasures& measures) {
+  if (measures.oversize() > 16) return false;
+  const ObjectShares shares = object_shares(heart);
+  const bool low = std::max(measures.step, measures.wall.value_or(0)) < kLowestLargeStorey;
+  return shares.props > 0.15 || (low && shares.props + shares.blocks > 0.85);
+}
+
 /// Each test starts with what takes no rays, which clears nearly every level in metres.
 LevelGuess guess_size(const Level& heart, const Box3& bounds) {
   const double across = across_m(bounds);
@@ -66,7 +78,9 @@ LevelGuess guess_size(const Level& heart, const Box3& bounds) {
   const bool cramped = detailed ? across < 4 && tall < 1.5 : across < 2 && tall < 0.5;
   const bool may_be_small = cramped || (detailed && tall < 1.5);
   const std::vector<float> heights = face_heights(heart);
-  const bool may_be_large = across > 150 && !heights.empty() && heights[heights.size() / 4] > 0.5F;
+  // One hall may be that high, but not one on top of another.
+  const bool vast = across > 150 || (tall > 2 * kLowestLargeStorey && storey_height(heart, 1) > kLowestLargeStorey);
+  const bool may_be_large = vast && !heights.empty() && heights[heights.size() / 4] > 0.5F;
   if (!may_be_small && !may_be_large) return {};
 
   const std::string extent = fmt::format("is {} across and {} tall", rough_metres(across), rough_metres(tall));
@@ -77,7 +91,7 @@ LevelGuess guess_size(const Level& heart, const Box3& bounds) {
   // Halfway, by ratio, from a metre to the eighth of one that arenas are built in. A level that would shrink to no
   // floor at all is a backdrop, and no building.
   const bool large = may_be_large && oversize > 3.5 && area_facing_m2(heart, 1) > 4 * oversize * oversize &&
-                     measures->headroom.value_or(tall) > 4;
+                     measures->headroom.value_or(tall) > 4 && !is_blockout_in_metres(heart, *measures);
   if (!small && !large) return {};
   return {likeliest_unit(small ? std::min(oversize, across / 10) : oversize, heights),
           fmt::format("{}: {}", extent, measures_in_words(*measures))};
@@ -97,15 +111,17 @@ bool stands_on_ground(const Level& level, const Box3& bounds) {
   return size.z > 0.15F * size.y && bottom_m2 > std::max(0.9 * widen(size.x) * widen(size.z), 1.2 * top_m2);
 }
 
-/// A level is thinnest from top to bottom, and much of it faces that way.
-bool is_thin_along_z(const Level& level) {
+/// A level is thinnest from top to bottom, and much of it faces that way. A tall building has its storeys to go by.
+bool has_floors_facing_z(const Level& level) {
   const Box3 bounds = level.bounds();
   const Vec3 size = bounds.size();
   const double along_y = area_facing_m2(level, 1);
   const double along_z = area_facing_m2(level, 2);
   const bool thin = size.z < 0.7F * std::min(size.x, size.y) && along_z > 0.8 * along_y;
-  const bool layered = size.z < size.y && along_z > 3 * std::max(along_y, area_facing_m2(level, 0));
-  return (thin || layered) && !stands_on_ground(level, bounds);
+  const double along_others = std::max(along_y, area_facing_m2(level, 0));
+  const bool layered = size.z < size.y && along_z > 3 * along_others;
+  const double storey_m = along_z > 1.5 * along_others ? storey_height(level, 2).value_or(0) : 0;
+  return (thin || layered || (storey_m > 2.2 && storey_m < 5)) && !stands_on_ground(level, bounds);
 }
 
 }  // namespace
@@ -114,7 +130,7 @@ LevelGuess guess_level(const Level& level) {
   const Level heart = heart_of(level);
   if (heart.triangles.empty()) return {};
   const Box3 bounds = level.bounds();
-  if (is_thin_along_z(heart)) {
+  if (has_floors_facing_z(heart)) {
     constexpr Transform kTurn{.z_up = true};
     Level upright = heart;
     for (Vec3& vertex : upright.vertices) vertex = kTurn.point(widen(vertex));

@@ -35,4 +35,17 @@ std::vector<float> face_heights(const Level& level);
 /// Casts a few thousand rays. None where there are no face_heights().
 std::optional<LevelMeasures> measure_level(const Level& level);
 
+/// The shares of a level's upright triangles that are in separate objects of two kinds. A kind with under three
+/// objects has none.
+struct ObjectShares {
+  double props = 0;   ///< 0.7 to 3 units tall, with floor all round: in metres, cars, crates and huts.
+  double blocks = 0;  ///< Taller plain boxes that are no walls: the houses, pillars and trees of a blockout.
+};
+
+/// Casts a few rays for each object of a prop's size.
+ObjectShares object_shares(const Level& level);
+
+/// The usual distance between the planes that cross nearly the whole level along an axis, if there are three or more.
+std::optional<double> storey_height(const Level& level, int axis);
+
 }  // namespace sensebench

@@ -34,8 +34,9 @@ class NodeTree : public testing::Test {
     for (const Vec3d corner : {Vec3d{x, 0, 0}, Vec3d{x, 2, 0}, Vec3d{x, 0, 1}}) builder_.vertex(corner);
     builder_.face(std::vector{first, first + 1, first + 2});
   }
+  /// All in one place.
   void meshes(const std::vector<std::string>& names, NodeId parent = kNoNode) {
-    for (const std::string& name : names) mesh({name, parent});
+    for (const std::string& name : names) mesh({name, parent}, "", 0);
   }
 
   LevelFile read(const LevelOptions& options = {}) const {
@@ -95,9 +96,17 @@ TEST_F(NodeTree, AColliderReplacesOnlyItsOwnCopyOfAPrefab) {
   EXPECT_THAT(kept({}, "Solid"), ElementsAre("UCX_Crate"));
 }
 
+TEST_F(NodeTree, AColliderSparesANamesakeElsewhere) {
+  meshes({"Wall", "Fence", "Gate"});
+  mesh({"Wall.001-colonly"}, "", 19);
+  mesh({"UCX_Fence_02"}, "", 1);
+  mesh({"UCX_Gate"}, "", 0.1);
+  EXPECT_THAT(kept(), ElementsAre("Wall", "Fence", "Wall.001-colonly", "UCX_Fence_02", "UCX_Gate"));
+}
+
 TEST_F(NodeTree, AColliderHasItsMeshsMaterialIfThatHasOnlyOne) {
-  mesh({"Pane"}, "Glass");
-  add_triangle(mesh({"Facade"}, "Brick"), "Facade", "Glass");
+  mesh({"Pane"}, "Glass", 0);
+  add_triangle(mesh({"Facade"}, "Brick", 0), "Facade", "Glass", 0);
   meshes({"UCX_Pane", "UCX_Facade"});
   EXPECT_THAT(kept({}, "Glass"), ElementsAre("UCX_Pane"));
 }

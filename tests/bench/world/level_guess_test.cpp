@@ -86,6 +86,77 @@ TEST(LevelGuess, OddLevelsInMetresAreTakenAsTheyAre) {
   }
 }
 
+/// Eight rows of eight boxes, 32 m apart, whose heights run evenly from one to the other.
+std::vector<Box3> rows_of_blocks(float width, float lowest, float tallest) {
+  std::vector<Box3> boxes{{{-10, -0.3F, -10}, {256, 0, 256}}};
+  for (int row = 0; row < 8; ++row) {
+    for (int column = 0; column < 8; ++column) {
+      const Vec3 corner{32 * static_cast<float>(row), 0, 32 * static_cast<float>(column)};
+      const float height = lowest + (tallest - lowest) * static_cast<float>((row + 3 * column) % 8) / 7;
+      boxes.push_back({corner, corner + Vec3{width, height, width}});
+    }
+  }
+  return boxes;
+}
+
+TEST(LevelGuess, BlockoutsPassInMetresAndInNoOtherUnit) {
+  std::vector<Box3> towers_and_cars = rows_of_blocks(20, 15, 60);
+  for (int i = 0; i < 20; ++i) {
+    const Vec3 corner{23, 0, 10 * static_cast<float>(i)};
+    towers_and_cars.push_back({corner, corner + Vec3{1.8F, 1.5F, 4.4F}});
+  }
+  const std::vector<Box3> island{
+      {{0, -2, 0}, {30, 0, 30}}, {{3, 0, 5}, {8, 4, 12}}, {{11, 0, 5}, {16, 4, 12}}, {{-80, -40, -80}, {100, 60, 100}}};
+  const std::vector<std::pair<const char*, std::vector<Box3>>> levels{{"a town", rows_of_blocks(20, 6, 30)},
+                                                                      {"a wood", rows_of_blocks(0.6F, 12, 22)},
+                                                                      {"towers and cars", towers_and_cars},
+                                                                      {"an island in a sky box", island}};
+  for (const auto& [name, boxes] : levels) {
+    const Level level = level_of_boxes(boxes);
+    EXPECT_EQ(guess_level(level).units_per_metre, std::nullopt) << name;
+    for (const double unit : {8.0, 100.0})
+      EXPECT_GT(guess_level(exported_as(level, unit)).units_per_metre, 1) << name << " at " << unit;
+  }
+}
+
+TEST(LevelGuess, StepsAtEightUnitsAMetreAreNoProps) {
+  std::vector<Box3> boxes = two_room_house();
+  for (int i = 0; i < 12; ++i) {
+    const Vec3 corner{28, 0.2F * static_cast<float>(i), 5 + 0.3F * static_cast<float>(i)};
+    boxes.push_back({corner, corner + Vec3{1, 0.2F, 0.4F}});
+  }
+  EXPECT_GT(guess_level(exported_as(level_of_boxes(boxes), 8)).units_per_metre, 1);
+}
+
+/// 16 m by 12 m, with a floor every 3 m and a flat roof.
+Level house_of_storeys(int storeys) {
+  std::vector<Box3> boxes{{{0, -0.2F, 0}, {16, 0, 12}}};
+  for (int storey = 0; storey < storeys; ++storey) {
+    const float floor = 3 * static_cast<float>(storey);
+    const float ceiling = floor + 2.8F;
+    boxes.push_back({{0, ceiling, 0}, {16, floor + 3, 12}});
+    for (const float x : {0.0F, 8.0F, 15.8F}) boxes.push_back({{x, floor, 0}, {x + 0.2F, ceiling, 12}});
+    for (const float z : {0.0F, 11.8F}) boxes.push_back({{0, floor, z}, {16, ceiling, z + 0.2F}});
+  }
+  return level_of_boxes(boxes);
+}
+
+TEST(LevelGuess, StoreysShowTheUpAxisAndTheUnit) {
+  for (const int storeys : {2, 3, 5, 12}) {
+    const Level house = house_of_storeys(storeys);
+    EXPECT_FALSE(guess_level(house).on_its_side) << storeys;
+    EXPECT_EQ(guess_level(house).units_per_metre, std::nullopt) << storeys;
+    EXPECT_TRUE(guess_level(exported_as(house, 1, true)).on_its_side) << storeys;
+    EXPECT_EQ(guess_level(exported_as(house, 8)).units_per_metre, 8) << storeys;
+  }
+}
+
+TEST(LevelGuess, ParallelWallsOnAFloorAreNoStoreys) {
+  std::vector<Box3> boxes{{{0, -0.2F, 0}, {16, 0, 15.2F}}};
+  for (const float z : {0.0F, 3.0F, 6.0F, 9.0F, 12.0F, 15.0F}) boxes.push_back({{0, 0, z}, {16, 12, z + 0.2F}});
+  EXPECT_FALSE(guess_level(level_of_boxes(boxes)).on_its_side);
+}
+
 TEST(LevelGuess, PublicLevelsAreKnownInAnyUnitAndOnTheirSides) {
   SKIP_WITHOUT_OUTSIDE_DATA();
   const auto read = [](const char* name) { return read_level(test::outside_data() / "levels" / name, {}).level; };
