@@ -20,7 +20,7 @@ target_link_libraries(sensebench_bench
 find_package(Bullet)
 if(BULLET_FOUND)
   target_link_libraries(sensebench_bench PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
-  set_source_files_properties(catalog/bullet.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  set_source_files_properties(sensors/bullet.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS SENSEBENCH_HAS_BULLET COMPILE_OPTIONS "-isystem;${BULLET_INCLUDE_DIR}")
 endif()
 
@@ -46,9 +46,9 @@ if(SENSEBENCH_SANITIZE)
 endif()
 find_package(hwy CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
-set_source_files_properties(report/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(results/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
   "SENSEBENCH_VERSION=\"${PROJECT_VERSION}\";SENSEBENCH_FLAGS=R\"flags(${flags})flags\";\
 SENSEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\";\
 SENSEBENCH_LIBRARIES=\"assimp=${assimp_VERSION},benchmark=${benchmark_VERSION},fmt=${fmt_VERSION},\
 highway=${hwy_VERSION},tbb=${TBB_VERSION},tomlplusplus=${tomlplusplus_VERSION}\"")
-set_source_files_properties(report/provenance.cpp source_commit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(results/provenance.cpp source_commit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,20 +1,20 @@
-#include "bench/measure/budget.hpp"
+#include "bench/jobs/budget.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "bench/input/names.hpp"
-#include "bench/measure/capacity.hpp"
-#include "bench/measure/cases.hpp"
-#include "bench/measure/comparison.hpp"
-#include "bench/measure/tuning.hpp"
-#include "bench/report/budget_report.hpp"
-#include "bench/report/escape.hpp"
-#include "bench/report/gallery.hpp"
-#include "bench/report/provenance.hpp"
-#include "bench/world/trace.hpp"
-#include "bench/world/trace_gaps.hpp"
+#include "bench/draw/figures.hpp"
+#include "bench/jobs/capacity.hpp"
+#include "bench/jobs/cases.hpp"
+#include "bench/jobs/compare.hpp"
+#include "bench/jobs/tuning.hpp"
+#include "bench/report/terminal/budget_report.hpp"
+#include "bench/results/provenance.hpp"
+#include "bench/text/escape.hpp"
+#include "bench/text/names.hpp"
+#include "bench/trace/trace.hpp"
+#include "bench/trace/trace_gaps.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
@@ -27,10 +27,10 @@ constexpr double kBudgetTicks = 300;
 constexpr double kSearchTicks = 120;
 constexpr double kCapacitySeconds = 220;
 
-std::vector<Spelling> spelled(const std::string& list) {
-  std::vector<Spelling> spellings;
-  for (const std::string& text : split(list, ',')) spellings.push_back(Spelling::parse(text, "built in"));
-  return spellings;
+std::vector<Spec> spelled(const std::string& list) {
+  std::vector<Spec> specs;
+  for (const std::string& text : split(list, ',')) specs.push_back(Spec::parse(text, "built in"));
+  return specs;
 }
 
 /// A frame budget rests on enough ticks, by more repetitions if need be.
@@ -52,8 +52,8 @@ Results check_budgets(std::vector<Case> cases, const Selection& selection, const
   BudgetCheck budgets(shell_word(folder.path().string()), provenance().cpu);
   Results results = run_cases(cases, [&](const Scenario& given, CaseResult& result, Findings& findings) {
     const Scenario scenario = with_enough_ticks(given, console);
-    result.heats = compare_strategies(result.name, scenario, options, findings, console);
-    for (Heat& heat : result.heats) budgets.check(heat, scenario, findings);
+    result.comparisons = compare_strategies(result.name, scenario, options, findings, console);
+    for (Comparison& comparison : result.comparisons) budgets.check(comparison, scenario, findings);
   });
   print_reactions(results, console);
   return results;
@@ -67,8 +67,8 @@ Results search_capacities(std::vector<Case> cases, const Selection& selection, C
   Results results = run_cases(cases, [&](Scenario scenario, CaseResult& result, Findings& findings) {
     if (scenario.trace) throw Error("--capacity grows a crowd, and a trace has its own agents; leave out one of them");
     if (scenario.selection.schedules.empty()) scenario.selection.schedules = spelled("every-tick,deadline");
-    const std::vector<Entrant> entrants = choose_entrants(scenario, selection);
-    result.capacities = find_capacities(result.name, scenario, entrants,
+    const std::vector<SensorSpec> sensors = choose_sensors(scenario, selection);
+    result.capacities = find_capacities(result.name, scenario, sensors,
                                         kCapacitySeconds / static_cast<double>(cases.size()), findings, console);
   });
   print_capacities(results, console);
@@ -85,7 +85,7 @@ Results sweep_options(std::vector<Case> cases, const Selection& selection, Conso
     if (const auto why = scenario.trace ? why_too_sparse(scenario) : std::nullopt) throw Error(*why);
     if (scenario.selection.schedules.empty()) scenario.selection.schedules = spelled("interval,ray-budget,deadline");
     for (const std::uint32_t crowd : scenario.agents) {
-      result.heats.push_back(
+      result.comparisons.push_back(
           tune(result.name, with_enough_ticks(scenario, console), crowd, selection, findings, console));
     }
   });

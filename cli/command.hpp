@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/report/console.hpp"
+#include "bench/report/terminal/console.hpp"
 
 namespace sensebench {
 

@@ -8,8 +8,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "bench/input/names.hpp"
-#include "bench/report/provenance.hpp"
+#include "bench/results/provenance.hpp"
+#include "bench/text/names.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "bench/catalog/registry.hpp"
-#include "bench/catalog/schedules.hpp"
-#include "bench/input/built_in.hpp"
-#include "bench/input/level_source.hpp"
-#include "bench/input/names.hpp"
+#include "bench/scenario/built_in.hpp"
+#include "bench/scenario/level_source.hpp"
+#include "bench/sensors/registry.hpp"
+#include "bench/sensors/schedules.hpp"
+#include "bench/text/names.hpp"
 #include "cli/generate.hpp"
 
 namespace sensebench {

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "bench/report/each_row.hpp"
-#include "bench/report/page/page.hpp"
+#include "bench/report/html/page.hpp"
 #include "bench/report/result_files.hpp"
+#include "bench/results/each_row.hpp"
 
 namespace sensebench {
 
@@ -21,7 +21,7 @@ void point_to_results(const ResultFolder& folder, Console& console) {
 bool measured_anything(const Results& results) {
   bool any = results.findings.errors.empty() ||
              std::ranges::any_of(results.cases, [](const CaseResult& result) { return !result.capacities.empty(); });
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     any = any || results.command == "simulate" || (row.score && row.score->judged() > 0) ||
           (row.reactions && row.reactions->episodes() > 0);
   });
@@ -50,12 +50,12 @@ void gather_warnings(Findings& findings, Console& console) {
 
 Exit conclude(const Findings& findings, Console& console, bool strict) {
   for (const std::string& note : findings.notes) console.inform(note);
-  for (const std::string& doubt : findings.doubts) console.inconclusive(doubt);
+  for (const std::string& doubt : findings.inconclusive) console.inconclusive(doubt);
   for (const std::string& failure : findings.failures) console.failure(failure);
   for (const std::string& error : findings.errors) console.error(error);
   if (!findings.errors.empty()) return Exit::kBadInput;
   if (!findings.failures.empty()) return Exit::kFailed;
-  return strict && !findings.doubts.empty() ? Exit::kInconclusive : Exit::kPassed;
+  return strict && !findings.inconclusive.empty() ? Exit::kInconclusive : Exit::kPassed;
 }
 
 Exit save_and_conclude(Results results, ResultFolder& folder, const Arguments& arguments, Console& console) {

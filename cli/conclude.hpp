@@ -1,8 +1,8 @@
 #pragma once
 
-#include "bench/measure/results.hpp"
-#include "bench/report/console.hpp"
-#include "bench/report/result_folder.hpp"
+#include "bench/report/terminal/console.hpp"
+#include "bench/results/results.hpp"
+#include "bench/storage/result_folder.hpp"
 #include "cli/command.hpp"
 
 // How a command ends.

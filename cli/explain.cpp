@@ -5,16 +5,16 @@
 
 #include <fmt/format.h>
 
-#include "bench/catalog/plugin/label.hpp"
-#include "bench/input/files.hpp"
-#include "bench/input/level_source.hpp"
-#include "bench/input/text.hpp"
-#include "bench/report/escape.hpp"
-#include "bench/report/explanation.hpp"
-#include "bench/report/gallery.hpp"
-#include "bench/report/own_files.hpp"
-#include "bench/report/run_record.hpp"
-#include "bench/world/stage.hpp"
+#include "bench/draw/explanation.hpp"
+#include "bench/draw/figures.hpp"
+#include "bench/level/level_loader.hpp"
+#include "bench/results/run_record.hpp"
+#include "bench/scenario/level_source.hpp"
+#include "bench/sensors/plugin/label.hpp"
+#include "bench/storage/own_files.hpp"
+#include "bench/text/escape.hpp"
+#include "bench/text/files.hpp"
+#include "bench/text/text.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -32,7 +32,7 @@ Flags input_file_flags() {
 
 /// An episode's designed delay depends on all that its observer perceives, so it is not cut down to one pair.
 std::string command_to_reproduce(const std::filesystem::path& folder, const std::string& id, const Incident& incident,
-                                 const Heat& heat, const Arguments& arguments) {
+                                 const Comparison& comparison, const Arguments& arguments) {
   const bool of_engine = incident.key.strategy == "trace";
   std::string command = fmt::format("sensebench {}", of_engine ? "judge" : (incident.is_episode ? "budget" : "run"));
   const auto add = [&](const std::string& flag, const std::string& value) {
@@ -46,19 +46,19 @@ std::string command_to_reproduce(const std::filesystem::path& folder, const std:
     command += flag.value.empty() ? " " + flag.name
                                   : fmt::format(" {} {}", flag.name, shell_word(*arguments.value(flag.name)));
   }
-  if (!heat.trace_hash) add("agents", std::to_string(heat.crowd));
-  if (!of_engine) add(key.sense, plugin::recall_spelling(key.strategy));
+  if (!comparison.trace_hash) add("agents", std::to_string(comparison.crowd));
+  if (!of_engine) add(key.sense, plugin::recall_spec(key.strategy));
   if (key.schedule != "every-tick") add("schedule", key.schedule);
   if (!incident.is_episode) add("only", fmt::format("{}:{}:{}", incident.tick, incident.observer, incident.target));
   add("out", (folder / ("again-" + id)).string());
   return command;
 }
 
-std::pair<const CaseResult&, const Heat&> heat_of_incident(const Results& results, const Incident& incident,
-                                                           const std::filesystem::path& folder) {
+std::pair<const CaseResult&, const Comparison&> comparison_of_incident(const Results& results, const Incident& incident,
+                                                                       const std::filesystem::path& folder) {
   for (const CaseResult& result : results.cases) {
-    for (const Heat& heat : result.heats) {
-      if (std::ranges::count(heat.rows, incident.key, &Row::key) > 0) return {result, heat};
+    for (const Comparison& comparison : result.comparisons) {
+      if (std::ranges::count(comparison.rows, incident.key, &Row::key) > 0) return {result, comparison};
     }
   }
   throw Error(
@@ -66,20 +66,20 @@ std::pair<const CaseResult&, const Heat&> heat_of_incident(const Results& result
 }
 
 /// A crowd follows from the level, so on another level its ids mean nothing. Placed agents stay where they were put.
-Arena rebuild_arena(const Scenario& scenario, const Heat& heat, Console& console) {
-  const bool hears = std::ranges::any_of(heat.rows, [](const Row& row) { return row.key.sense == "hearing"; });
-  Arena arena = make_arena(scenario, heat.crowd, hears, console);
-  if (arena.frames->trace_hash() != heat.trace_hash) {
+Scene rebuild_scene(const Scenario& scenario, const Comparison& comparison, Console& console) {
+  const bool hears = std::ranges::any_of(comparison.rows, [](const Row& row) { return row.key.sense == "hearing"; });
+  Scene scene = load_scene(scenario, comparison.crowd, hears, console);
+  if (scene.frames->trace_hash() != comparison.trace_hash) {
     throw Error(fmt::format("{} has changed since the run; restore it, or make the results again",
                             scenario.trace ? scenario.trace->file.text : "the trace"));
   }
-  const bool same_level = hash_of(arena.world->level()) == heat.level_hash;
-  if (same_level && hash_of(arena.world->navmesh()) == heat.navmesh_hash) return arena;
+  const bool same_level = hash_of(scene.world->level()) == comparison.level_hash;
+  if (same_level && hash_of(scene.world->navmesh()) == comparison.navmesh_hash) return scene;
   const std::string what =
-      fmt::format("{}{} has changed since the run", same_level ? "the navmesh of " : "", heat.level);
-  if (heat.crowd > 0) throw Error(what + ", and the crowd with it; restore it, or make the results again");
+      fmt::format("{}{} has changed since the run", same_level ? "the navmesh of " : "", comparison.level);
+  if (comparison.crowd > 0) throw Error(what + ", and the crowd with it; restore it, or make the results again");
   console.warn(what + "; the verdict is that of the run, and the rest is as of now");
-  return arena;
+  return scene;
 }
 
 /// The report's own, if it has a picture of the incident, or else the verdict alone.
@@ -109,22 +109,22 @@ Exit run_explain(const Arguments& arguments, Console& console) {
   }
   const Results results = read_run_record(folder);
   Incident incident = read_incident(folder, id);
-  const auto [result, heat] = heat_of_incident(results, incident, folder);
+  const auto [result, comparison] = comparison_of_incident(results, incident, folder);
   const Case recorded =
       choose_cases({{result.name, result.settings}}, {.overrides = overrides_from(arguments)}).front();
   require_recorded_files(recorded);
   Scenario scenario = read_scenario(recorded.settings);
-  scenario.ticks = heat.ticks;
+  scenario.ticks = comparison.ticks;
   if (incident.is_episode) {
     incident.findings.push_back(
         {"window", fmt::format("{} to {} s", scenario.reaction.earliest_s, scenario.reaction.latest_s)});
   }
   Explanation explanation;
   try {
-    const Arena arena = rebuild_arena(scenario, heat, console);
-    explanation = Explainer(arena).explain(incident);
+    const Scene scene = rebuild_scene(scenario, comparison, console);
+    explanation = Explainer(scene).explain(incident);
   } catch (const Error& error) {
-    if (is_generated_level(heat.level) || !reads_levels_otherwise(read_file(folder / kRecordFile))) throw;
+    if (is_generated_level(comparison.level) || !reads_levels_otherwise(read_file(folder / kRecordFile))) throw;
     console.warn(fmt::format(
         "these results are from a release that read levels otherwise, so this is what they hold, and no replay: {}",
         error.what()));
@@ -146,7 +146,7 @@ Exit run_explain(const Arguments& arguments, Console& console) {
   console.line();
   console.line(fmt::format("The picture is {}. To {} again:", picture.string(),
                            incident.is_episode ? "play just this strategy" : "judge just this pair"));
-  console.line("  " + command_to_reproduce(folder, id, incident, heat, arguments));
+  console.line("  " + command_to_reproduce(folder, id, incident, comparison, arguments));
   return Exit::kPassed;
 }
 

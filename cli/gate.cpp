@@ -8,7 +8,7 @@
 
 #include "bench/gate/gate_report.hpp"
 #include "bench/gate/worker.hpp"
-#include "bench/input/text.hpp"
+#include "bench/text/text.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

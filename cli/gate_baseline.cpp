@@ -12,12 +12,12 @@
 #include "bench/gate/regressions.hpp"
 #include "bench/gate/replay.hpp"
 #include "bench/gate/update.hpp"
-#include "bench/input/level_source.hpp"
-#include "bench/report/each_row.hpp"
-#include "bench/report/escape.hpp"
 #include "bench/report/merge.hpp"
 #include "bench/report/result_files.hpp"
-#include "bench/report/run_record.hpp"
+#include "bench/results/each_row.hpp"
+#include "bench/results/run_record.hpp"
+#include "bench/scenario/level_source.hpp"
+#include "bench/text/escape.hpp"
 #include "cli/conclude.hpp"
 #include "cli/gate.hpp"
 #include "core/base/error.hpp"
@@ -92,12 +92,12 @@ class BaselineGate {
     for (Case& each : cases) {
       compared_.push_back(each.name);
       const CaseResult* before = baseline_->find_case(each.name);
-      if (before != nullptr && !before->heats.empty() && baseline_->record.command == "budget")
-        set_default(each, "ticks", before->heats.front().ticks);
+      if (before != nullptr && !before->comparisons.empty() && baseline_->record.command == "budget")
+        set_default(each, "ticks", before->comparisons.front().ticks);
     }
     bool any_known = false;
     for (const CaseResult& before : baseline_->record.cases) {
-      const bool gone = !before.heats.empty() && !chosen.contains(before.name) && !arguments_.has("--filter");
+      const bool gone = !before.comparisons.empty() && !chosen.contains(before.name) && !arguments_.has("--filter");
       if (gone) compared_.push_back(before.name);
       any_known = any_known || gone || chosen.contains(before.name);
     }
@@ -129,8 +129,9 @@ class BaselineGate {
     if (baseline_ && !has_scenario_) keep_recorded_run_tables();
     Results whole = *fresh_;
     for (CaseResult& result : whole.cases) {
-      for (Heat& heat : result.heats) {
-        std::erase_if(heat.rows, [](const Row& row) { return row.timings.empty() && !row.reactions && !row.score; });
+      for (Comparison& comparison : result.comparisons) {
+        std::erase_if(comparison.rows,
+                      [](const Row& row) { return row.timings.empty() && !row.reactions && !row.score; });
       }
     }
     return snapshot_of(whole);

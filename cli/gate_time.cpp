@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "bench/catalog/registry.hpp"
 #include "bench/gate/gate_report.hpp"
 #include "bench/gate/paired.hpp"
-#include "bench/input/files.hpp"
-#include "bench/input/names.hpp"
-#include "bench/report/run_record.hpp"
+#include "bench/results/run_record.hpp"
+#include "bench/sensors/registry.hpp"
 #include "bench/system/process.hpp"
+#include "bench/text/files.hpp"
+#include "bench/text/names.hpp"
 #include "cli/conclude.hpp"
 #include "cli/gate.hpp"
 #include "core/base/error.hpp"
@@ -21,9 +21,9 @@ namespace {
 /// What is wrong with a strategy of --paired as one for this sense; empty if nothing is.
 std::string fault_as(Sense sense, const std::string& strategy) {
   try {
-    Spelling spelling = Spelling::parse(strategy, "--paired");
-    spelling.permit.emplace();
-    recipe_for(sense, spelling);
+    Spec spec = Spec::parse(strategy, "--paired");
+    spec.permit.emplace();
+    factory_for(sense, spec);
     return "";
   } catch (const Error& error) {
     return error.what();

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "bench/input/field.hpp"
+#include "bench/settings/field.hpp"
 
 namespace sensebench {
 namespace {

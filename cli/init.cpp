@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "bench/input/files.hpp"
-#include "bench/input/level_reader.hpp"
+#include "bench/level/import/level_reader.hpp"
 #include "bench/report/starter_scenario.hpp"
+#include "bench/text/files.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 

@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "bench/input/files.hpp"
-#include "bench/input/level_source.hpp"
-#include "bench/input/names.hpp"
-#include "bench/report/inspection_picture.hpp"
-#include "bench/report/inspection_report.hpp"
-#include "bench/report/own_files.hpp"
+#include "bench/draw/inspection_picture.hpp"
+#include "bench/report/terminal/inspection_report.hpp"
+#include "bench/scenario/level_source.hpp"
+#include "bench/storage/own_files.hpp"
+#include "bench/text/files.hpp"
+#include "bench/text/names.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 

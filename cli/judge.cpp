@@ -7,15 +7,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/measure/budget.hpp"
-#include "bench/measure/cases.hpp"
-#include "bench/measure/checks.hpp"
-#include "bench/measure/trace_heat.hpp"
-#include "bench/report/budget_report.hpp"
-#include "bench/report/each_row.hpp"
-#include "bench/report/escape.hpp"
-#include "bench/report/gallery.hpp"
-#include "bench/report/summary.hpp"
+#include "bench/draw/figures.hpp"
+#include "bench/jobs/budget.hpp"
+#include "bench/jobs/cases.hpp"
+#include "bench/jobs/checks.hpp"
+#include "bench/jobs/judge_trace.hpp"
+#include "bench/report/terminal/budget_report.hpp"
+#include "bench/report/terminal/summary.hpp"
+#include "bench/results/each_row.hpp"
+#include "bench/text/escape.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
@@ -42,10 +42,11 @@ bool window_is_requested(const Arguments& arguments, const Setting& settings) {
 }
 
 /// A modelled reaction time has a delay in it that is not the engine's, so it fails a trace only on request.
-void check_trace_reactions(Heat& heat, const Scenario& scenario, bool held_to_window, BudgetCheck& budgets,
+void check_trace_reactions(Comparison& comparison, const Scenario& scenario, bool held_to_window, BudgetCheck& budgets,
                            Findings& findings) {
   Findings excused;
-  for (Row& row : heat.rows) budgets.check_window(row, scenario, heat.tick_s, held_to_window ? findings : excused);
+  for (Row& row : comparison.rows)
+    budgets.check_window(row, scenario, comparison.tick_s, held_to_window ? findings : excused);
   if (excused.failures.empty()) return;
   findings.notes.push_back(fmt::format(
       "the reaction times are modelled, so they do not fail the trace; record a reacts column to measure them, or "
@@ -58,8 +59,8 @@ struct Coverage {
   std::array<std::uint64_t, 2> pairs{};  ///< By Sense.
   std::uint64_t reactions = 0;           ///< That were held to the window.
 
-  void add(const Heat& heat, bool held_to_window) {
-    for (const Row& row : heat.rows) {
+  void add(const Comparison& comparison, bool held_to_window) {
+    for (const Row& row : comparison.rows) {
       if (held_to_window) reactions += timed_episodes(row);
       if (!row.score) continue;
       // A blind sensor is stale too, for a while. A sound is stale only if it is reported.
@@ -70,9 +71,10 @@ struct Coverage {
   }
 };
 
-void check_trace_shows_something(const Heat& heat, const Scenario& scenario, bool held_to_window, Findings& findings) {
+void check_trace_shows_something(const Comparison& comparison, const Scenario& scenario, bool held_to_window,
+                                 Findings& findings) {
   Coverage coverage;
-  coverage.add(heat, held_to_window);
+  coverage.add(comparison, held_to_window);
   if (coverage.reactions > 0) return;
   const std::string& path = scenario.trace->file.text;
   if (coverage.pairs[0] + coverage.pairs[1] == 0) {
@@ -113,7 +115,7 @@ void print_pass(const Coverage& coverage, Console& console) {
 void suggest_explaining(const Results& results, const ResultFolder& folder, Console& console) {
   std::size_t id = 0;
   std::size_t first_defect = 0;
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     for (const Mismatch& mismatch : row.mismatches) {
       ++id;
       if (first_defect == 0 && mismatch.verdict != Verdict::kGlimpse) first_defect = id;
@@ -133,17 +135,17 @@ Exit run_judge(const Arguments& arguments, Console& console) {
   Coverage coverage;
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     require_trace_and_level(scenario, result.settings);
-    Heat& heat =
-        result.heats.emplace_back(judge_trace(result.name, scenario, only, draw_gallery_with_episodes, console));
+    Comparison& comparison =
+        result.comparisons.emplace_back(judge_trace(result.name, scenario, only, draw_gallery_with_episodes, console));
     const bool held_to_window =
         window_is_requested(arguments, result.settings) ||
-        std::ranges::any_of(heat.rows, [](const Row& row) { return row.reactions && row.reactions->measured; });
+        std::ranges::any_of(comparison.rows, [](const Row& row) { return row.reactions && row.reactions->measured; });
     const auto complaints = [&] { return findings.failures.size() + findings.errors.size(); };
     const std::size_t earlier = complaints();
-    for (const Row& row : heat.rows) check_trace_row(row, scenario, findings);
-    check_trace_reactions(heat, scenario, held_to_window, budgets, findings);
-    if (!only && complaints() == earlier) check_trace_shows_something(heat, scenario, held_to_window, findings);
-    coverage.add(heat, held_to_window);
+    for (const Row& row : comparison.rows) check_trace_row(row, scenario, findings);
+    check_trace_reactions(comparison, scenario, held_to_window, budgets, findings);
+    if (!only && complaints() == earlier) check_trace_shows_something(comparison, scenario, held_to_window, findings);
+    coverage.add(comparison, held_to_window);
   });
   results.command = "judge";
 

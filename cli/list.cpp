@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "bench/catalog/registry.hpp"
-#include "bench/catalog/schedules.hpp"
-#include "bench/input/built_in.hpp"
-#include "bench/input/setting.hpp"
+#include "bench/games/deciders/guard.hpp"
+#include "bench/scenario/built_in.hpp"
+#include "bench/sensors/registry.hpp"
+#include "bench/sensors/schedules.hpp"
+#include "bench/settings/setting.hpp"
 #include "cli/command.hpp"
-#include "core/mind/guard.hpp"
 
 namespace sensebench {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/catalog/plugin/server.hpp"
+#include "bench/sensors/plugin/server.hpp"
 #include "bench/system/large_pages.hpp"
 #include "bench/system/system.hpp"
 #include "cli/command.hpp"

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "bench/input/names.hpp"
-#include "bench/report/provenance.hpp"
+#include "bench/results/provenance.hpp"
+#include "bench/text/names.hpp"
 #include "cli/generate.hpp"
 
 namespace sensebench {

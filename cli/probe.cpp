@@ -1,13 +1,13 @@
-#include "bench/measure/probe.hpp"
+#include "bench/jobs/probe.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "bench/catalog/entrants.hpp"
-#include "bench/measure/heat.hpp"
-#include "bench/report/csv.hpp"
-#include "bench/world/stage.hpp"
+#include "bench/jobs/comparison.hpp"
+#include "bench/level/level_loader.hpp"
+#include "bench/sensors/sensor_spec.hpp"
+#include "bench/text/csv.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -15,21 +15,21 @@ namespace sensebench {
 namespace {
 
 /// Unless a strategy is named, the reference answers for each sense that the table has columns for.
-std::vector<Entrant> entrants_to_probe(const Scenario& scenario, Selection selection, const TableReader& table) {
+std::vector<SensorSpec> sensors_to_probe(const Scenario& scenario, Selection selection, const TableReader& table) {
   if (!names_strategies(selection)) {
     if (!asks_about(table, Sense::kSight) && !asks_about(table, Sense::kHearing)) {
       throw Error(fmt::format("{}: the columns ask about no sense; add fx, fy and fz for sight, or range for hearing",
                               table.place()));
     }
     for (const Sense sense : {Sense::kSight, Sense::kHearing}) {
-      std::vector<Spelling>& list = sense == Sense::kSight ? selection.sight : selection.hearing;
-      if (list.empty()) list = {Spelling::parse(asks_about(table, sense) ? "reference" : "none", "built in")};
+      std::vector<Spec>& list = sense == Sense::kSight ? selection.sight : selection.hearing;
+      if (list.empty()) list = {Spec::parse(asks_about(table, sense) ? "reference" : "none", "built in")};
     }
   }
-  std::vector<Entrant> entrants = choose_entrants(scenario, selection);
-  std::erase_if(entrants, [](const Entrant& entrant) { return entrant.recipe.claim == Claim::kYardstick; });
-  if (entrants.empty()) throw Error("a yardstick gives no answers; name another strategy");
-  return entrants;
+  std::vector<SensorSpec> sensors = choose_sensors(scenario, selection);
+  std::erase_if(sensors, [](const SensorSpec& sensor) { return sensor.factory.claim == Claim::kYardstick; });
+  if (sensors.empty()) throw Error("a yardstick gives no answers; name another strategy");
+  return sensors;
 }
 
 Exit run_probe(const Arguments& arguments, Console& console) {
@@ -39,20 +39,20 @@ Exit run_probe(const Arguments& arguments, Console& console) {
   Scenario scenario = one_scenario_from(arguments);
   scenario.selection = {};
   TableReader table(*path, pair_columns(), scenario.encoding());
-  const std::vector<Entrant> entrants = entrants_to_probe(scenario, selection_from(arguments), table);
+  const std::vector<SensorSpec> sensors = sensors_to_probe(scenario, selection_from(arguments), table);
   const std::vector<PairRow> rows =
-      read_pairs(table, scenario, entrants.front().sense == Sense::kSight, any_hears(entrants));
-  const std::unique_ptr<World> world = build_world(scenario, scenario.agents.front(), any_hears(entrants), console);
+      read_pairs(table, scenario, sensors.front().sense == Sense::kSight, any_hears(sensors));
+  const std::unique_ptr<World> world = build_world(scenario, scenario.agents.front(), any_hears(sensors), console);
 
-  std::vector<std::vector<std::optional<ProbeAnswer>>> answers(entrants.size());
-  std::ranges::transform(entrants, answers.begin(),
-                         [&](const Entrant& entrant) { return probe(*world, scenario, entrant, rows); });
+  std::vector<std::vector<std::optional<ProbeAnswer>>> answers(sensors.size());
+  std::ranges::transform(sensors, answers.begin(),
+                         [&](const SensorSpec& sensor) { return probe(*world, scenario, sensor, rows); });
   Csv csv({"row", "sense", "strategy", "grade", "distance"});
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    for (std::size_t i = 0; i < entrants.size(); ++i) {
+    for (std::size_t i = 0; i < sensors.size(); ++i) {
       const std::optional<ProbeAnswer>& answer = answers[i][row];
       if (!answer) continue;
-      csv.add({row + 1, name_of(entrants[i].sense), entrants[i].strategy, name_of(answer->grade),
+      csv.add({row + 1, name_of(sensors[i].sense), sensors[i].strategy, name_of(answer->grade),
                answer->distance_m ? fmt::format("{:.6f}", *answer->distance_m) : ""});
     }
   }

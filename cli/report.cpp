@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/report/html/page.hpp"
 #include "bench/report/merge.hpp"
-#include "bench/report/page/page.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"

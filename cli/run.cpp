@@ -1,10 +1,10 @@
 
-#include "bench/catalog/entrants.hpp"
-#include "bench/measure/cases.hpp"
-#include "bench/measure/comparison.hpp"
-#include "bench/measure/decisions.hpp"
-#include "bench/report/gallery.hpp"
-#include "bench/report/summary.hpp"
+#include "bench/draw/figures.hpp"
+#include "bench/jobs/cases.hpp"
+#include "bench/jobs/compare.hpp"
+#include "bench/jobs/decisions.hpp"
+#include "bench/report/terminal/summary.hpp"
+#include "bench/sensors/sensor_spec.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 
@@ -22,7 +22,7 @@ Exit run_comparison(const Arguments& arguments, Console& console) {
   keep_shard(arguments, cases, folder);
 
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
-    if (senses_too) result.heats = compare_strategies(result.name, scenario, options, findings, console);
+    if (senses_too) result.comparisons = compare_strategies(result.name, scenario, options, findings, console);
     if (!deciders.empty()) compare_deciders(scenario, deciders, result, findings, console);
   });
   results.command = "run";

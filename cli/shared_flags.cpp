@@ -5,30 +5,30 @@
 
 #include <fmt/format.h>
 
-#include "bench/catalog/registry.hpp"
-#include "bench/input/names.hpp"
-#include "bench/measure/heat.hpp"
+#include "bench/jobs/comparison.hpp"
 #include "bench/report/result_files.hpp"
-#include "bench/report/run_record.hpp"
-#include "bench/report/shard.hpp"
+#include "bench/results/run_record.hpp"
+#include "bench/results/shard.hpp"
+#include "bench/sensors/registry.hpp"
+#include "bench/text/names.hpp"
 #include "core/base/error.hpp"
 #include "core/base/simd.hpp"
 
 namespace sensebench {
 namespace {
 
-std::vector<Spelling> spellings_from(const Arguments& arguments, const std::string& flag) {
+std::vector<Spec> specs_from(const Arguments& arguments, const std::string& flag) {
   PluginPermit permit;
   permit.time_limit_s = number_from(arguments, "--plugin-timeout", Range::above(0, 1e6)).value_or(permit.time_limit_s);
-  std::vector<Spelling> spellings;
+  std::vector<Spec> specs;
   for (const std::string& list : arguments.all(flag)) {
     for (const std::string& text : split(list, ',')) {
       if (text.empty())
         throw Error(fmt::format("{}: '{}' has an empty name; join names with single commas", flag, list));
-      spellings.emplace_back(Spelling::parse(text, flag)).permit = permit;
+      specs.emplace_back(Spec::parse(text, flag)).permit = permit;
     }
   }
-  return spellings;
+  return specs;
 }
 
 void apply_simd_flag(const std::string& value) {
@@ -198,8 +198,7 @@ Scenario one_scenario_from(const Arguments& arguments) {
 
 Selection selection_from(const Arguments& arguments) {
   if (const auto target = arguments.value("--simd")) apply_simd_flag(*target);
-  return {spellings_from(arguments, "--sight"), spellings_from(arguments, "--hearing"),
-          spellings_from(arguments, "--schedule")};
+  return {specs_from(arguments, "--sight"), specs_from(arguments, "--hearing"), specs_from(arguments, "--schedule")};
 }
 
 std::optional<double> number_from(const Arguments& arguments, const std::string& flag, Range range) {

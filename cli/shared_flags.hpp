@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "bench/input/field.hpp"
-#include "bench/input/scenario.hpp"
-#include "bench/input/suite.hpp"
-#include "bench/measure/only_pair.hpp"
-#include "bench/report/result_folder.hpp"
+#include "bench/judge/only_pair.hpp"
+#include "bench/scenario/scenario.hpp"
+#include "bench/scenario/suite.hpp"
+#include "bench/settings/field.hpp"
+#include "bench/storage/result_folder.hpp"
 #include "cli/command.hpp"
 
 // The flags that mean the same in every command that has them.

@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "bench/measure/cases.hpp"
-#include "bench/report/heat_maps.hpp"
-#include "bench/report/own_files.hpp"
-#include "bench/report/play_report.hpp"
-#include "bench/report/trace_writer.hpp"
+#include "bench/draw/heat_maps.hpp"
+#include "bench/jobs/cases.hpp"
+#include "bench/report/terminal/play_report.hpp"
+#include "bench/storage/own_files.hpp"
+#include "bench/trace/trace_writer.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
@@ -58,12 +58,12 @@ class PlayRecorder {
 
   void follow(const play::Play& game) {
     if (!path_ || whole_) return;
-    const Frame& frame = game.scene().frame();
+    const Frame& frame = game.state().frame();
     if (frame.tick == 0) {
       std::vector<std::string> columns;
       if (game.has(Sense::kSight)) columns.emplace_back("sees");
       if (game.has(Sense::kHearing)) columns.emplace_back("hears");
-      writer_.emplace(*path_, game.scene().world(), columns);
+      writer_.emplace(*path_, game.state().world(), columns);
     }
     const std::vector<Percept> seen = game.beliefs(Sense::kSight);
     const std::vector<Percept> heard = game.beliefs(Sense::kHearing);
@@ -103,7 +103,7 @@ Exit run_simulations(const Arguments& arguments, Console& console) {
     std::vector<Simulation> of_case;
     for (const std::uint32_t crowd : scenario.agents) {
       of_case.push_back(simulate(result.name, scenario, crowd, options, findings, console));
-      result.heats.push_back(of_case.back().heat);
+      result.comparisons.push_back(of_case.back().comparison);
     }
     std::ranges::move(of_case, std::back_inserter(simulations));
   });

@@ -1,9 +1,9 @@
 
 #include <algorithm>
 
-#include "bench/input/project_paths.hpp"
-#include "bench/measure/validation.hpp"
-#include "bench/report/validation_report.hpp"
+#include "bench/jobs/validation.hpp"
+#include "bench/report/terminal/validation_report.hpp"
+#include "bench/storage/project_paths.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 
@@ -11,13 +11,13 @@ namespace sensebench {
 namespace {
 
 /// Unless the flags say otherwise: every strategy, and the reference, which is held to the paper answers too.
-std::vector<Entrant> entrants_to_validate(const Arguments& arguments) {
-  const std::vector<Spelling> everything{Spelling::parse("reference", "built in"), Spelling::parse("all", "built in")};
-  return choose_entrants(Scenario{.selection = {everything, everything}}, selection_from(arguments));
+std::vector<SensorSpec> sensors_to_validate(const Arguments& arguments) {
+  const std::vector<Spec> everything{Spec::parse("reference", "built in"), Spec::parse("all", "built in")};
+  return choose_sensors(Scenario{.selection = {everything, everything}}, selection_from(arguments));
 }
 
 Exit run_validation(const Arguments& arguments, Console& console) {
-  const std::vector<Entrant> entrants = entrants_to_validate(arguments);
+  const std::vector<SensorSpec> sensors = sensors_to_validate(arguments);
   std::vector<std::filesystem::path> folders(arguments.operands.begin(), arguments.operands.end());
   for (const std::string& folder : arguments.all("--cases")) folders.emplace_back(folder);
   Casebook book = read_casebook(folders);
@@ -25,7 +25,7 @@ Exit run_validation(const Arguments& arguments, Console& console) {
   ResultFolder folder(out_path_from(arguments));
   folder.require_room_for({"validate.csv", "validate.xml"});
 
-  const Validation validation = validate(book, entrants, console);
+  const Validation validation = validate(book, sensors, console);
 
   print_validation(validation, console);
   Validation shareable = validation;

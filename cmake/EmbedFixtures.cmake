@@ -9,7 +9,7 @@ foreach(folder IN LISTS FOLDERS)
   endforeach()
 endforeach()
 
-file(WRITE "${OUTPUT}" "#include \"bench/input/built_in.hpp\"
+file(WRITE "${OUTPUT}" "#include \"bench/scenario/built_in.hpp\"
 
 std::span<const sensebench::BuiltInFile> sensebench::built_in_files() {
   static const std::vector<BuiltInFile> files{

@@ -15,7 +15,7 @@ if(SENSEBENCH_SANITIZE)
 endif()
 target_precompile_headers(sensebench_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem> <fmt/format.h>)
 
-foreach(source ../fixtures/plugin/example.c bench/catalog/test_plugin.c)
+foreach(source ../fixtures/plugin/example.c bench/sensors/plugin/test_plugin.c)
   get_filename_component(plugin ${source} NAME_WE)
   add_library(${plugin} MODULE ${source})
   set_target_properties(${plugin} PROPERTIES C_STANDARD 99 C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)

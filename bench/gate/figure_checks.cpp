@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "bench/gate/inference.hpp"
-#include "bench/report/numbers.hpp"
+#include "bench/text/numbers.hpp"
 
 namespace sensebench {
 namespace {
@@ -89,9 +89,10 @@ void check_causes(const RowPair& pair, const RowFigures& after, std::vector<Gate
   }
   auto all_causes = old_score.causes;
   all_causes.insert(new_score.causes.begin(), new_score.causes.end());
-  for (const auto& [kind, ignored] : all_causes) {
+  for (const auto& entry : all_causes) {
+    const std::pair<Verdict, Cause> kind = entry.first;
     if (kind.first == Verdict::kGlimpse && !glimpses_count(pair)) continue;
-    const auto pairs_in = [&, kind = kind](const Score& score) {
+    const auto pairs_in = [&](const Score& score) {
       return score.causes.contains(kind) ? static_cast<double>(score.causes.at(kind)) : 0;
     };
     const std::string name = fmt::format("{}.{}", name_of(kind.first), name_of(kind.second));

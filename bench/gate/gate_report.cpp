@@ -9,12 +9,12 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/input/project_paths.hpp"
-#include "bench/report/csv.hpp"
-#include "bench/report/escape.hpp"
-#include "bench/report/json.hpp"
-#include "bench/report/junit.hpp"
-#include "bench/report/numbers.hpp"
+#include "bench/storage/project_paths.hpp"
+#include "bench/text/csv.hpp"
+#include "bench/text/escape.hpp"
+#include "bench/text/json.hpp"
+#include "bench/text/junit.hpp"
+#include "bench/text/numbers.hpp"
 
 namespace sensebench {
 namespace {
@@ -62,7 +62,7 @@ std::vector<std::vector<Span>> gate_table(const GateOutcome& outcome) {
   for (const GatedRow& row : gated_rows(outcome)) {
     const std::vector<Span> start{{row.key.case_name},
                                   {row.key.sense, Tone::kFaint},
-                                  {entrant_name(row.key)},
+                                  {sensor_name(row.key)},
                                   verdict_span(row.verdict, row.figures),
                                   {with_commas(row.key.agents)}};
     if (row.times.empty()) table.push_back(start);
@@ -137,7 +137,7 @@ std::string gate_junit(const GateOutcome& outcome) {
   for (const GatedRow& row : gated_rows(outcome)) {
     const bool fails = row.verdict == GateVerdict::kWorse && !outcome.accepted;
     tests.push_back({row.key.case_name,
-                     fmt::format("{} {}, {} agents", row.key.sense, entrant_name(row.key), row.key.agents),
+                     fmt::format("{} {}, {} agents", row.key.sense, sensor_name(row.key), row.key.agents),
                      fails ? kFailure : (row.verdict == GateVerdict::kInconclusive ? kSkipped : kPassed),
                      row.messages.empty() ? "" : row.message()});
   }
@@ -171,7 +171,7 @@ Findings findings_of(const GateOutcome& outcome) {
   for (const GatedRow& row : gated_rows(outcome)) {
     if (row.verdict == GateVerdict::kWorse)
       (outcome.accepted ? findings.notes : findings.failures).push_back(row.message());
-    if (row.verdict == GateVerdict::kInconclusive && !outcome.accepted) findings.doubts.push_back(row.message());
+    if (row.verdict == GateVerdict::kInconclusive && !outcome.accepted) findings.inconclusive.push_back(row.message());
   }
   return findings;
 }
@@ -192,7 +192,7 @@ std::string gate_markdown(const GateOutcome& whole) {
   std::string text = fmt::format("### sensebench gate\n\n**{}** {}.\n", gate_conclusion(outcome).text,
                                  escape_markdown(outcome.subject));
   const Findings findings = findings_of(outcome);
-  for (const auto* list : {&findings.errors, &findings.failures, &findings.doubts, &findings.notes}) {
+  for (const auto* list : {&findings.errors, &findings.failures, &findings.inconclusive, &findings.notes}) {
     if (!list->empty()) text += "\n";
     for (const std::string& message : *list) text += fmt::format("- {}\n", escape_markdown(message));
   }

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "bench/gate/outcome.hpp"
-#include "bench/report/console.hpp"
-#include "bench/report/result_folder.hpp"
+#include "bench/report/terminal/console.hpp"
+#include "bench/storage/result_folder.hpp"
 
 namespace sensebench {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "bench/measure/statistics.hpp"
+#include "bench/timing/statistics.hpp"
 
 // The intervals on which the gate's verdicts rest. `risk` is the chance that one misses the truth, on either side.
 

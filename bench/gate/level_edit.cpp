@@ -10,16 +10,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/catalog/registry.hpp"
 #include "bench/gate/scenario_difference.hpp"
-#include "bench/report/numbers.hpp"
+#include "bench/sensors/registry.hpp"
+#include "bench/text/numbers.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
 
-/// The chance that luck blocks a heat whose true change is just at the tolerance. It is the heat's own, so that a shard
-/// gives the verdict that the whole suite would.
+/// The chance that luck blocks a comparison whose true change is just at the tolerance. It is the comparison's own, so
+/// that a shard gives the verdict that the whole suite would.
 constexpr double kPerceptsRisk = 0.01;
 constexpr double kOtherFiguresRisk = 0.02;
 
@@ -61,8 +61,8 @@ class EditComparison {
         rules_(rules),
         replayer_(replayer),
         restaged_(is_restaged(before.settings, after.settings)),
-        rebuilt_(has_other_geometry(before.heat, after.heat)),
-        seeds_(before.heat.crowd > 0 && rebuilt_ ? rules.seeds : 1) {}
+        rebuilt_(has_other_geometry(before.comparison, after.comparison)),
+        seeds_(before.comparison.crowd > 0 && rebuilt_ ? rules.seeds : 1) {}
 
   std::string run() {
     SeedSamples new_scene = stored_samples(&RowPair::after);
@@ -104,7 +104,7 @@ class EditComparison {
   }
 
   void require_candidates_code() const {
-    const SeedSamples again = figures_of(replayer_.play(after_.settings, after_.heat, candidate_rows(), 1));
+    const SeedSamples again = figures_of(replayer_.play(after_.settings, after_.comparison, candidate_rows(), 1));
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
       if (again[i].front() != pairs_[i].after->figures) throw Error("the code at hand is not that of the candidate");
     }
@@ -112,15 +112,15 @@ class EditComparison {
 
   /// With the old staging, so that a lamp that moved does not hide a wall that went.
   SeedSamples replay_new_geometry() const {
-    return figures_of(
-        replayer_.play(with_staging_of(before_.settings, after_.settings), after_.heat, candidate_rows(), seeds_));
+    return figures_of(replayer_.play(with_staging_of(before_.settings, after_.settings), after_.comparison,
+                                     candidate_rows(), seeds_));
   }
 
   std::vector<std::vector<RowFigures>> replay_old_scene() const {
     Setting settings = before_.settings;
     // The trace is the same one, and may have moved.
     if (const Setting* trace = after_.settings.find("trace")) settings.set("trace", *trace);
-    return replayer_.play(settings, before_.heat, candidate_rows(), seeds_);
+    return replayer_.play(settings, before_.comparison, candidate_rows(), seeds_);
   }
 
   double risk_for(const FigureSpec& spec) const {

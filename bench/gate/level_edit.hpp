@@ -19,10 +19,10 @@ struct BaselineRules {
   bool candidate_is_fresh = true;  ///< It was made just now, by the code that a replay runs.
 };
 
-/// One heat of one case.
+/// One comparison of one case.
 struct StoredScene {
   const Setting& settings;
-  const Heat& heat;
+  const Comparison& comparison;
 };
 
 /// Adds its checks to each pair, and returns a note that says what was compared.

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/measure/results.hpp"
+#include "bench/results/results.hpp"
 
 // What a gate found, as plain data for its reports.
 

@@ -9,10 +9,10 @@
 
 #include "bench/gate/outcome.hpp"
 #include "bench/gate/paired_timing.hpp"
-#include "bench/input/monitor.hpp"
-#include "bench/input/suite.hpp"
+#include "bench/scenario/suite.hpp"
+#include "bench/system/monitor.hpp"
 
-// `gate --paired` and `gate --against`: a comparison for each case, crowd size, entrant and number of threads.
+// `gate --paired` and `gate --against`: a comparison for each case, crowd size, sensor and number of threads.
 
 namespace sensebench {
 

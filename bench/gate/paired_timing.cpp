@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/report/numbers.hpp"
+#include "bench/text/numbers.hpp"
 
 namespace sensebench {
 namespace {

@@ -9,12 +9,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/catalog/plugin/recipe.hpp"
 #include "bench/gate/figure_checks.hpp"
 #include "bench/gate/scenario_difference.hpp"
-#include "bench/measure/budget.hpp"
-#include "bench/measure/checks.hpp"
-#include "bench/report/numbers.hpp"
+#include "bench/jobs/budget.hpp"
+#include "bench/jobs/checks.hpp"
+#include "bench/sensors/plugin/factory.hpp"
+#include "bench/text/numbers.hpp"
 #include "core/base/parallel.hpp"
 
 namespace sensebench {
@@ -72,24 +72,25 @@ class BaselineComparison {
   void compare_case(const std::string& name) {
     before_ = baseline_.find_case(name);
     after_ = candidate_.find_case(name);
-    if (before_ != nullptr && before_->heats.empty()) before_ = nullptr;
-    if (after_ == nullptr || after_->heats.empty()) return report_missing("the case " + name);
+    if (before_ != nullptr && before_->comparisons.empty()) before_ = nullptr;
+    if (after_ == nullptr || after_->comparisons.empty()) return report_missing("the case " + name);
     if (before_ != nullptr) {
       const std::string why = scenario_difference(*before_, *after_, rules_.level_renamed);
       if (!why.empty()) return report_other_scenario(why);
-      for (const Heat& heat : before_->heats) {
-        if (find_heat(*after_, heat) == nullptr)
-          report_missing(fmt::format("{} with {}", name, counted(heat.agents, "agent")));
+      for (const Comparison& comparison : before_->comparisons) {
+        if (find_comparison(*after_, comparison) == nullptr)
+          report_missing(fmt::format("{} with {}", name, counted(comparison.agents, "agent")));
       }
     }
-    for (const Heat& heat : after_->heats) compare_heat(before_ != nullptr ? find_heat(*before_, heat) : nullptr, heat);
+    for (const Comparison& comparison : after_->comparisons)
+      compare_at_crowd(before_ != nullptr ? find_comparison(*before_, comparison) : nullptr, comparison);
   }
 
   GateOutcome finish() { return std::move(outcome_); }
 
  private:
-  /// `before` is null for a new heat.
-  void compare_heat(const Heat* before, const Heat& after) {
+  /// `before` is null for a new comparison.
+  void compare_at_crowd(const Comparison* before, const Comparison& after) {
     if (before != nullptr && before->trace_hash != after.trace_hash && baseline_.record.command != "judge")
       return report_other_scenario("it plays another trace");
     std::vector<RowPair> pairs = before != nullptr ? pair_rows(*before, after) : std::vector<RowPair>{};
@@ -116,7 +117,7 @@ class BaselineComparison {
     }
   }
 
-  std::vector<RowPair> pair_rows(const Heat& before, const Heat& after) {
+  std::vector<RowPair> pair_rows(const Comparison& before, const Comparison& after) {
     std::vector<RowPair> pairs;
     std::set<std::string> senses;
     const auto add_pair = [&](const Row& old_row, const Row& new_row, bool replaces) {
@@ -144,13 +145,13 @@ class BaselineComparison {
       if (old_row == nullptr || !add_pair(*old_row, row, true)) continue;
       std::erase(missing, old_row);
       outcome_.notes.push_back(fmt::format("{} is held to the figures of {}, whose place it takes", row_name(row.key),
-                                           entrant_name(old_row->key)));
+                                           sensor_name(old_row->key)));
     }
     for (const Row* row : missing) report_missing(fmt::format("the {} row of {}", row->key.sense, row_name(row->key)));
     return pairs;
   }
 
-  void check_figures(const Heat& before, const Heat& after, std::span<RowPair> pairs) {
+  void check_figures(const Comparison& before, const Comparison& after, std::span<RowPair> pairs) {
     const bool edited = has_other_geometry(before, after) || is_restaged(before_->settings, after_->settings);
     if (edited && baseline_.record.command != "judge") {
       const std::string how =

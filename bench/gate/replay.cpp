@@ -6,39 +6,39 @@
 
 #include <fmt/format.h>
 
-#include "bench/catalog/plugin/label.hpp"
-#include "bench/catalog/plugin/recipe.hpp"
 #include "bench/gate/scenario_difference.hpp"
-#include "bench/input/user_cache.hpp"
-#include "bench/measure/budget.hpp"
-#include "bench/measure/cases.hpp"
-#include "bench/measure/checks.hpp"
-#include "bench/measure/comparison.hpp"
-#include "bench/measure/trace_heat.hpp"
-#include "bench/report/provenance.hpp"
-#include "bench/world/scene_file.hpp"
-#include "bench/world/stage.hpp"
+#include "bench/jobs/budget.hpp"
+#include "bench/jobs/cases.hpp"
+#include "bench/jobs/checks.hpp"
+#include "bench/jobs/compare.hpp"
+#include "bench/jobs/judge_trace.hpp"
+#include "bench/level/level_loader.hpp"
+#include "bench/level/scene_file.hpp"
+#include "bench/results/provenance.hpp"
+#include "bench/sensors/plugin/factory.hpp"
+#include "bench/sensors/plugin/label.hpp"
+#include "bench/storage/user_cache.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
 
-using SpellingList = std::vector<Spelling> Selection::*;
+using SpecList = std::vector<Spec> Selection::*;
 
-SpellingList list_of_row(const RowKey& key) { return key.sense == "sight" ? &Selection::sight : &Selection::hearing; }
+SpecList list_of_row(const RowKey& key) { return key.sense == "sight" ? &Selection::sight : &Selection::hearing; }
 
 /// What runs the row's strategy again. For a plug-in, that is each flag that names a file of its name.
-std::vector<Spelling> spellings_of_row(const RowKey& key, const Selection& flags) {
+std::vector<Spec> specs_of_row(const RowKey& key, const Selection& flags) {
   if (key.sense == "decision") {
     throw Error(
         fmt::format("{} is a decider, and the gate reruns only sight and hearing; give it the results of `run "
                     "--decide` after --candidate",
                     key.strategy));
   }
-  const Spelling recorded = Spelling::parse(key.strategy, "run.json");
+  const Spec recorded = Spec::parse(key.strategy, "run.json");
   if (!plugin::is_path(recorded.name)) return {recorded};
-  std::vector<Spelling> named;
-  std::ranges::copy_if(flags.*list_of_row(key), std::back_inserter(named), [&](const Spelling& given) {
+  std::vector<Spec> named;
+  std::ranges::copy_if(flags.*list_of_row(key), std::back_inserter(named), [&](const Spec& given) {
     return plugin::file_and_options(given.text) == plugin::file_and_options(recorded.text);
   });
   if (!named.empty()) return named;
@@ -47,8 +47,8 @@ std::vector<Spelling> spellings_of_row(const RowKey& key, const Selection& flags
 }
 
 void add_row_to(Selection& selection, const RowKey& key, const Selection& flags) {
-  std::ranges::copy(spellings_of_row(key, flags), std::back_inserter(selection.*list_of_row(key)));
-  if (key.sense == "sight") selection.schedules.push_back(Spelling::parse(key.schedule, "run.json"));
+  std::ranges::copy(specs_of_row(key, flags), std::back_inserter(selection.*list_of_row(key)));
+  if (key.sense == "sight") selection.schedules.push_back(Spec::parse(key.schedule, "run.json"));
 }
 
 Selection selection_to_rerun(const Scenario& scenario, const CaseResult& recorded, const RerunOptions& options,
@@ -58,21 +58,19 @@ Selection selection_to_rerun(const Scenario& scenario, const CaseResult& recorde
   const bool flags_name_strategies = !options.flags.sight.empty() || !options.flags.hearing.empty();
 
   Selection chosen = options.flags;
-  for (const SpellingList list : {&Selection::sight, &Selection::hearing, &Selection::schedules}) {
-    const auto add = [&](const std::vector<Spelling>& more) {
-      std::ranges::copy(more, std::back_inserter(chosen.*list));
-    };
-    const auto label = [](const Spelling& spelling) { return plugin::label_of(spelling.text); };
+  for (const SpecList list : {&Selection::sight, &Selection::hearing, &Selection::schedules}) {
+    const auto add = [&](const std::vector<Spec>& more) { std::ranges::copy(more, std::back_inserter(chosen.*list)); };
+    const auto label = [](const Spec& spec) { return plugin::label_of(spec.text); };
     const bool of_schedules = list == &Selection::schedules;
     const bool changed =
         (options.from_scenario || !(now.*list).empty()) && !std::ranges::equal(then.*list, now.*list, {}, label, label);
     const bool overridden = of_schedules ? !options.flags.schedules.empty() : flags_name_strategies;
     if (changed || !overridden) add(now.*list);
     if (!changed) {
-      for (const Heat& heat : recorded.heats) {
-        for (const Row& row : heat.rows) {
-          if (of_schedules && row.key.sense == "sight") add({Spelling::parse(row.key.schedule, "run.json")});
-          if (list == list_of_row(row.key)) add(spellings_of_row(row.key, options.flags));
+      for (const Comparison& comparison : recorded.comparisons) {
+        for (const Row& row : comparison.rows) {
+          if (of_schedules && row.key.sense == "sight") add({Spec::parse(row.key.schedule, "run.json")});
+          if (list == list_of_row(row.key)) add(specs_of_row(row.key, options.flags));
         }
       }
     } else if (!of_schedules && !names_strategies(now) && (now.*list).empty()) {
@@ -90,35 +88,36 @@ Results rerun_cases(std::span<const Case> cases, const RerunOptions& options, Mo
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     if (options.command == "judge") {
       if (!scenario.trace) throw Error("the baseline is of a trace; name one after --trace");
-      const Heat& heat = result.heats.emplace_back(judge_trace(result.name, scenario, std::nullopt, {}, monitor));
-      for (const Row& row : heat.rows) check_trace_row(row, scenario, findings);
+      const Comparison& comparison =
+          result.comparisons.emplace_back(judge_trace(result.name, scenario, std::nullopt, {}, monitor));
+      for (const Row& row : comparison.rows) check_trace_row(row, scenario, findings);
       return;
     }
-    ComparisonOptions comparison{.selection = options.flags, .fallback = budget ? Listing::kBest : Listing::kDefault};
+    ComparisonOptions rerun{.selection = options.flags, .fallback = budget ? Listing::kBest : Listing::kDefault};
     if (const CaseResult* recorded = options.baseline != nullptr ? options.baseline->find_case(result.name) : nullptr)
-      comparison.selection = selection_to_rerun(scenario, *recorded, options, comparison.fallback);
-    result.heats = compare_strategies(result.name, scenario, comparison, findings, monitor);
+      rerun.selection = selection_to_rerun(scenario, *recorded, options, rerun.fallback);
+    result.comparisons = compare_strategies(result.name, scenario, rerun, findings, monitor);
     if (!budget) return;
-    for (Heat& heat : result.heats) {
-      for (Row& row : heat.rows) budgets.check_window(row, scenario, heat.tick_s, findings);
+    for (Comparison& comparison : result.comparisons) {
+      for (Row& row : comparison.rows) budgets.check_window(row, scenario, comparison.tick_s, findings);
     }
   });
   results.command = options.command;
   return results;
 }
 
-std::vector<std::vector<RowFigures>> SceneReplayer::play(const Setting& settings, const Heat& heat,
+std::vector<std::vector<RowFigures>> SceneReplayer::play(const Setting& settings, const Comparison& comparison,
                                                          std::span<const RowKey> rows, std::uint32_t seeds) const {
   Scenario scenario = read_scenario(settings);
-  scenario.agents = {heat.crowd};
+  scenario.agents = {comparison.crowd};
   scenario.threads = {1};
   scenario.repetitions = 1;
   scenario.evict_mb = 0;
   scenario.selection = {};
-  const std::optional<std::string> bytes = scene_file(scenario, heat);
+  const std::optional<std::string> bytes = scene_file(scenario, comparison);
   const std::optional<SceneGeometry> geometry = bytes ? unpack_scene(*bytes) : std::nullopt;
   if (!geometry && has_geometry_in_files(scenario.level))
-    throw Error(fmt::format("there is no copy of {} as it was", heat.level));
+    throw Error(fmt::format("there is no copy of {} as it was", comparison.level));
 
   ComparisonOptions options{.judging = {.exposure = false}, .geometry = geometry ? &*geometry : nullptr};
   for (const RowKey& key : rows) add_row_to(options.selection, key, flags_);
@@ -126,9 +125,10 @@ std::vector<std::vector<RowFigures>> SceneReplayer::play(const Setting& settings
   for (std::uint32_t seed = 0; seed < seeds; ++seed, ++scenario.seed) {
     Findings findings;
     const Results played{
-        .cases = {{.heats = compare_strategies(rows.front().case_name, scenario, options, findings, monitor_)}}};
-    const Heat& now = played.cases.front().heats.front();
-    if (has_other_geometry(heat, now)) throw Error(fmt::format("this build makes {} otherwise", heat.level));
+        .cases = {{.comparisons = compare_strategies(rows.front().case_name, scenario, options, findings, monitor_)}}};
+    const Comparison& now = played.cases.front().comparisons.front();
+    if (has_other_geometry(comparison, now))
+      throw Error(fmt::format("this build makes {} otherwise", comparison.level));
     // A seed in which nobody perceives anyone is a sample like any other, but a strategy that broke down leaves none.
     if (std::ranges::any_of(now.rows, [](const Row& row) { return row.timings.empty(); }))
       throw StrategyFailure(fmt::format("with seed {}: {}", scenario.seed, findings.errors.front()));
@@ -142,16 +142,16 @@ std::vector<std::vector<RowFigures>> SceneReplayer::play(const Setting& settings
   return figures;
 }
 
-std::optional<std::string> SceneReplayer::scene_file(const Scenario& scenario, const Heat& heat) const {
+std::optional<std::string> SceneReplayer::scene_file(const Scenario& scenario, const Comparison& comparison) const {
   if (!has_geometry_in_files(scenario.level)) return std::nullopt;
-  const std::string name = scene_file_name(heat.level_hash, heat.navmesh_hash);
+  const std::string name = scene_file_name(comparison.level_hash, comparison.navmesh_hash);
   for (const Snapshot* folder : folders_) {
     if (folder->files.contains(name) && unpack_scene(folder->files.at(name))) return folder->files.at(name);
   }
   if (std::optional<std::string> cached = read_cached(name); cached && unpack_scene(*cached)) return cached;
   try {
     Monitor silent;
-    const std::unique_ptr<World> world = build_world(scenario, heat.crowd, has_navmesh(heat), silent);
+    const std::unique_ptr<World> world = build_world(scenario, comparison.crowd, has_navmesh(comparison), silent);
     if (scene_file_name(hash_of(world->level()), hash_of(world->navmesh())) == name)
       return pack_scene(world->level(), world->navmesh());
   } catch (const Error&) {

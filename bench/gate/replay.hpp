@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "bench/gate/snapshot.hpp"
-#include "bench/input/monitor.hpp"
-#include "bench/input/scenario.hpp"
-#include "bench/input/suite.hpp"
+#include "bench/scenario/scenario.hpp"
+#include "bench/scenario/suite.hpp"
+#include "bench/system/monitor.hpp"
 
 // Running again what a result folder describes. A record cannot run code: a plug-in of its rows that is not among the
 // flags is an Error.
@@ -29,7 +29,8 @@ struct RerunOptions {
 /// scenario's `[run]` has changed since, what it names now takes the place of those.
 Results rerun_cases(std::span<const Case> cases, const RerunOptions& options, Monitor& monitor);
 
-/// Plays today's code in the scene of a stored heat: its level as it was, with its crowd, its routes and its lamps.
+/// Plays today's code in the scene of a stored comparison: its level as it was, with its crowd, its routes and its
+/// lamps.
 class SceneReplayer {
  public:
   /// Scene files are looked for among the files of `folders`, and then in the user's cache.
@@ -38,11 +39,11 @@ class SceneReplayer {
 
   /// For each of `rows`, its figures under each of `seeds` seeds, from the scene's own on. Throws an Error if the scene
   /// cannot be had as it was.
-  std::vector<std::vector<RowFigures>> play(const Setting& settings, const Heat& heat, std::span<const RowKey> rows,
-                                            std::uint32_t seeds) const;
+  std::vector<std::vector<RowFigures>> play(const Setting& settings, const Comparison& comparison,
+                                            std::span<const RowKey> rows, std::uint32_t seeds) const;
 
-  /// The heat's scene file, if it needs one and one is to be had.
-  std::optional<std::string> scene_file(const Scenario& scenario, const Heat& heat) const;
+  /// The comparison's scene file, if it needs one and one is to be had.
+  std::optional<std::string> scene_file(const Scenario& scenario, const Comparison& comparison) const;
 
  private:
   std::vector<const Snapshot*> folders_;

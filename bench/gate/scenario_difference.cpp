@@ -10,8 +10,8 @@
 
 #include <fmt/format.h>
 
-#include "bench/input/names.hpp"
-#include "bench/world/stage.hpp"
+#include "bench/level/level_loader.hpp"
+#include "bench/text/names.hpp"
 
 namespace sensebench {
 namespace {
@@ -80,8 +80,8 @@ FlatSettings defining_settings(Setting settings) {
 }  // namespace
 
 std::string scenario_difference(const CaseResult& before, const CaseResult& after, bool level_renamed) {
-  const std::string& old_level = before.heats.front().level;
-  const std::string& new_level = after.heats.front().level;
+  const std::string& old_level = before.comparisons.front().level;
+  const std::string& new_level = after.comparisons.front().level;
   if (!level_renamed && lower_case(old_level) != lower_case(new_level)) {
     return fmt::format("its level is {}, not {} (if that is the same level edited, name it after --level)", new_level,
                        old_level);
@@ -114,17 +114,17 @@ bool names_other_strategies(const CaseResult& before, const CaseResult& after) {
   return flat_keys(before.settings, kKeys) != flat_keys(after.settings, kKeys);
 }
 
-bool has_navmesh(const Heat& heat) { return heat.navmesh_hash != hash_of(NavMesh{}); }
+bool has_navmesh(const Comparison& comparison) { return comparison.navmesh_hash != hash_of(NavMesh{}); }
 
-bool has_other_geometry(const Heat& before, const Heat& after) {
+bool has_other_geometry(const Comparison& before, const Comparison& after) {
   // Placed agents who only see need no navmesh.
   return before.level_hash != after.level_hash ||
          (before.navmesh_hash != after.navmesh_hash && has_navmesh(before) && has_navmesh(after));
 }
 
-const Heat* find_heat(const CaseResult& result, const Heat& heat) {
-  const auto found = std::ranges::find(result.heats, heat.crowd, &Heat::crowd);
-  return found == result.heats.end() ? nullptr : &*found;
+const Comparison* find_comparison(const CaseResult& result, const Comparison& comparison) {
+  const auto found = std::ranges::find(result.comparisons, comparison.crowd, &Comparison::crowd);
+  return found == result.comparisons.end() ? nullptr : &*found;
 }
 
 }  // namespace sensebench

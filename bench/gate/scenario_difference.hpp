@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "bench/measure/results.hpp"
+#include "bench/results/results.hpp"
 
 // Whether two sets of results are of the same scenario, and so can be compared.
 
@@ -20,10 +20,10 @@ Setting with_staging_of(Setting before, Setting after);
 /// Whether their `[run]` tables differ.
 bool names_other_strategies(const CaseResult& before, const CaseResult& after);
 
-bool has_navmesh(const Heat& heat);
-bool has_other_geometry(const Heat& before, const Heat& after);
+bool has_navmesh(const Comparison& comparison);
+bool has_other_geometry(const Comparison& before, const Comparison& after);
 
-/// The case's heat with the same crowd as `heat`, or null.
-const Heat* find_heat(const CaseResult& result, const Heat& heat);
+/// The case's comparison with the same crowd as `comparison`, or null.
+const Comparison* find_comparison(const CaseResult& result, const Comparison& comparison);
 
 }  // namespace sensebench

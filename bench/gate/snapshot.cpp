@@ -8,15 +8,15 @@
 
 #include <fmt/format.h>
 
-#include "bench/catalog/plugin/label.hpp"
-#include "bench/input/files.hpp"
-#include "bench/report/budget_report.hpp"
-#include "bench/report/each_row.hpp"
-#include "bench/report/numbers.hpp"
+#include "bench/level/scene_file.hpp"
 #include "bench/report/result_files.hpp"
-#include "bench/report/run_record.hpp"
-#include "bench/report/sheet.hpp"
-#include "bench/world/scene_file.hpp"
+#include "bench/report/terminal/budget_report.hpp"
+#include "bench/results/each_row.hpp"
+#include "bench/results/run_record.hpp"
+#include "bench/results/sheet.hpp"
+#include "bench/sensors/plugin/label.hpp"
+#include "bench/text/files.hpp"
+#include "bench/text/numbers.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -87,8 +87,9 @@ void read_causes(const Sheet& sheet, std::map<RowKey, RowFigures>& rows) {
 
 void read_seeds(const Sheet& sheet, Snapshot& snapshot) {
   std::map<RowKey, std::string> level_hashes;
-  for_each_row(snapshot.record,
-               [&](const Heat& heat, const Row& row) { level_hashes[row.key] = hash_text(heat.level_hash); });
+  for_each_row(snapshot.record, [&](const Comparison& comparison, const Row& row) {
+    level_hashes[row.key] = hash_text(comparison.level_hash);
+  });
   for (const Sheet::Line& line : sheet.lines) {
     // Lines for another version of the level are left over from earlier results.
     const auto level_hash = level_hashes.find(sheet.key(line));
@@ -104,7 +105,8 @@ Snapshot make_snapshot(std::string name, Results record, FileSet files) {
   Snapshot snapshot{std::move(name), std::move(record), std::move(files)};
   for (const CaseResult& result : snapshot.record.cases)
     snapshot.case_indices.emplace(result.name, &result - snapshot.record.cases.data());
-  for_each_row(snapshot.record, [&](const Heat& /*heat*/, const Row& row) { snapshot.rows[row.key].row = row; });
+  for_each_row(snapshot.record,
+               [&](const Comparison& /*comparison*/, const Row& row) { snapshot.rows[row.key].row = row; });
 
   const auto path_of = [&](const char* file) { return (std::filesystem::path(snapshot.name) / file).string(); };
   const auto sheet_of = [&](const char* file) { return Sheet::parse(snapshot.files.at(file), path_of(file)); };
@@ -169,8 +171,8 @@ Snapshot read_snapshot(const std::filesystem::path& folder) {
                             record.findings.errors.front()));
   }
   std::set<std::string> names{"correctness.csv", "causes.csv", "reaction.csv", "timing.csv", "seeds.csv", kRecordFile};
-  for_each_heat(record, [&](const CaseResult& /*result*/, const Heat& heat) {
-    names.insert(scene_file_name(heat.level_hash, heat.navmesh_hash));
+  for_each_comparison(record, [&](const CaseResult& /*result*/, const Comparison& comparison) {
+    names.insert(scene_file_name(comparison.level_hash, comparison.navmesh_hash));
   });
   FileSet files;
   for (const std::string& name : names) {
@@ -189,9 +191,9 @@ Snapshot snapshot_of(const Results& results) {
   return make_snapshot("this run", results, std::move(files));
 }
 
-const Row* find_row(const Heat& heat, const RowKey& key) {
+const Row* find_row(const Comparison& comparison, const RowKey& key) {
   std::vector<const Row*> namesakes;
-  for (const Row& row : heat.rows) {
+  for (const Row& row : comparison.rows) {
     if (row.key.sense != key.sense || row.key.schedule != key.schedule) continue;
     if (row.key.strategy == key.strategy) return &row;
     if (plugin::file_and_options(row.key.strategy) == plugin::file_and_options(key.strategy)) namesakes.push_back(&row);

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/measure/results.hpp"
-#include "bench/report/result_folder.hpp"
+#include "bench/results/results.hpp"
+#include "bench/storage/result_folder.hpp"
 
 // A result folder as the gate sees it: the figures of each row.
 
@@ -61,7 +61,8 @@ Snapshot read_snapshot(const std::filesystem::path& folder);
 /// As if the results had been written and read back, so that both sides are rounded alike.
 Snapshot snapshot_of(const Results& results);
 
-/// The heat's row with this sense, strategy and schedule or, failing that, with the same plug-in in another folder.
-const Row* find_row(const Heat& heat, const RowKey& key);
+/// The comparison's row with this sense, strategy and schedule or, failing that, with the same plug-in in another
+/// folder.
+const Row* find_row(const Comparison& comparison, const RowKey& key);
 
 }  // namespace sensebench

@@ -8,10 +8,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bench/input/text.hpp"
-#include "bench/report/each_row.hpp"
-#include "bench/report/sheet.hpp"
-#include "bench/world/scene_file.hpp"
+#include "bench/level/scene_file.hpp"
+#include "bench/results/each_row.hpp"
+#include "bench/results/sheet.hpp"
+#include "bench/text/text.hpp"
 
 namespace sensebench {
 namespace {
@@ -57,11 +57,11 @@ FileSet baseline_files(const Snapshot& accepted, const std::optional<Snapshot>& 
   FileSet files = accepted.files;
   files.erase("seeds.csv");
   if (files.contains("reaction.csv")) files["reaction.csv"] = without_pairings(files.at("reaction.csv"));
-  for_each_heat(accepted.record, [&](const CaseResult& result, const Heat& heat) {
-    const std::string name = scene_file_name(heat.level_hash, heat.navmesh_hash);
+  for_each_comparison(accepted.record, [&](const CaseResult& result, const Comparison& comparison) {
+    const std::string name = scene_file_name(comparison.level_hash, comparison.navmesh_hash);
     // An engine's recording cannot be played on another level than its own.
     if (files.contains(name) || accepted.record.command == "judge") return;
-    if (auto bytes = replayer.scene_file(read_scenario(result.settings), heat)) files[name] = std::move(*bytes);
+    if (auto bytes = replayer.scene_file(read_scenario(result.settings), comparison)) files[name] = std::move(*bytes);
   });
   if (!old) return files;
 

@@ -8,25 +8,25 @@
 
 #include <fmt/format.h>
 
-#include "bench/input/limits.hpp"
-#include "bench/input/text.hpp"
-#include "bench/measure/heat.hpp"
-#include "bench/measure/timed_tick.hpp"
-#include "bench/report/escape.hpp"
-#include "bench/report/numbers.hpp"
+#include "bench/jobs/comparison.hpp"
+#include "bench/sensors/timed_tick.hpp"
+#include "bench/text/escape.hpp"
+#include "bench/text/limits.hpp"
+#include "bench/text/numbers.hpp"
+#include "bench/text/text.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 
 namespace sensebench {
 namespace {
 
-/// One entrant that plays the frames round and round.
+/// One sensor that plays the frames round and round.
 class TimedSensor {
  public:
   TimedSensor(Scenario scenario, const Selection& selection)
       : scenario_(std::move(scenario)),
-        entrant_(choose_entrants(scenario_, selection).front()),
-        arena_(make_arena(scenario_, scenario_.agents.front(), entrant_.sense == Sense::kHearing, silence_)),
+        sensor_(choose_sensors(scenario_, selection).front()),
+        scene_(load_scene(scenario_, scenario_.agents.front(), sensor_.sense == Sense::kHearing, silence_)),
         workers_(scenario_.threads.front()),
         ballast_(std::size_t{scenario_.evict_mb} << 20U) {}
 
@@ -34,15 +34,15 @@ class TimedSensor {
   std::uint64_t hash_of_frames() const {
     constexpr std::uint32_t kHashedTicks = 10;
     Hasher hasher;
-    arena_.frames->rewind();
-    for (std::uint32_t tick = 0; tick < std::min(kHashedTicks, arena_.frames->ticks()); ++tick) {
-      const Frame& frame = arena_.frames->next();
+    scene_.frames->rewind();
+    for (std::uint32_t tick = 0; tick < std::min(kHashedTicks, scene_.frames->ticks()); ++tick) {
+      const Frame& frame = scene_.frames->next();
       for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
         for (const Agent& agent : *agents) hasher.add_all<Vec3>(std::array{agent.feet, agent.gaze});
       }
       hasher.add(frame.sounds.size());
     }
-    return hasher.add(arena_.world->level().triangles.size()).value();
+    return hasher.add(scene_.world->level().triangles.size()).value();
   }
 
   double play(std::uint32_t ticks) {
@@ -58,24 +58,24 @@ class TimedSensor {
   /// As under `run`, a pass has a fresh strategy, whose cold first tick counts only if it is the only one.
   void start_pass() {
     strategy_.reset();
-    strategy_ = entrant_.recipe.make(*arena_.world, workers_);
-    schedule_ = entrant_.make_schedule(arena_.frames->pace());
-    arena_.frames->rewind();
-    ticks_left_ = arena_.frames->ticks();
+    strategy_ = sensor_.factory.make(*scene_.world, workers_);
+    schedule_ = sensor_.make_schedule(scene_.frames->pace());
+    scene_.frames->rewind();
+    ticks_left_ = scene_.frames->ticks();
     if (ticks_left_ > 1) play_tick();
   }
 
   double play_tick() {
     --ticks_left_;
-    const Frame& frame = arena_.frames->next();
+    const Frame& frame = scene_.frames->next();
     evict_caches(ballast_);
     return time_tick(frame, *schedule_, *strategy_, looks_).ms;
   }
 
-  Monitor silence_;  ///< The parent has built the same arena, and given its warnings.
+  Monitor silence_;  ///< The parent has built the same scene, and given its warnings.
   Scenario scenario_;
-  Entrant entrant_;
-  Arena arena_;
+  SensorSpec sensor_;
+  Scene scene_;
   Workers workers_;
   std::vector<std::uint8_t> ballast_;
   std::unique_ptr<Strategy> strategy_;

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/input/scenario.hpp"
-#include "bench/input/setting.hpp"
-#include "bench/input/suite.hpp"
+#include "bench/scenario/scenario.hpp"
+#include "bench/scenario/suite.hpp"
+#include "bench/settings/setting.hpp"
 #include "bench/system/process.hpp"
 
 // A process that times the baseline or the candidate of paired timing. It may be another release of sensebench, so

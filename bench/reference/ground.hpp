@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/space/navmesh.hpp"
+#include "core/navmesh/navmesh.hpp"
 
 namespace sensebench::reference {
 

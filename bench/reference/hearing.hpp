@@ -10,7 +10,7 @@
 #include "bench/reference/rays.hpp"
 #include "bench/reference/walks.hpp"
 #include "core/model/world.hpp"
-#include "core/space/anchors.hpp"
+#include "core/navmesh/anchors.hpp"
 
 namespace sensebench::reference {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/vec3.hpp"
-#include "core/space/level.hpp"
+#include "core/geometry/level.hpp"
 
 namespace sensebench::reference {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/space/navmesh.hpp"
+#include "core/navmesh/navmesh.hpp"
 
 namespace sensebench::reference {
 

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/report/each_row.hpp"
-#include "bench/report/json.hpp"
-#include "bench/report/provenance.hpp"
+#include "bench/results/each_row.hpp"
+#include "bench/results/provenance.hpp"
+#include "bench/text/json.hpp"
 
 namespace sensebench {
 namespace {
@@ -59,7 +59,7 @@ std::string benchmark_json(const Results& results) {
   const Provenance made_by = provenance();
   nlohmann::ordered_json entries = nlohmann::ordered_json::array();
   std::size_t family = 0;
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     for (const Timing& timing : row.timings) add_benchmark(entries, row.key, timing, family++);
   });
   const nlohmann::ordered_json context{

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "bench/measure/results.hpp"
+#include "bench/results/results.hpp"
 
 namespace sensebench {
 

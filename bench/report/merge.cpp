@@ -12,15 +12,15 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/input/files.hpp"
-#include "bench/input/text.hpp"
-#include "bench/report/each_row.hpp"
-#include "bench/report/gallery.hpp"
-#include "bench/report/json.hpp"
+#include "bench/draw/figures.hpp"
 #include "bench/report/result_files.hpp"
-#include "bench/report/run_record.hpp"
-#include "bench/report/shard.hpp"
-#include "bench/report/sheet.hpp"
+#include "bench/results/each_row.hpp"
+#include "bench/results/run_record.hpp"
+#include "bench/results/shard.hpp"
+#include "bench/results/sheet.hpp"
+#include "bench/text/files.hpp"
+#include "bench/text/json.hpp"
+#include "bench/text/text.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -37,17 +37,18 @@ constexpr std::array kProvenanceKeys{"sensebench", "date",   "commit", "compiler
 
 /// Every run of `simulate` plays the reference beside its strategies, so its row alone may be in several folders.
 bool is_reference_play(const Results& merged, const RowKey& key) {
-  return merged.command == "simulate" && entrant_name(key) == "reference";
+  return merged.command == "simulate" && sensor_name(key) == "reference";
 }
 
-void merge_heat(const Results& merged, std::vector<Heat>& heats, const Heat& heat, const std::string& folder) {
-  const auto known = std::ranges::find(heats, heat.crowd, &Heat::crowd);
-  if (known == heats.end()) return heats.push_back(heat);
-  if (known->level_hash != heat.level_hash) {
+void merge_comparison(const Results& merged, std::vector<Comparison>& comparisons, const Comparison& comparison,
+                      const std::string& folder) {
+  const auto known = std::ranges::find(comparisons, comparison.crowd, &Comparison::crowd);
+  if (known == comparisons.end()) return comparisons.push_back(comparison);
+  if (known->level_hash != comparison.level_hash) {
     throw Error(fmt::format("{} has another version of {} than an earlier folder; compare the two with gate", folder,
-                            heat.level));
+                            comparison.level));
   }
-  for (const Row& row : heat.rows) {
+  for (const Row& row : comparison.rows) {
     if (std::ranges::count(known->rows, row.key, &Row::key) > 0) {
       if (is_reference_play(merged, row.key)) continue;
       throw Error(fmt::format("{} comes twice, the second time in {}; leave one out, or compare the two with gate",
@@ -65,10 +66,11 @@ void merge_case(Results& merged, const CaseResult& result, const std::string& fo
     for (const char* key : {"agents", "run"}) settings.erase(key);
     return settings.to_toml();
   };
-  if (result.heats.empty() || essence(known->settings) != essence(result.settings)) {
+  if (result.comparisons.empty() || essence(known->settings) != essence(result.settings)) {
     throw Error(fmt::format("{} has a second case named {}; give the cases different names", folder, result.name));
   }
-  for (const Heat& heat : result.heats) merge_heat(merged, known->heats, heat, folder);
+  for (const Comparison& comparison : result.comparisons)
+    merge_comparison(merged, known->comparisons, comparison, folder);
 }
 
 Results merge_records(Folders folders) {
@@ -82,7 +84,7 @@ Results merge_records(Folders folders) {
     }
     for (const CaseResult& result : record.cases) merge_case(merged, result, folder.string());
     for (const auto list :
-         {&Findings::errors, &Findings::failures, &Findings::doubts, &Findings::warnings, &Findings::notes}) {
+         {&Findings::errors, &Findings::failures, &Findings::inconclusive, &Findings::warnings, &Findings::notes}) {
       std::ranges::copy(record.findings.*list, std::back_inserter(merged.findings.*list));
     }
   }
@@ -200,7 +202,7 @@ void check_nothing_is_lost(const std::filesystem::path& folder) {
   const Results record = read_run_record(folder);
   if (record.command != "run" && record.command != "budget") return;
   if (!record.findings.errors.empty()) return;
-  for_each_row(record, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(record, [&](const Comparison& /*comparison*/, const Row& row) {
     for (const char* table : kFigureTables) {
       if (must_be_in(table, row)) require_file(folder / table);
     }

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <span>
 
-#include "bench/measure/results.hpp"
-#include "bench/report/result_folder.hpp"
+#include "bench/results/results.hpp"
+#include "bench/storage/result_folder.hpp"
 
 namespace sensebench {
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "bench/draw/figures.hpp"
 #include "bench/report/benchmark_json.hpp"
-#include "bench/report/budget_report.hpp"
-#include "bench/report/csv.hpp"
-#include "bench/report/each_row.hpp"
-#include "bench/report/gallery.hpp"
-#include "bench/report/numbers.hpp"
-#include "bench/report/page/page.hpp"
-#include "bench/report/run_record.hpp"
+#include "bench/report/html/page.hpp"
+#include "bench/report/terminal/budget_report.hpp"
+#include "bench/results/each_row.hpp"
+#include "bench/results/run_record.hpp"
+#include "bench/text/csv.hpp"
+#include "bench/text/numbers.hpp"
 
 namespace sensebench {
 namespace {
@@ -35,7 +35,7 @@ std::string timing_csv(const Results& results) {
                         "cold_ms", "setup_ms", "memory_bytes",
                         "pairs_tested", "rays", "nodes", "overflows",
                         "pairs_tested_max", "rays_max", "nodes_max", "result_hash"});
-  for_each_row(results, [&](const Heat& heat, const Row& row) {
+  for_each_row(results, [&](const Comparison& comparison, const Row& row) {
     for (const auto& [threads, repetitions] : row.timings) {
       const TickTimes ms = summarise(repetitions);
       const Repetition& first = repetitions.front();
@@ -44,7 +44,7 @@ std::string timing_csv(const Results& results) {
       };
       const Work& work = first.work;
       const Work& worst = first.worst_work;
-      csv.add(row.key, {heat.targets, threads, heat.ticks, repetitions.size(),
+      csv.add(row.key, {comparison.targets, threads, comparison.ticks, repetitions.size(),
                         ms.mean, ms.interval.low, ms.interval.high, ms.median, ms.p99, ms.max,
                         median_of(repetitions, &Repetition::cold_ms), median_of(repetitions, &Repetition::setup_ms),
                         first.memory_bytes,
@@ -61,7 +61,7 @@ std::string correctness_csv(const Results& results) {
   columns.insert(columns.end(), kVerdictNames.begin(), kVerdictNames.end());
   columns.insert(columns.end(), {"recall", "precision"});
   Csv csv = Csv::keyed(columns);
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     if (!row.score) return;
     const bool exact = row.claim == Claim::kExact;
     std::vector<Cell> cells{exact, row.score->expected};
@@ -74,7 +74,7 @@ std::string correctness_csv(const Results& results) {
 
 std::string causes_csv(const Results& results) {
   Csv csv = Csv::keyed({"verdict", "cause", "pairs"});
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     if (!row.score) return;
     for (const auto& [kind, count] : row.score->causes)
       csv.add(row.key, {name_of(kind.first), name_of(kind.second), count});
@@ -86,7 +86,7 @@ std::string mismatches_csv(const Results& results) {
   Csv csv = Csv::keyed({"id", "tick", "observer", "target", "verdict", "cause", "expected", "reported", "x", "y", "z",
                         "tx", "ty", "tz"});
   std::size_t id = 0;
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     for (const Mismatch& m : row.mismatches) {
       std::vector<Cell> cells{++id, m.tick, m.observer, m.target};
       cells.insert(cells.end(), {name_of(m.verdict), name_of(m.cause), name_of(m.expected), name_of(m.reported)});
@@ -101,7 +101,7 @@ std::string mismatches_csv(const Results& results) {
 std::string exposure_csv(const Results& results) {
   Csv csv = Csv::keyed({"distance_m_low", "distance_m_high", "exposure_low", "exposure_high", "pairs", "seen",
                         "share_seen", "share_seen_by_rule"});
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     for (const auto& [bin, count] : row.exposure) {
       const auto pairs = static_cast<double>(count.pairs);
       csv.add(row.key,
@@ -129,7 +129,7 @@ void add_result_files(const Results& results, ResultFolder& folder) {
   bool judged = false;
   bool exposed = false;
   bool reacted = false;
-  for_each_row(results, [&](const Heat& /*heat*/, const Row& row) {
+  for_each_row(results, [&](const Comparison& /*comparison*/, const Row& row) {
     timed = timed || !row.timings.empty();
     judged = judged || row.score.has_value();
     reacted = reacted || row.reactions.has_value();
@@ -152,7 +152,8 @@ void add_result_files(const Results& results, ResultFolder& folder) {
   }
   folder.add("run.json", run_json(results, folder.path()));
   std::string pictures;
-  for_each_heat(results, [&](const CaseResult& /*result*/, const Heat& heat) { pictures += heat.pictures; });
+  for_each_comparison(
+      results, [&](const CaseResult& /*result*/, const Comparison& comparison) { pictures += comparison.pictures; });
   if (!pictures.empty()) folder.add(kGalleryFile, std::move(pictures));
 }
 

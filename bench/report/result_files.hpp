@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/measure/results.hpp"
-#include "bench/report/result_folder.hpp"
+#include "bench/results/results.hpp"
+#include "bench/storage/result_folder.hpp"
 
 // The files of a result folder. docs/results.md describes every column.
 

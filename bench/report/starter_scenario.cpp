@@ -8,15 +8,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/input/built_in.hpp"
-#include "bench/input/group_patterns.hpp"
-#include "bench/input/level_source.hpp"
-#include "bench/input/names.hpp"
-#include "bench/input/suite.hpp"
-#include "bench/report/escape.hpp"
-#include "bench/world/level_hints.hpp"
-#include "bench/world/levels.hpp"
-#include "core/space/navmesh_query.hpp"
+#include "bench/level/check/level_hints.hpp"
+#include "bench/level/generate/levels.hpp"
+#include "bench/level/import/group_patterns.hpp"
+#include "bench/scenario/built_in.hpp"
+#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/suite.hpp"
+#include "bench/settings/setting.hpp"
+#include "bench/text/escape.hpp"
+#include "bench/text/names.hpp"
+#include "core/navmesh/query.hpp"
 
 namespace sensebench {
 namespace {

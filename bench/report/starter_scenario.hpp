@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "bench/world/inspection.hpp"
+#include "bench/jobs/inspection.hpp"
 
 namespace sensebench {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <deque>
 
-#include "core/space/detour.hpp"
+#include "core/navmesh/detour.hpp"
 
 namespace sensebench {
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/base/memory.hpp"
+#include "core/geometry/grid.hpp"
 #include "core/model/frame.hpp"
 #include "core/model/strategy.hpp"
-#include "core/space/grid.hpp"
 
 namespace sensebench {
 

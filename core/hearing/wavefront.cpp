@@ -12,7 +12,7 @@
 #include "core/hearing/wave/wave.hpp"
 #include "core/model/chunked_job.hpp"
 #include "core/model/target_hints.hpp"
-#include "core/space/ray_batch.hpp"
+#include "core/rays/ray_batch.hpp"
 
 namespace sensebench {
 namespace {

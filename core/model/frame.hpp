@@ -5,7 +5,7 @@
 
 #include "core/base/vec3.hpp"
 #include "core/model/percept.hpp"
-#include "core/space/navmesh.hpp"
+#include "core/navmesh/navmesh.hpp"
 
 namespace sensebench {
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/base/vec3.hpp"
+#include "core/geometry/level.hpp"
 #include "core/model/frame.hpp"
 #include "core/model/percept.hpp"
-#include "core/space/level.hpp"
 
 namespace sensebench {
 

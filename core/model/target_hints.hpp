@@ -9,7 +9,7 @@
 
 #include "core/base/memory.hpp"
 #include "core/model/frame.hpp"
-#include "core/space/hints.hpp"
+#include "core/rays/hints.hpp"
 
 namespace sensebench {
 

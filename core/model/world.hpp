@@ -3,10 +3,10 @@
 #include <map>
 #include <vector>
 
+#include "core/geometry/level.hpp"
 #include "core/model/rule.hpp"
-#include "core/space/level.hpp"
-#include "core/space/navmesh.hpp"
-#include "core/space/rays.hpp"
+#include "core/navmesh/navmesh.hpp"
+#include "core/rays/rays.hpp"
 
 namespace sensebench {
 

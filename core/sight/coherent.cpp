@@ -4,10 +4,10 @@
 
 #include "core/model/chunked_job.hpp"
 #include "core/model/target_hints.hpp"
+#include "core/rays/ray_batch.hpp"
 #include "core/sight/point_tally.hpp"
 #include "core/sight/strategies.hpp"
 #include "core/sight/survey.hpp"
-#include "core/space/ray_batch.hpp"
 
 namespace sensebench {
 namespace {

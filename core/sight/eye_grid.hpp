@@ -7,11 +7,11 @@
 
 #include "core/base/shortlist.hpp"
 #include "core/base/simd.hpp"
+#include "core/geometry/grid.hpp"
 #include "core/model/strategy.hpp"
+#include "core/rays/ray_list.hpp"
 #include "core/sight/outlook.hpp"
 #include "core/sight/view.hpp"
-#include "core/space/grid.hpp"
-#include "core/space/ray_list.hpp"
 
 namespace sensebench {
 

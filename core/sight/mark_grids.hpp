@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/base/shortlist.hpp"
+#include "core/geometry/grid.hpp"
 #include "core/sight/outlook.hpp"
-#include "core/space/grid.hpp"
 
 namespace sensebench {
 

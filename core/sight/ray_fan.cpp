@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "core/base/angle.hpp"
+#include "core/geometry/capsule.hpp"
 #include "core/model/chunked_job.hpp"
 #include "core/sight/mark_grids.hpp"
 #include "core/sight/outlook.hpp"
 #include "core/sight/strategies.hpp"
-#include "core/space/capsule.hpp"
 
 namespace sensebench {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "core/geometry/grid.hpp"
 #include "core/sight/eye_grid.hpp"
 #include "core/sight/outlook.hpp"
-#include "core/space/grid.hpp"
 
 namespace sensebench {
 

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/input/files.hpp"
+#include "bench/text/files.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "bench/input/names.hpp"
+#include "bench/text/names.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
 

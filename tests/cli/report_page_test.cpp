@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "bench/report/gallery.hpp"
-#include "bench/report/page/page.hpp"
+#include "bench/draw/figures.hpp"
+#include "bench/report/html/page.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/command_test.hpp"
 

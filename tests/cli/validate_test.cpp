@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "bench/catalog/registry.hpp"
+#include "bench/sensors/registry.hpp"
 #include "tests/support/command_test.hpp"
 
 namespace sensebench {

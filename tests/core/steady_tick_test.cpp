@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "bench/catalog/registry.hpp"
+#include "bench/sensors/registry.hpp"
 #include "core/schedule/schedule.hpp"
 #include "tests/support/play.hpp"
 
@@ -42,7 +42,7 @@ std::size_t steady_allocations(const test::Playback& play, Sense sense, const ch
                                std::unique_ptr<Schedule> schedule) {
   const Workers workers(1);
   const std::size_t at_start = allocation_count;
-  const auto strategy = recipe_for(sense, Spelling::parse(name, "test")).make(*play.world, workers);
+  const auto strategy = factory_for(sense, Spec::parse(name, "test")).make(*play.world, workers);
   EXPECT_GT(allocation_count, at_start);
   Looks looks;
   looks.percepts.reserve(100'000);  // The caller's own buffer.

@@ -1,6 +1,6 @@
-// Needs: bench/input/navmesh_bytes.cpp core/space/{navmesh_query,plan_geometry}.cpp
+// Needs: bench/level/navmesh/navmesh_bytes.cpp core/space/{navmesh_query,plan_geometry}.cpp
 
-#include "bench/input/navmesh_bytes.hpp"
+#include "bench/level/navmesh/navmesh_bytes.hpp"
 #include "core/base/error.hpp"
 #include "tests/fuzz/checks.hpp"
 

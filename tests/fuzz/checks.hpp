@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "bench/input/level_formats.hpp"
-#include "core/space/navmesh_query.hpp"
+#include "bench/level/import/level_formats.hpp"
+#include "core/navmesh/query.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sensebench::fuzz {

@@ -1,7 +1,7 @@
 // Needs: bench/input/{clip,detour_file}.cpp
 // Needs: core/space/{box_tree,navmesh_editor,navmesh_query,navmesh_stitch,plan_geometry}.cpp
 
-#include "bench/input/detour_file.hpp"
+#include "bench/level/navmesh/detour_file.hpp"
 #include "tests/fuzz/checks.hpp"
 
 namespace sensebench {

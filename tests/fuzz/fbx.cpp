@@ -1,7 +1,7 @@
 // Needs: bench/input/{engine_names,files,names,text}.cpp -licuuc
 // Needs: bench/input/fbx/*.cpp -lz
 
-#include "bench/input/fbx/models.hpp"
+#include "bench/level/import/fbx/models.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sensebench {

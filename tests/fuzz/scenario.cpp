@@ -1,7 +1,7 @@
-// Needs: bench/input/{field,names,play_spec,range,scenario*,setting,spelling,toml}.cpp -ltomlplusplus
+// Needs: bench/input/{field,names,play_spec,range,scenario*,setting,spec,toml}.cpp -ltomlplusplus
 // Needs: core/mind/*.cpp bench/input/{files,text}.cpp -licuuc
 
-#include "bench/input/scenario.hpp"
+#include "bench/scenario/scenario.hpp"
 
 #include <string>
 

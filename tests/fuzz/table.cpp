@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string>
 
-#include "bench/input/table_reader.hpp"
+#include "bench/text/table_reader.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sensebench {

@@ -1,13 +1,13 @@
 // Needs: bench/input/{files,line_reader,names,text}.cpp -licuuc
 
-#include "bench/input/text.hpp"
+#include "bench/text/text.hpp"
 
 #include <cmath>
 #include <memory>
 #include <sstream>
 #include <string>
 
-#include "bench/input/line_reader.hpp"
+#include "bench/text/line_reader.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sensebench {

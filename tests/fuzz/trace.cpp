@@ -1,5 +1,5 @@
 // Needs: bench/input/{files,line_reader,names,table_cells,table_reader,text,trace_*}.cpp -licuuc
-// Needs: bench/input/{field,play_spec,range,scenario*,setting,spelling,toml}.cpp bench/world/trace_reader.cpp
+// Needs: bench/input/{field,play_spec,range,scenario*,setting,spec,toml}.cpp bench/trace/trace_reader.cpp
 // Needs: core/mind/*.cpp -ltomlplusplus
 
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-#include "bench/world/trace_reader.hpp"
+#include "bench/trace/trace_reader.hpp"
 #include "core/base/hash.hpp"
 #include "tests/fuzz/targets.hpp"
 

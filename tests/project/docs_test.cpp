@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "bench/catalog/registry.hpp"
+#include "bench/sensors/registry.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
 

@@ -15,11 +15,24 @@
 namespace sensebench::test {
 namespace {
 
-/// A folder includes only from itself and those before it.
-constexpr auto kLayers = std::to_array<std::string_view>(
-    {"core/base/", "core/space/", "core/model/", "core/sight/", "core/hearing/", "core/mind/", "core/schedule/",
-     "bench/system/", "bench/input/", "bench/world/", "bench/reference/", "bench/catalog/", "bench/play/",
-     "bench/measure/", "bench/report/", "bench/gate/", "cli/"});
+/// A folder includes only from itself and those before it. A subfolder that is not listed is part of its parent.
+constexpr auto kLayers = std::to_array<std::string_view>({"core/base/",           "core/geometry/",
+                                                          "core/rays/",           "core/navmesh/",
+                                                          "core/model/",          "core/sight/",
+                                                          "core/hearing/",        "core/schedule/",
+                                                          "core/mind/",           "bench/system/",
+                                                          "bench/text/",          "bench/storage/",
+                                                          "bench/settings/",      "bench/scenario/",
+                                                          "bench/level/import/",  "bench/level/generate/",
+                                                          "bench/level/navmesh/", "bench/level/check/",
+                                                          "bench/level/",         "bench/frames/",
+                                                          "bench/trace/",         "bench/reference/",
+                                                          "bench/sensors/",       "bench/games/",
+                                                          "bench/timing/",        "bench/judge/",
+                                                          "bench/results/",       "bench/jobs/",
+                                                          "bench/draw/",          "bench/report/terminal/",
+                                                          "bench/report/html/",   "bench/report/",
+                                                          "bench/gate/",          "cli/"});
 
 std::size_t layer_of(std::string_view path) {
   const auto holds = [&](std::string_view folder) { return path.starts_with(folder); };
@@ -75,8 +88,8 @@ TEST(Layers, CoreHasNoFilesNoPrintingAndNoneOfTheHarnessLibraries) {
 
 TEST(Layers, TheReferenceUsesNoCodeOfAnyStrategy) {
   // The data that every strategy is given too, and the harness's anchors, which are a part of that data.
-  const std::vector<std::string> given{"core/model/frame.hpp", "core/model/world.hpp", "core/space/anchors.hpp",
-                                       "core/space/level.hpp", "core/space/navmesh.hpp"};
+  const std::vector<std::string> given{"core/model/frame.hpp", "core/model/world.hpp", "core/navmesh/anchors.hpp",
+                                       "core/geometry/level.hpp", "core/navmesh/navmesh.hpp"};
   for (const SourceFile& file : sources_in("bench/reference")) {
     EXPECT_THAT(file.own_includes,
                 testing::Each(testing::AnyOf(testing::StartsWith("bench/reference/"), testing::StartsWith("core/base/"),

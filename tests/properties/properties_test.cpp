@@ -14,9 +14,9 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
-#include "bench/catalog/entrants.hpp"
-#include "bench/measure/truth.hpp"
-#include "core/space/detour.hpp"
+#include "bench/judge/truth.hpp"
+#include "bench/sensors/sensor_spec.hpp"
+#include "core/navmesh/detour.hpp"
 #include "tests/properties/random_world.hpp"
 #include "tests/support/faulty_sensors.hpp"
 
@@ -91,16 +91,16 @@ std::vector<std::vector<std::uint32_t>> random_turns(const Frame& frame, Sense s
   return turns;
 }
 
-/// Plays a plot to each entrant and to the reference. `percepts` counts what there was to find.
-std::string first_defect(const Plot& plot, const std::vector<Entrant>& entrants, std::size_t& percepts) {
-  const Sense sense = entrants.front().sense;
+/// Plays a plot to each sensor and to the reference. `percepts` counts what there was to find.
+std::string first_defect(const Plot& plot, const std::vector<SensorSpec>& sensors, std::size_t& percepts) {
+  const Sense sense = sensors.front().sense;
   const Play play = test::make_play(plot, sense);
   const Workers one_thread;
   const Workers workers(plot.threads);
   reference::Reference reference(*play.world, one_thread);
   std::vector<std::unique_ptr<Strategy>> strategies;
-  strategies.reserve(entrants.size());
-  for (const Entrant& entrant : entrants) strategies.push_back(entrant.recipe.make(*play.world, workers));
+  strategies.reserve(sensors.size());
+  for (const SensorSpec& sensor : sensors) strategies.push_back(sensor.factory.make(*play.world, workers));
 
   Random random(plot.seed, 1);
   // A copy that lasts for its tick alone, so that a sanitizer catches whoever points into an old frame.
@@ -116,13 +116,13 @@ std::string first_defect(const Plot& plot, const std::vector<Entrant>& entrants,
     std::erase_if(expected, [&](const Percept& percept) { return looks[percept.observer] == 0; });
     percepts += expected.size();
 
-    for (std::size_t i = 0; i < entrants.size(); ++i) {
+    for (std::size_t i = 0; i < sensors.size(); ++i) {
       std::vector<Percept> answers;
       strategies[i]->begin_tick(frame);
       for (const auto& due : turns) strategies[i]->sense(frame, due, answers);
       std::ranges::sort(answers);
       const std::string difference = first_difference(truth, expected, answers);
-      if (!difference.empty()) return entrants[i].strategy + ": " + difference;
+      if (!difference.empty()) return sensors[i].strategy + ": " + difference;
     }
   }
   return "";
@@ -131,14 +131,14 @@ std::string first_defect(const Plot& plot, const std::vector<Entrant>& entrants,
 /// A strategy joins the tests by being in the registry. The reference's own entry serves due observers on several
 /// threads, so it is one of them.
 void check_exact_strategies(Sense sense, int plots, const rc::Gen<Plot>& source) {
-  std::vector<Entrant> entrants;
+  std::vector<SensorSpec> sensors;
   for (const StrategyEntry& entry : strategy_registry()) {
     if (entry.sense != sense || entry.claim != Claim::kExact) continue;
-    const Spelling spelling = Spelling::parse(entry.name, "the test");
-    entrants.push_back({.sense = sense, .strategy = spelling.text, .recipe = recipe_for(sense, spelling)});
+    const Spec spec = Spec::parse(entry.name, "the test");
+    sensors.push_back({.sense = sense, .strategy = spec.text, .factory = factory_for(sense, spec)});
   }
   std::size_t percepts = 0;
-  check_plots(plots, [&](const Plot& plot) { return first_defect(plot, entrants, percepts); }, source);
+  check_plots(plots, [&](const Plot& plot) { return first_defect(plot, sensors, percepts); }, source);
   EXPECT_GT(percepts, 10'000U);
 }
 

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "core/space/anchors.hpp"
+#include "core/navmesh/anchors.hpp"
 #include "tests/properties/random_world.hpp"
 
 namespace sensebench::test {

@@ -4,10 +4,10 @@
 #include <string>
 #include <utility>
 
-#include "bench/world/level_builder.hpp"
-#include "core/space/navmesh_bake.hpp"
-#include "core/space/navmesh_build.hpp"
-#include "core/space/navmesh_doors.hpp"
+#include "bench/level/generate/level_builder.hpp"
+#include "core/navmesh/bake.hpp"
+#include "core/navmesh/build.hpp"
+#include "core/navmesh/doors.hpp"
 
 namespace sensebench::test {
 namespace {

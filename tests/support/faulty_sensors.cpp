@@ -10,9 +10,9 @@
 
 #include "bench/reference/walks.hpp"
 #include "core/hearing/earshot.hpp"
+#include "core/navmesh/anchors.hpp"
+#include "core/navmesh/detour.hpp"
 #include "core/sight/view.hpp"
-#include "core/space/anchors.hpp"
-#include "core/space/detour.hpp"
 
 namespace sensebench::test {
 namespace {
@@ -181,12 +181,12 @@ class FaultyEar final : public FaultySensor {
 
 }  // namespace
 
-Entrant faulty_sensor(Sense sense, Fault fault) {
+SensorSpec faulty_sensor(Sense sense, Fault fault) {
   const auto make = [=](const World& world, const Workers& /*workers*/) -> std::unique_ptr<Strategy> {
     if (sense == Sense::kSight) return std::make_unique<FaultyEye>(world, fault);
     return std::make_unique<FaultyEar>(world, fault);
   };
-  return {.sense = sense, .strategy = "faulty", .recipe = {make, Claim::kApproximate}};
+  return {.sense = sense, .strategy = "faulty", .factory = {make, Claim::kApproximate}};
 }
 
 }  // namespace sensebench::test

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "bench/catalog/entrants.hpp"
+#include "bench/sensors/sensor_spec.hpp"
 
 // Sensors with one planted fault each, to show that the checks can fail.
 
@@ -43,7 +43,7 @@ enum class Fault : std::uint8_t {
   kSoundsLinger,
 };
 
-/// An approximate entrant named "faulty". With no fault it is right.
-Entrant faulty_sensor(Sense sense, Fault fault);
+/// An approximate sensor named "faulty". With no fault it is right.
+SensorSpec faulty_sensor(Sense sense, Fault fault);
 
 }  // namespace sensebench::test

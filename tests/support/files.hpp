@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include "bench/input/files.hpp"
+#include "bench/text/files.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench::test {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/space/level.hpp"
+#include "core/geometry/level.hpp"
 
 namespace sensebench::test {
 

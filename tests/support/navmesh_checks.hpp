@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "core/space/navmesh.hpp"
+#include "core/navmesh/navmesh.hpp"
 
 namespace sensebench::test {
 

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/input/scenario.hpp"
-#include "bench/input/suite.hpp"
-#include "bench/world/patrol.hpp"
-#include "bench/world/stage.hpp"
+#include "bench/frames/patrol.hpp"
+#include "bench/level/level_loader.hpp"
+#include "bench/scenario/scenario.hpp"
+#include "bench/scenario/suite.hpp"
 
 namespace sensebench::test {
 

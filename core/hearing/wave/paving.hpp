@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/hearing/wave/plan.hpp"
-#include "core/space/navmesh.hpp"
+#include "core/navmesh/navmesh.hpp"
 
 namespace sensebench::wave {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/space/navmesh.hpp"
+#include "core/navmesh/navmesh.hpp"
 
 namespace sensebench::test {
 

@@ -7,13 +7,13 @@
 
 #include <gtest/gtest.h>
 
-#include "bench/input/level_reader.hpp"
+#include "bench/level/generate/levels.hpp"
+#include "bench/level/import/level_reader.hpp"
 #include "bench/reference/walks.hpp"
-#include "bench/world/levels.hpp"
 #include "core/base/random.hpp"
-#include "core/space/anchors.hpp"
-#include "core/space/navmesh_bake.hpp"
-#include "core/space/navmesh_build.hpp"
+#include "core/navmesh/anchors.hpp"
+#include "core/navmesh/bake.hpp"
+#include "core/navmesh/build.hpp"
 #include "tests/support/files.hpp"
 
 namespace sensebench::reference {

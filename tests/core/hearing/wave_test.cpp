@@ -10,9 +10,9 @@
 
 #include <gtest/gtest.h>
 
+#include "bench/level/generate/levels.hpp"
 #include "bench/reference/walks.hpp"
-#include "bench/world/levels.hpp"
-#include "core/space/navmesh_bake.hpp"
+#include "core/navmesh/bake.hpp"
 #include "tests/bench/reference/maze.hpp"
 #include "tests/properties/random_world.hpp"
 

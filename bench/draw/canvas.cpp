@@ -1,0 +1,189 @@
+#include "bench/draw/canvas.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/text/escape.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr double kCanvasWidthPx = 760;
+constexpr double kCanvasHeightPx = 560;
+
+using PixelChain = std::vector<Vec3d>;
+
+/// To half a pixel, which also joins the ends of edges that nearly meet.
+Vec3d snapped_pixel(Vec3d p) { return {std::round(p.x * 2) / 2, 0, std::round(p.z * 2) / 2}; }
+
+std::vector<PixelChain> chains_of(const std::vector<PlanEdge>& edges) {
+  using Spot = std::pair<double, double>;
+  std::multimap<Spot, Spot> open;
+  for (const auto& [from, to] : edges) {
+    if (from != to) open.emplace(Spot{from.x, from.z}, Spot{to.x, to.z});
+  }
+  std::vector<PixelChain> chains;
+  while (!open.empty()) {
+    auto edge = open.begin();
+    PixelChain& chain = chains.emplace_back(1, Vec3d{edge->first.first, 0, edge->first.second});
+    while (edge != open.end()) {
+      const Spot to = open.extract(edge).mapped();
+      chain.push_back({to.first, 0, to.second});
+      edge = open.find(to);
+    }
+  }
+  return chains;
+}
+
+/// Douglas and Peucker's simplification.
+PixelChain simplified_chain(const PixelChain& chain, double tolerance_px) {
+  PixelChain kept{chain.front()};
+  std::size_t first = 0;
+  for (std::vector<std::size_t> ends{chain.size() - 1}; !ends.empty();) {
+    const Vec3d along = chain[ends.back()] - chain[first];
+    std::size_t farthest = first;
+    double most_px = tolerance_px;
+    for (std::size_t i = first + 1; i < ends.back(); ++i) {
+      const Vec3d offset = chain[i] - chain[first];
+      const double share = along == Vec3d{} ? 0 : std::clamp(dot(offset, along) / length_squared(along), 0.0, 1.0);
+      if (const double off_px = distance(offset, along * share); off_px > most_px) {
+        most_px = off_px;
+        farthest = i;
+      }
+    }
+    if (farthest != first) {
+      ends.push_back(farthest);
+      continue;
+    }
+    first = ends.back();
+    ends.pop_back();
+    kept.push_back(chain[first]);
+  }
+  return kept;
+}
+
+std::string path_through(const PixelChain& chain) {
+  std::string path = fmt::format("M{} {}l", chain.front().x, chain.front().z);
+  for (std::size_t i = 1; i < chain.size(); ++i) {
+    path += fmt::format("{}{} {}", i > 1 ? " " : "", chain[i].x - chain[i - 1].x, chain[i].z - chain[i - 1].z);
+  }
+  return path;
+}
+
+std::string path_element(std::string_view path, const Pen& pen) {
+  return fmt::format(R"(<path d="{}" fill="{}" fill-opacity="{}" stroke="{}" stroke-width="{}"{}/>)"
+                     "\n",
+                     path, pen.fill, pen.fill_opacity, pen.stroke, pen.width_px,
+                     pen.dashed ? R"( stroke-dasharray="6 5")" : "");
+}
+
+std::string text_element(double x, double y, std::string_view text, std::string_view attributes = {}) {
+  return fmt::format("<text x=\"{:.0f}\" y=\"{:.0f}\"{}>{}</text>\n", x, y, attributes, escape_xml(text));
+}
+
+}  // namespace
+
+double round_length(double most) {
+  const double power = std::pow(10, std::floor(std::log10(most)));
+  return power * (most >= 5 * power ? 5 : (most >= 2 * power ? 2 : 1));
+}
+
+Canvas::Canvas(const Box3& box, Fit fit)
+    : pixels_per_m_(std::min(kCanvasWidthPx / std::max(widen(box.size().x), 0.01),
+                             kCanvasHeightPx / std::max(widen(box.size().z), 0.01))),
+      size_px_(fit == Fit::kTight ? in_plan(widen(box.size())) * pixels_per_m_
+                                  : Vec3d{kCanvasWidthPx, 0, kCanvasHeightPx}),
+      corner_((widen(box.min) + widen(box.max)) / 2 - size_px_ / (2 * pixels_per_m_)) {}
+
+Box3 Canvas::view() const {
+  const Vec3 low = narrow(corner_);
+  const Vec3 high = narrow(corner_ + size_px_ / pixels_per_m_);
+  return {{low.x, -Box3::kFar, low.z}, {high.x, Box3::kFar, high.z}};
+}
+
+void Canvas::add_path(const std::string& path, const Pen& pen, std::string_view key_shape) {
+  if (path.empty()) return;
+  body_ += path_element(path, pen);
+  if (pen.label.empty() || std::ranges::any_of(legend_, [&](const Key& key) { return key.pen.label == pen.label; }))
+    return;
+  if (key_shape.empty()) key_shape = pen.fill == "none" ? "m-10 0h20" : "m-10-6h20v12h-20z";
+  legend_.push_back({pen, std::string(key_shape)});
+}
+
+void Canvas::line(std::span<const Vec3d> points, const Pen& pen) {
+  if (points.empty()) return;
+  PixelChain chain(points.size());
+  std::ranges::transform(points, chain.begin(), [&](Vec3d point) { return snapped_pixel(to_pixels(point)); });
+  add_path(path_through(simplified_chain(chain, 0.5)) + (pen.fill == "none" ? "" : "z"), pen);
+}
+
+void Canvas::edges(std::span<const PlanEdge> edges, const Pen& pen, std::size_t max_bytes) {
+  add_path(path_of(edges, max_bytes), pen);
+}
+
+std::string Canvas::path_of(std::span<const PlanEdge> edges, std::size_t max_bytes) const {
+  std::vector<PlanEdge> snapped(edges.size());
+  std::ranges::transform(edges, snapped.begin(), [&](const PlanEdge& edge) {
+    return PlanEdge{snapped_pixel(to_pixels(edge.from)), snapped_pixel(to_pixels(edge.to))};
+  });
+  const std::vector<PixelChain> chains = chains_of(snapped);
+  std::string path;
+  double tolerance_px = 0.4;
+  do {
+    path.clear();
+    for (const PixelChain& chain : chains) {
+      const PixelChain kept = simplified_chain(chain, tolerance_px);
+      if (kept.size() > 2 || distance(kept.front(), kept.back()) > tolerance_px) path += path_through(kept);
+    }
+    tolerance_px *= 1.5;
+  } while (path.size() > max_bytes);
+  return path;
+}
+
+void Canvas::mark(Vec3d at, Mark mark, const Pen& pen) {
+  constexpr std::array<std::string_view, 3> kShapes{"m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", "m0-8l8 8-8 8-8-8z",
+                                                    "m-6-6l12 12m0-12l-12 12"};
+  const std::string_view shape = kShapes[static_cast<std::size_t>(mark)];
+  const Vec3d pixel = snapped_pixel(to_pixels(at));
+  add_path(fmt::format("M{} {}{}", pixel.x, pixel.z, shape), pen, shape);
+}
+
+std::string Canvas::svg(std::string_view title) const {
+  constexpr double kTitlePx = 30;
+  constexpr double kRowPx = 22;
+  constexpr std::size_t kColumns = 3;
+  const double bar_y = kTitlePx + kCanvasHeightPx + kRowPx;
+  const std::size_t rows = (legend_.size() + kColumns - 1) / kColumns;
+  std::string svg =
+      fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" data-by="sensebench" role="img" width="{0}" height="{1}" )"
+                  R"(viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" stroke-linejoin="round">)"
+                  "\n<title>{2}</title>\n"
+                  R"(<rect width="{0}" height="{1}" fill="#fff"/><svg y="{3}" width="{0}" height="{4}">)"
+                  "\n{5}"
+                  R"(<rect width="{0}" height="{4}" fill="none" stroke="#999"/></svg>)"
+                  "\n",
+                  kCanvasWidthPx, bar_y + kRowPx * static_cast<double>(rows + 1), escape_xml(title), kTitlePx,
+                  kCanvasHeightPx, body_);
+  svg += text_element(8, 20, title, R"( font-size="14" font-weight="bold")");
+
+  const double bar_m = round_length(metres(200));
+  svg += path_element(fmt::format("M10 {}v6h{:.1f}v-6", bar_y - 6, bar_m * pixels_per_m_),
+                      {.stroke = ink::kBlack, .width_px = 2});
+  svg += text_element(18 + bar_m * pixels_per_m_, bar_y, fmt::format("{:g} m", bar_m));
+  svg += text_element(kCanvasWidthPx - 8, bar_y, "From above: X to the right, Z down", R"( text-anchor="end")");
+  for (std::size_t i = 0; i < legend_.size(); ++i) {
+    const std::size_t row = i / kColumns + 1;
+    const double x = 20 + static_cast<double>(i % kColumns) * 250;
+    const double y = bar_y + static_cast<double>(row) * kRowPx;
+    svg += path_element(fmt::format("M{} {}{}", x, y, legend_[i].shape), legend_[i].pen);
+    svg += text_element(x + 16, y + 4, legend_[i].pen.label);
+  }
+  return svg + "</svg>\n";
+}
+
+}  // namespace sensebench

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/draw/incident.hpp"
+#include "bench/jobs/comparison.hpp"
+#include "bench/reference/reference.hpp"
+#include "core/navmesh/detour.hpp"
+
+namespace sensebench {
+
+/// What the run found of an incident, then how the rule comes to its answer.
+struct Explanation {
+  std::vector<Step> steps;
+  std::string svg;  ///< Empty if one of the agents is not in the frame.
+};
+
+/// Replays a scene's frames to explain what happened in them. Incidents are quickest in order of time.
+class Explainer {
+ public:
+  explicit Explainer(const Scene& scene);
+
+  /// Throws an Error if the agents are not where the incident has them.
+  Explanation explain(const Incident& incident);
+
+ private:
+  const Frame& frame_at(std::uint32_t tick);
+
+  const Scene& scene_;
+  Workers workers_{1};
+  reference::Reference reference_;
+  std::optional<DetourMesh> detour_;  ///< Made for the first sound.
+  const Frame* frame_ = nullptr;
+  std::uint32_t frames_played_ = 0;
+};
+
+}  // namespace sensebench

@@ -1,0 +1,203 @@
+#include "bench/draw/figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "bench/draw/plan.hpp"
+#include "bench/games/floor_grid.hpp"
+#include "bench/timing/statistics.hpp"
+#include "core/base/error.hpp"
+#include "core/geometry/box_tree.hpp"
+#include "core/navmesh/query.hpp"
+
+namespace sensebench {
+namespace {
+
+/// Each takes a few milliseconds to draw, and some 10 KB of the report.
+constexpr std::size_t kMostExhibits = 60;
+constexpr double kSquaresAcross = 32;
+
+/// One incident of each row and kind before the second of any. A broken claim to be exact leads, and glimpses trail.
+std::vector<Incident> incidents_to_show(const Comparison& comparison, bool with_episodes) {
+  std::multimap<std::tuple<int, bool, bool, int>, Incident> ranked;
+  for (const Row& row : comparison.rows) {
+    const bool exact = row.claim == Claim::kExact;
+    int kinds = 0;
+    std::map<std::string, int> seen;
+    for (const Mismatch& mismatch : row.mismatches) {
+      if (!mismatch.observer_at || !mismatch.target_at) continue;
+      Incident incident = incident_of(row.key, mismatch);
+      const int turn = seen[incident.label]++;
+      const bool harmless = mismatch.verdict == Verdict::kGlimpse && !exact;
+      ranked.emplace(std::tuple(turn, !exact, harmless, turn == 0 ? kinds++ : 0), std::move(incident));
+    }
+    for (const Outcome outcome : kBadOutcomes) {
+      const auto worst = row.reactions ? row.reactions->worst[static_cast<std::size_t>(outcome)] : std::nullopt;
+      if (worst && with_episodes)
+        ranked.emplace(std::tuple(-1, false, false, 0), incident_of(row.key, *worst, outcome));
+    }
+  }
+  std::vector<Incident> incidents;
+  for (auto& [rank, incident] : ranked) {
+    if (incidents.size() < kMostExhibits) incidents.push_back(std::move(incident));
+  }
+  return incidents;
+}
+
+/// Where the agents are, which may be a small part of the level.
+Box3 ground_in_use(const Frame& first, const Comparison& comparison, std::span<const Incident> incidents) {
+  Box3 box;
+  for (const std::vector<Agent>* agents : {&first.observers, &first.targets}) {
+    for (const Agent& agent : *agents) box.add(agent.feet);
+  }
+  for (const Incident& incident : incidents) {
+    for (const std::optional<Vec3>& at : {incident.observer_at, incident.target_at}) box.add(at.value_or(Vec3{}));
+  }
+  for (const Row& row : comparison.rows) {
+    if (!row.score) continue;
+    for (const auto& [metre, defects] : row.score->defects_by_place) box.add({metre[0], 0, metre[2]});
+  }
+  if (box.empty()) box.add(Vec3{});
+  return grown(box, 4, 0);
+}
+
+/// The storeys of the islands on which a frame's observers stand, as `simulate` finds them. With no navmesh there is
+/// one.
+class Storeys {
+ public:
+  Storeys(const NavMesh& mesh, const Frame& frame) {
+    const Islands islands = find_islands(mesh);
+    std::set<std::uint32_t> peopled;
+    for (const Agent& observer : frame.observers) {
+      if (observer.anchor.valid()) peopled.insert(islands.of_polygon[observer.anchor.polygon]);
+    }
+    std::vector<PolygonId> ground;
+    for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+      if (peopled.contains(islands.of_polygon[polygon])) ground.push_back(polygon);
+    }
+    if (!ground.empty()) grid_.emplace(mesh, ground);
+  }
+
+  std::size_t count() const { return grid_ ? grid_->floors_m.size() : 1; }
+  std::uint32_t at(float height_m) const { return grid_ ? grid_->square_of({0, height_m, 0}).storey : 0; }
+  double floor_m(std::uint32_t storey) const { return grid_ ? widen(grid_->floors_m[storey]) : 0; }
+  std::string name_of(std::uint32_t storey) const {
+    return count() == 1 ? "" : fmt::format("storey {} at y = {:g}", storey + 1, floor_m(storey));
+  }
+  /// `view`, between the heights that belong to a storey.
+  Box3 part_of(Box3 view, std::uint32_t storey) const {
+    if (storey > 0) view.min.y = grid_->bounds_of(storey).min.y;
+    if (storey + 1 < count()) view.max.y = grid_->bounds_of(storey).max.y;
+    return view;
+  }
+
+ private:
+  std::optional<play::FloorGrid> grid_;
+};
+
+double usual_eye_height_m(const Frame& frame, const Storeys& storeys, std::uint32_t storey) {
+  std::vector<double> heights;
+  for (const Agent& observer : frame.observers) {
+    if (storeys.at(observer.feet.y) == storey) heights.push_back(widen(observer.eye.y));
+  }
+  return heights.empty() ? storeys.floor_m(storey) + 1.6 : quantile_of(heights, 0.5);
+}
+
+Pixel pixel_at(const Canvas& canvas, Vec3d point) {
+  const Vec3d pixel = canvas.to_pixels(point);
+  return {std::round(pixel.x * 10) / 10, std::round(pixel.z * 10) / 10};
+}
+
+DefectMap map_defects(const Row& row, const Storeys& storeys, std::uint32_t storey, const Canvas& canvas,
+                      double square_m) {
+  const auto snapped = [&](float metres) { return std::floor(widen(metres) / square_m) * square_m; };
+  std::map<std::pair<double, double>, std::uint64_t> squares;
+  for (const auto& [metre, defects] : row.score->defects_by_place) {
+    if (storeys.at(metre[1]) == storey) squares[{snapped(metre[0]), snapped(metre[2])}] += defects;
+  }
+  DefectMap map{.key = row.key};
+  for (const auto& [corner, defects] : squares)
+    map.squares.push_back({pixel_at(canvas, {corner.first, 0, corner.second}), defects});
+  return map;
+}
+
+std::vector<Exhibit> exhibits_of(std::span<const Incident> incidents, const Scene& scene, const Canvas& canvas) {
+  std::vector<Exhibit> exhibits(incidents.size());
+  if (incidents.empty()) return exhibits;
+  std::vector<std::size_t> by_time(incidents.size());
+  std::iota(by_time.begin(), by_time.end(), std::size_t{0});
+  std::ranges::stable_sort(by_time, {}, [&](std::size_t i) { return incidents[i].tick; });
+  Explainer explainer(scene);
+  for (const std::size_t i : by_time) {
+    const Incident& incident = incidents[i];
+    exhibits[i] = {.key = incident.key,
+                   .tick = incident.tick,
+                   .observer = incident.observer,
+                   .target = incident.target,
+                   .is_episode = incident.is_episode,
+                   .observer_at = pixel_at(canvas, widen(incident.observer_at.value_or(Vec3{}))),
+                   .target_at = pixel_at(canvas, widen(incident.target_at.value_or(Vec3{})))};
+    try {
+      exhibits[i].explanation = explainer.explain(incident);
+    } catch (const Error& error) {
+      // A trace may have changed on disk by now, and a picture is not worth the results of the run.
+      exhibits[i].explanation.steps = {{"no picture", error.what()}};
+    }
+  }
+  return exhibits;
+}
+
+void draw_heat(const Scene& scene, Comparison& comparison, bool with_episodes) {
+  if (comparison.rows.empty()) return;
+  const std::vector<Incident> incidents = incidents_to_show(comparison, with_episodes);
+  scene.frames->rewind();
+  const Frame& first = scene.frames->next();
+  const Box3 box = ground_in_use(first, comparison, incidents);
+  const Canvas canvas(box, Canvas::Fit::kTight);
+  const Level& level = scene.world->level();
+  const Storeys storeys(scene.world->navmesh(), first);
+  // The storeys share the room that one plan would take on the page.
+  const std::size_t count = storeys.count();
+  const double squares_across = kSquaresAcross / std::sqrt(static_cast<double>(count));
+
+  std::vector<Gallery> galleries;
+  for (std::uint32_t storey = 0; storey < count; ++storey) {
+    const std::vector<PlanEdge> floor = navmesh_outline(scene.world->navmesh(), storeys.part_of(canvas.view(), storey));
+    const std::vector<PlanEdge> walls = cut_level(level, Blockers(level.groups.size(), true),
+                                                  usual_eye_height_m(first, storeys, storey), canvas.view());
+    Gallery& gallery = galleries.emplace_back(
+        Gallery{.case_name = comparison.rows.front().key.case_name,
+                .agents = comparison.agents,
+                .storey = storeys.name_of(storey),
+                .size = pixel_at(canvas, widen(canvas.view().max)),
+                .pixels_per_m = 1 / canvas.metres(1),
+                .square_m = std::ceil(widen(std::max(box.size().x, box.size().z)) / squares_across),
+                .floor = canvas.path_of(floor, 50'000 / count),
+                .walls = canvas.path_of(walls, 90'000 / count)});
+    for (const Row& row : comparison.rows) {
+      if (!row.score) continue;
+      DefectMap map = map_defects(row, storeys, storey, canvas, gallery.square_m);
+      if (!map.squares.empty()) gallery.maps.push_back(std::move(map));
+    }
+  }
+  // Last, as it plays on from the first frame.
+  std::vector<Exhibit> exhibits = exhibits_of(incidents, scene, canvas);
+  for (std::size_t i = 0; i < exhibits.size(); ++i)
+    galleries[storeys.at(incidents[i].observer_at.value_or(Vec3{}).y)].exhibits.push_back(std::move(exhibits[i]));
+  comparison.pictures.clear();
+  for (const Gallery& gallery : galleries) comparison.pictures += gallery_line(gallery);
+}
+
+}  // namespace
+
+void draw_gallery(const Scene& scene, Comparison& comparison) { draw_heat(scene, comparison, false); }
+void draw_gallery_with_episodes(const Scene& scene, Comparison& comparison) { draw_heat(scene, comparison, true); }
+
+}  // namespace sensebench

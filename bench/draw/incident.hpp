@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/results/results.hpp"
+
+namespace sensebench {
+
+/// One line of an explanation, in plain text.
+struct Step {
+  std::string topic;
+  std::string text;
+};
+
+/// A mismatch, or the start of an episode: one pair on one tick, and what the run found of it.
+struct Incident {
+  RowKey key;
+  std::uint32_t tick = 0;
+  std::string observer;
+  std::string target;
+  std::optional<Vec3> observer_at;  ///< None for an agent that a sensor reported and the frame did not have.
+  std::optional<Vec3> target_at;
+  Grade expected = Grade::kNone;
+  bool is_episode = false;
+  std::string label;  ///< "phantom, through_wall" or "late".
+  std::vector<Step> findings;
+};
+
+Incident incident_of(const RowKey& key, const Mismatch& mismatch);
+Incident incident_of(const RowKey& key, const Episode& episode, Outcome outcome);
+
+/// The row with this id in a result folder: 7 is in mismatches.csv, and e7 in episodes.csv.
+Incident read_incident(const std::filesystem::path& folder, const std::string& id);
+
+}  // namespace sensebench

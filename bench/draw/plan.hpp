@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "bench/draw/canvas.hpp"
+#include "core/geometry/level.hpp"
+#include "core/navmesh/navmesh.hpp"
+
+// A level as an architect's plan, for a Canvas.
+
+namespace sensebench {
+
+/// Where the triangles of the chosen groups that reach into `view` cross a level plane.
+std::vector<PlanEdge> cut_level(const Level& level, const Blockers& groups, double height_m, const Box3& view);
+
+/// The closed outline of the polygons that reach into `box`, whose heights choose the storey.
+std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const Box3& box);
+/// That of the polygons that are `shown`.
+std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const std::vector<bool>& shown);
+
+inline Pen navmesh_pen() { return {.label = "navmesh", .fill = ink::kSky, .fill_opacity = 0.2}; }
+
+}  // namespace sensebench

@@ -1,0 +1,127 @@
+#include "bench/frames/crowd.hpp"
+
+#include <algorithm>
+
+#include "bench/frames/crowd_makeup.hpp"
+#include "bench/frames/frame_filling.hpp"
+#include "bench/frames/surroundings.hpp"
+#include "bench/frames/walking.hpp"
+#include "core/base/memory.hpp"
+#include "core/navmesh/query.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr double kAwayS = 0.1;
+
+}  // namespace
+
+Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observers, AgentId first_id)
+    : world_(world),
+      scenario_(scenario),
+      turn_a_tick_(turn_a_tick(scenario.tick_hz)),
+      observers_(observers),
+      first_id_(first_id) {
+  const CrowdSpec& spec = scenario.crowd;
+  const std::uint32_t targets = spec.targets_beside(observers);
+  if (observers + targets == 0) return;
+
+  const StartingPoints starts(world, spec);
+  start_.resize(observers + targets);
+  for (std::uint32_t index = 0; index < start_.size(); ++index) {
+    const bool observer = index < observers;
+    const std::uint32_t number = observer ? index : index - observers;
+    Walker& walker = start_[index];
+    Random& random = walker.random = Random(scenario.seed, std::uint64_t{number} * 2 + (observer ? 0 : 1));
+    walker.agent.id = first_id + index;
+    walker.agent.kind = kind_by_share(scenario.kinds, observer, number);
+    const bool both = spec.everyone_a_target || scenario.kinds[walker.agent.kind].role == Role::kBoth;
+    walker.role = both ? Role::kBoth : (observer ? Role::kObserver : Role::kTarget);
+
+    // The first target runs, so that a lone one can be heard.
+    const std::size_t gait = is_target(walker.role) ? 2 - number % 3 : static_cast<std::size_t>(Gait::kWalk);
+    walker.noise_m = scenario.noises.ranges_m[gait];
+    walker.sound_phase = narrow(random.unit());
+    if (random.chance(spec.crouch_share) && is_target(walker.role)) walker.agent.height_m = kCrouchHeightM;
+    walker.pitch = sin_cos_deg(random.between(-spec.pitch_deg, spec.pitch_deg) * (observer ? 1 : 0));
+
+    const auto first_step = static_cast<std::uint32_t>(steps_.size());
+    plan_round(world.navmesh(), starts.draw(random), kGaitSpeedsMps[gait], observer, random, steps_);
+    // Each starts somewhere along its round, so that the first tick is like any other.
+    take_round(walker, {first_step, static_cast<std::uint32_t>(steps_.size() - 1)}, random.unit(), 0);
+  }
+}
+
+void Crowd::take_round(Walker& walker, Round round, double share_done, double time_s) const {
+  const double done_s = share_done * widen(steps_[round.last_step].end_s);
+  walker.round = round;
+  walker.round_began_s = time_s - done_s;
+  for (walker.step = round.first_step; walker.step < round.last_step && widen(steps_[walker.step].end_s) <= done_s;) {
+    ++walker.step;
+  }
+  walker.heading = steps_[walker.step].heading;
+}
+
+/// A jump takes a walker onto the round of another of its role and gait.
+void Crowd::roll_for_jumps(Walker& walker, double time_s) const {
+  const bool teleports = walker.random.chance(scenario_.crowd.teleports_per_s / scenario_.tick_hz);
+  const bool respawns = walker.random.chance(scenario_.crowd.respawns_per_s / scenario_.tick_hz);
+  if ((!teleports && !respawns) || time_s == 0 || time_s < walker.away_until_s) return;
+  const std::uint32_t index = walker.agent.id - first_id_;
+  const std::uint32_t first = index < observers_ ? index % 3 : observers_ + (index - observers_) % 3;
+  const std::uint32_t end = index < observers_ ? observers_ : size();
+  const std::uint32_t other = first + 3 * walker.random.below((end - first + 2) / 3);
+  take_round(walker, start_[other].round, walker.random.unit(), time_s);
+  if (respawns) {
+    ++walker.agent.generation;
+    walker.away_until_s = time_s + walker.random.between(-kAwayS, kAwayS);  // Half are back at once.
+  }
+}
+
+void Crowd::advance(Walker& walker, double time_s) const {
+  while (time_s - walker.round_began_s >= widen(steps_[walker.step].end_s)) {
+    if (walker.step++ < walker.round.last_step) continue;
+    walker.round_began_s += widen(steps_[walker.round.last_step].end_s);
+    walker.step = walker.round.first_step;
+  }
+  const RoundStep& step = steps_[walker.step];
+  const double share = (time_s - walker.round_began_s - widen(step.start_s)) / widen(step.end_s - step.start_s);
+  Agent& agent = walker.agent;
+  agent.feet = narrow(lerp(widen(step.from), widen(step.to), share));
+  agent.feet.y = height_at(world_.navmesh(), step.polygon, agent.feet);
+  agent.anchor = {step.polygon, agent.feet};
+  agent.eye = eye_of(agent, world_);
+  walker.heading = turn_toward(walker.heading, step.heading, turn_a_tick_);
+  agent.gaze = pitched(walker.heading, walker.pitch);
+}
+
+/// A walker's step leads to its polygon, and that to its floor. Without this, waiting for them is most of a frame.
+inline void Crowd::prefetch_ahead_of(std::size_t index) const {
+  const auto step_of = [&](std::size_t ahead) -> const RoundStep& {
+    return steps_[walkers_[std::min(index + ahead, walkers_.size() - 1)].step];
+  };
+  const NavMesh& mesh = world_.navmesh();
+  prefetch_record(step_of(12));
+  prefetch_line(&mesh.polygons[step_of(8).polygon]);
+  prefetch_line(mesh.surface_of(step_of(4).polygon).data());
+}
+
+void Crowd::enter_into(Frame& frame) {
+  const bool jumpy = scenario_.crowd.teleports_per_s > 0 || scenario_.crowd.respawns_per_s > 0;
+  for (std::size_t index = 0; index < walkers_.size(); ++index) {
+    prefetch_ahead_of(index);
+    Walker& walker = walkers_[index];
+    if (jumpy) roll_for_jumps(walker, frame.time_s);
+    if (frame.time_s < walker.away_until_s) continue;
+    advance(walker, frame.time_s);
+    float noise_m = 0;
+    if (is_target(walker.role)) {
+      walker.agent.light = light_on(walker.agent, scenario_.lighting, world_, frame.open_doors);
+      if (sound_due(scenario_.noises, widen(walker.sound_phase), frame.time_s, 1 / scenario_.tick_hz))
+        noise_m = walker.noise_m;
+    }
+    enter(frame, walker.agent, walker.role, noise_m);
+  }
+}
+
+}  // namespace sensebench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bench/scenario/scenario.hpp"
+#include "core/model/world.hpp"
+
+// What a scenario does to a frame besides moving its agents: doors and light.
+
+namespace sensebench {
+
+/// A time that a scenario names falls on the tick that it is meant for, although neither is exact in binary.
+constexpr bool has_come(double event_s, double now_s) { return event_s <= now_s + 1e-9; }
+
+class DoorTimetable {
+ public:
+  DoorTimetable(const Level& level, const Scenario& scenario);
+  void set_doors(double time_s, std::vector<std::uint8_t>& open) const;
+
+ private:
+  struct Door {
+    DoorSpec spec;
+    double phase = 0;
+  };
+  std::vector<Door> doors_;
+};
+
+/// The ambient light plus each point light that reaches the middle of the agent's body, and 1 at most.
+float light_on(const Agent& agent, const Lighting& lighting, const World& world, OpenDoors doors);
+
+/// Where the eyes are for an agent of this kind, place and height.
+inline Vec3 eye_of(const Agent& agent, const World& world) {
+  return agent.feet + Vec3{0, world.kind_of(agent).sight.eye_height_m * (agent.height_m / kBodyHeight), 0};
+}
+
+}  // namespace sensebench

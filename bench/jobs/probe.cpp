@@ -1,0 +1,55 @@
+#include "bench/jobs/probe.hpp"
+
+#include "bench/frames/frame_filling.hpp"
+#include "bench/frames/surroundings.hpp"
+#include "bench/reference/reference.hpp"
+#include "bench/text/names.hpp"
+
+namespace sensebench {
+
+std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario& scenario, const SensorSpec& sensor,
+                                              std::span<const PairRow> rows) {
+  const bool hears = sensor.sense == Sense::kHearing;
+  const Workers workers(1);
+  const AnchorFinder anchors(world.navmesh(), world.walker_rays());
+  const std::unique_ptr<Strategy> strategy = sensor.factory.make(world, workers);
+  const std::unique_ptr<Schedule> schedule = make_every_tick();
+  std::optional<reference::Reference> measurer;
+  if (hears && lower_case(sensor.strategy) == "reference") measurer.emplace(world, workers);
+
+  Frame frame{.id_limit = 2};
+  DoorTimetable(world.level(), scenario).set_doors(0, frame.open_doors);
+  const auto completed = [&](Agent agent, std::optional<float> light) {
+    agent.generation = frame.tick;
+    agent.eye = eye_of(agent, world);
+    agent.light = light ? *light : light_on(agent, scenario.lighting, world, frame.open_doors);
+    if (hears) agent.anchor = anchors.find(agent.feet, frame.open_doors);
+    return agent;
+  };
+
+  std::vector<std::optional<ProbeAnswer>> answers;
+  Looks looks;
+  for (const PairRow& row : rows) {
+    std::optional<ProbeAnswer>& answer = answers.emplace_back();
+    if (hears ? !row.range_m : !row.gaze) continue;
+    const float range_m = row.range_m.value_or(0);
+    const Agent observer = completed(
+        {.id = 0, .kind = row.observer_kind, .feet = row.observer, .gaze = row.gaze.value_or(Agent{}.gaze)}, {});
+    const Agent target =
+        completed({.id = 1, .kind = row.target_kind, .feet = row.target, .height_m = row.height_m}, row.light);
+    frame.observers = {observer};
+    frame.targets.clear();
+    frame.sounds.clear();
+    enter(frame, target, Role::kTarget, range_m);
+
+    schedule->tick(frame, *strategy, looks);
+    answer = ProbeAnswer{.grade = looks.percepts.empty() ? Grade::kNone : looks.percepts.front().grade};
+    if (measurer && answer->grade != Grade::kNone) {
+      answer->distance_m = measurer->hearing().travel({observer, target, frame.open_doors}, widen(range_m)).distance_m;
+    }
+    frame.time_s = ++frame.tick / scenario.tick_hz;
+  }
+  return answers;
+}
+
+}  // namespace sensebench

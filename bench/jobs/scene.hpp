@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "bench/frames/frame_source.hpp"
+#include "bench/scenario/scenario.hpp"
+#include "bench/system/monitor.hpp"
+#include "core/model/world.hpp"
+
+namespace sensebench {
+
+/// A world, and the frames that play in it.
+struct Scene {
+  std::unique_ptr<World> world;
+  std::unique_ptr<FrameSource> frames;
+};
+
+struct SceneGeometry;
+
+/// The scenario with a crowd of `crowd` observers, or with its trace. It keeps a reference to the scenario.
+/// A `geometry` takes the place of the scenario's own level and navmesh.
+Scene load_scene(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor,
+                 const SceneGeometry* geometry = nullptr);
+
+struct TraceSurvey;
+/// What load_scene() gives for a scenario with a trace, for a caller that has surveyed it. Its frames are a Trace.
+Scene load_trace_scene(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor,
+                       const SceneGeometry* geometry = nullptr);
+
+}  // namespace sensebench

@@ -1,0 +1,154 @@
+#include "bench/judge/judge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "core/base/hash.hpp"
+
+namespace sensebench {
+namespace {
+
+constexpr std::size_t kSampleOfEachKind = 10;
+
+std::optional<double> share_right(std::uint64_t right, std::uint64_t wrong) {
+  if (right + wrong == 0) return std::nullopt;
+  return static_cast<double>(right) / static_cast<double>(right + wrong);
+}
+
+/// Calls `visit(observer, target, expected, reported)` for each pair that is in either sorted list.
+template <typename Visit>
+void for_each_pair_in_either(std::span<const Percept> truth, std::span<const Percept> answers, const Visit& visit) {
+  auto rule = truth.begin();
+  auto said = answers.begin();
+  while (rule != truth.end() || said != answers.end()) {
+    const bool in_truth = said == answers.end() || (rule != truth.end() && pair_key(*rule) <= pair_key(*said));
+    const bool in_answers = rule == truth.end() || (said != answers.end() && pair_key(*said) <= pair_key(*rule));
+    const Percept& pair = in_truth ? *rule : *said;
+    const Grade expected = in_truth ? (rule++)->grade : Grade::kNone;
+    visit(pair.observer, pair.target, expected, in_answers ? std::optional((said++)->grade) : std::nullopt);
+  }
+}
+
+void settle_dispute(Dispute& dispute, const Truth& truth, const Judge::StaleTest& is_stale, std::size_t thread) {
+  const std::optional<reference::Pair> pair = truth.pair(dispute.observer, dispute.target);
+  const auto as_reported = [&](Grade grade) {
+    return dispute.either_grade ? grade != Grade::kNone : grade == dispute.reported;
+  };
+  dispute.verdict = pair && truth.after_some_move(*pair, as_reported, thread) ? Verdict::kBorderline
+                    : is_stale(dispute)                                       ? Verdict::kStale
+                    : dispute.reported == Grade::kNone                        ? Verdict::kMissed
+                    : dispute.expected == Grade::kNone                        ? Verdict::kPhantom
+                                                                              : Verdict::kWrongGrade;
+  if (!pair || dispute.verdict < Verdict::kGlimpse) return;
+  dispute.cause = find_cause(truth, *pair, dispute.expected, dispute.reported, thread);
+  // These two causes are those for which a part of the body is in a zone and unblocked.
+  if (dispute.verdict == Verdict::kPhantom &&
+      (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
+    dispute.verdict = Verdict::kGlimpse;
+  }
+}
+
+}  // namespace
+
+Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource& names) {
+  const auto feet_of = [](const Agent* agent) { return agent != nullptr ? std::optional(agent->feet) : std::nullopt; };
+  return {.tick = truth.frame().tick,
+          .observer = names.name_of(dispute.observer),
+          .target = names.name_of(dispute.target),
+          .verdict = dispute.verdict,
+          .cause = dispute.cause,
+          .expected = dispute.expected,
+          .reported = dispute.either_grade ? Reported::kUngraded : static_cast<Reported>(dispute.reported),
+          .observer_at = feet_of(truth.observer(dispute.observer)),
+          .target_at = feet_of(truth.target(dispute.target))};
+}
+
+std::uint64_t Score::judged() const { return reported() + (*this)[Verdict::kMissed] + (*this)[Verdict::kStale]; }
+
+std::uint64_t Score::defects(bool exact) const {
+  using enum Verdict;
+  return (*this)[kMissed] + (*this)[kPhantom] + (*this)[kWrongGrade] + (exact ? (*this)[kGlimpse] : 0);
+}
+
+std::uint64_t Score::reported() const {
+  using enum Verdict;
+  return (*this)[kAgreed] + (*this)[kWrongGrade] + (*this)[kPhantom] + (*this)[kGlimpse];
+}
+
+std::optional<double> Score::recall() const {
+  using enum Verdict;
+  return share_right((*this)[kAgreed] + (*this)[kWrongGrade], (*this)[kMissed]);
+}
+
+std::optional<double> Score::precision(bool exact) const {
+  using enum Verdict;
+  return share_right((*this)[kAgreed] + (*this)[kWrongGrade], (*this)[kPhantom] + (exact ? (*this)[kGlimpse] : 0));
+}
+
+void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names) {
+  std::erase_if(wrong_when_given_,
+                [&](const auto& entry) { return !answers.holds(entry.second.observer, entry.second.target); });
+  const auto held_and_once_right = [&](const Dispute& d) {
+    return !answers.looked(d.observer) && truth.target(d.target) != nullptr &&
+           !wrong_when_given_.contains(pair_key(d.observer, d.target));
+  };
+  for (Dispute& dispute : examine(truth, answers, held_and_once_right)) {
+    const std::uint64_t key = pair_key(dispute.observer, dispute.target);
+    if (answers.looked(dispute.observer)) {
+      if (dispute.verdict >= Verdict::kGlimpse) wrong_when_given_[key] = dispute;
+    } else if (dispute.verdict == Verdict::kPhantom || dispute.verdict == Verdict::kGlimpse) {
+      // A glimpse that is held does not turn into a phantom when the target moves on.
+      const auto given = wrong_when_given_.find(key);
+      if (given != wrong_when_given_.end() && given->second.verdict == Verdict::kGlimpse) dispute = given->second;
+    }
+    count(dispute, describe(dispute, truth, names));
+  }
+}
+
+std::vector<Dispute> Judge::examine(const Truth& truth, const Answers& answers, const StaleTest& is_stale) {
+  std::vector<Dispute> disputes;
+  for_each_pair_in_either(truth.percepts(), answers.percepts(),
+                          [&](AgentId observer, AgentId target, Grade expected, std::optional<Grade> said) {
+                            if (expected != Grade::kNone) ++score_.expected;
+                            const bool either_grade = said == Grade::kNone;
+                            const Grade reported =
+                                either_grade ? std::max(expected, Grade::kSuspicious) : said.value_or(Grade::kNone);
+                            if (reported == expected) {
+                              ++score_.verdicts[static_cast<std::size_t>(Verdict::kAgreed)];
+                            } else {
+                              disputes.push_back({observer, target, expected, reported});
+                              disputes.back().either_grade = either_grade;
+                            }
+                          });
+  truth.reference().workers().parallel_for(disputes.size(), [&](std::size_t index, std::size_t thread) {
+    settle_dispute(disputes[index], truth, is_stale, thread);
+  });
+  return disputes;
+}
+
+void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
+  ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
+  if (dispute.verdict < Verdict::kGlimpse) return;
+  ++score_.causes[{dispute.verdict, dispute.cause}];
+  if (dispute.verdict != Verdict::kGlimpse && mismatch.observer_at)
+    ++score_.defects_by_place[{std::floor(mismatch.observer_at->x), std::ceil(mismatch.observer_at->y),
+                               std::floor(mismatch.observer_at->z)}];
+  // Keeping the lowest lots gives an even sample without knowing how many will come.
+  std::map<std::uint64_t, Mismatch>& kept = samples_[{dispute.verdict, dispute.cause}];
+  const std::uint64_t lot = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + mismatch.tick);
+  if (kept.size() == kSampleOfEachKind && lot > kept.rbegin()->first) return;
+  kept[lot] = mismatch;
+  if (kept.size() > kSampleOfEachKind) kept.erase(std::prev(kept.end()));
+}
+
+std::vector<Mismatch> Judge::sample() const {
+  std::vector<Mismatch> sample;
+  for (const auto& [kind, kept] : samples_) {
+    for (const auto& [lot, mismatch] : kept) sample.push_back(mismatch);
+  }
+  std::ranges::sort(sample, {}, [](const Mismatch& m) { return std::tie(m.tick, m.observer, m.target); });
+  return sample;
+}
+
+}  // namespace sensebench

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "bench/frames/frame_source.hpp"
+#include "bench/judge/answers.hpp"
+#include "bench/judge/causes.hpp"
+#include "bench/judge/truth.hpp"
+
+namespace sensebench {
+
+/// In the order in which they are tried.
+enum class Verdict : std::uint8_t { kAgreed, kBorderline, kStale, kGlimpse, kMissed, kPhantom, kWrongGrade };
+inline constexpr std::array<std::string_view, 7> kVerdictNames{"agreed", "borderline", "stale",      "glimpse",
+                                                               "missed", "phantom",    "wrong_grade"};
+constexpr std::string_view name_of(Verdict verdict) { return kVerdictNames[static_cast<std::size_t>(verdict)]; }
+
+/// What a sensor gave: a Grade, or a trace's bare id, which stands for either.
+enum class Reported : std::uint8_t { kNone, kSuspicious, kAlert, kUngraded };
+constexpr std::string_view name_of(Reported reported) {
+  return reported == Reported::kUngraded ? "ungraded" : name_of(static_cast<Grade>(reported));
+}
+
+/// A pair on a tick whose verdict is a glimpse or a defect.
+struct Mismatch {
+  std::uint32_t tick = 0;
+  std::string observer;
+  std::string target;
+  Verdict verdict = Verdict::kMissed;
+  Cause cause = Cause::kNoSuchAgent;
+  Grade expected = Grade::kNone;
+  Reported reported = Reported::kNone;
+  std::optional<Vec3> observer_at;
+  std::optional<Vec3> target_at;
+};
+
+/// A pair on which a sensor and the rule differ.
+struct Dispute {
+  AgentId observer = 0;
+  AgentId target = 0;
+  Grade expected = Grade::kNone;
+  Grade reported = Grade::kNone;
+  Verdict verdict = Verdict::kAgreed;
+  Cause cause = Cause::kNoSuchAgent;
+  bool either_grade = false;  ///< The sensor named no grade.
+};
+
+Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource& names);
+
+/// Counts of pairs over all ticks. A pair that neither side reports is not counted.
+struct Score {
+  std::uint64_t expected = 0;  ///< Percepts by the rule.
+  std::array<std::uint64_t, kVerdictNames.size()> verdicts{};
+  std::map<std::pair<Verdict, Cause>, std::uint64_t> causes;
+  /// Missed, phantom and wrong-grade pairs, by the observer's feet in whole metres: X and Z rounded down, and Y up.
+  std::map<std::array<float, 3>, std::uint64_t> defects_by_place;
+
+  std::uint64_t operator[](Verdict verdict) const { return verdicts[static_cast<std::size_t>(verdict)]; }
+  /// Pairs that got a verdict on their merits, which leaves out the borderline ones.
+  std::uint64_t judged() const;
+  /// A glimpse is a defect only for a strategy that claims to be exact.
+  std::uint64_t defects(bool exact) const;
+  /// Percepts that the sensor gave and that were judged right or wrong.
+  std::uint64_t reported() const;
+  /// Both leave out stale and borderline pairs and forgive a wrong grade; none if there was nothing to get right.
+  std::optional<double> recall() const;
+  std::optional<double> precision(bool exact) const;
+};
+
+/// Holds one sensor's answers against the truth, tick after tick.
+class Judge {
+ public:
+  void judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names);
+
+  /// The two steps of judge_tick(), for a caller that has its own test of what is stale. The first counts the agreed
+  /// pairs, and calls `is_stale` from several threads.
+  using StaleTest = std::function<bool(const Dispute&)>;
+  std::vector<Dispute> examine(const Truth& truth, const Answers& answers, const StaleTest& is_stale);
+  void count(const Dispute& dispute, const Mismatch& mismatch);
+
+  /// Starts the score and the sample afresh, and still knows which held answers were wrong when given.
+  void forget_score() {
+    score_ = {};
+    samples_.clear();
+  }
+
+  const Score& score() const { return score_; }
+  /// A few of each verdict and cause, drawn evenly and the same on every run, in order of time.
+  std::vector<Mismatch> sample() const;
+
+ private:
+  Score score_;
+  std::map<std::uint64_t, Dispute> wrong_when_given_;  ///< By pair_key(), of the answers that observers now hold.
+  std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Mismatch>> samples_;  ///< Each by its lot.
+};
+
+}  // namespace sensebench

@@ -1,0 +1,78 @@
+#include "bench/judge/trace_judge.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sensebench {
+
+void TraceJudge::judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names) {
+  remember(truth);
+  settle_silences(truth, answers);
+
+  Judge& judge = judge_of(truth.frame().tick);
+  for (Dispute& dispute :
+       judge.examine(truth, answers, [&](const Dispute& d) { return was_right(d, truth.sense()); })) {
+    History& history = histories_[pair_key(dispute.observer, dispute.target)];
+    // An answer that is no defect when given does not become one by being held.
+    if (dispute.verdict == Verdict::kBorderline) history.right_s[static_cast<std::size_t>(dispute.reported)] = now_s_;
+    if (dispute.verdict == Verdict::kGlimpse) history.glimpsed_s = now_s_;
+    if (dispute.verdict == Verdict::kPhantom && is_recent(history.glimpsed_s)) dispute.verdict = Verdict::kStale;
+
+    Mismatch mismatch = describe(dispute, truth, names);
+    const bool from_the_start = history.right_s[0] == kNever && is_recent(first_s_);
+    if (dispute.verdict == Verdict::kMissed && (truth.sense() == Sense::kHearing || from_the_start)) {
+      silences_.push_back({truth.sense() == Sense::kHearing ? now_s_ : first_s_, dispute, std::move(mismatch)});
+    } else {
+      judge.count(dispute, mismatch);
+    }
+  }
+}
+
+void TraceJudge::remember(const Truth& truth) {
+  const double before_s = std::exchange(now_s_, truth.frame().time_s);
+  if (truth.frame().tick == 0) first_s_ = now_s_;
+  for (const Percept& percept : truth.percepts()) {
+    History& history = histories_[pair_key(percept)];
+    if (std::exchange(history.perceived_s, now_s_) != before_s) history.right_s[0] = before_s;
+    history.right_s[static_cast<std::size_t>(percept.grade)] = now_s_;
+  }
+  std::erase_if(histories_, [&](const auto& entry) {
+    return !is_recent(std::max(std::ranges::max(entry.second.right_s), entry.second.glimpsed_s));
+  });
+}
+
+bool TraceJudge::was_right(const Dispute& dispute, Sense sense) const {
+  const auto found = histories_.find(pair_key(dispute.observer, dispute.target));
+  if (found == histories_.end() || (sense == Sense::kHearing && dispute.reported == Grade::kNone)) return false;
+  const std::array<double, 3>& right_s = found->second.right_s;
+  return is_recent(dispute.either_grade ? std::max(right_s[1], right_s[2])
+                                        : right_s[static_cast<std::size_t>(dispute.reported)]);
+}
+
+void TraceJudge::settle_silences(const Truth& truth, const Answers& answers) {
+  std::erase_if(silences_, [&](Silence& silence) {
+    const AgentId observer = silence.dispute.observer;
+    const AgentId target = silence.dispute.target;
+    const bool too_late = !is_recent(silence.time_s);
+    const bool reported = find_grade(answers.percepts(), observer, target).has_value();
+    const bool out_of_view = truth.sense() == Sense::kSight && truth.grade(observer, target) == Grade::kNone;
+    if (!too_late && !reported && !out_of_view) return false;
+    ever_late_ = ever_late_ || (!too_late && reported);
+    count(silence, too_late ? Verdict::kMissed : Verdict::kStale);
+    return true;
+  });
+}
+
+void TraceJudge::count(Silence& silence, Verdict verdict) {
+  silence.dispute.verdict = verdict;
+  judge_of(silence.mismatch.tick).count(silence.dispute, silence.mismatch);
+}
+
+const Judge& TraceJudge::finish() {
+  // Where the trace ends too soon to tell, only a sensor that has been late before gets the benefit of the doubt.
+  for (Silence& silence : silences_) count(silence, ever_late_ ? Verdict::kStale : Verdict::kMissed);
+  silences_.clear();
+  return scored_;
+}
+
+}  // namespace sensebench

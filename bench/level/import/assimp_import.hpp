@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/level/import/raw_level.hpp"
+
+namespace sensebench {
+
+/// A file as Assimp reads it.
+struct AssimpScene {
+  struct Mesh {
+    RawLevel triangles;
+    std::size_t corners = 0;  ///< Of its faces, before they were triangulated.
+  };
+  struct Node {
+    std::string name;
+    NodeId parent = kNoNode;
+    Affine transform;  ///< The root's leads from the unit and axes that the file declares to metres with Y up.
+    std::vector<std::uint32_t> meshes;
+  };
+
+  std::vector<Mesh> meshes;
+  std::vector<Node> nodes;  ///< Depth first, from the root.
+};
+
+/// `format` is "fbx" or "stl". Assimp runs in a child process, so a file on which it crashes or hangs is an Error.
+AssimpScene import_with_assimp(std::string_view bytes, const std::string& format);
+
+}  // namespace sensebench

@@ -1,0 +1,39 @@
+#include <algorithm>
+#include <array>
+
+#include <draco/compression/decode.h>
+
+#include "bench/level/import/gltf/document.hpp"
+
+namespace sensebench::gltf {
+
+RawLevel read_draco_primitive(const tinygltf::Model& model, const tinygltf::Value& extension) {
+  const std::span<const unsigned char> bytes = view_bytes(model, index_at(extension, "bufferView"));
+  draco::DecoderBuffer buffer;
+  buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  draco::Mesh decoded;
+  if (!draco::Decoder().DecodeBufferToGeometry(&buffer, &decoded).ok()) refuse("its Draco data is damaged");
+  require_level_fits(decoded.num_faces(), decoded.num_points());
+
+  const int id = extension.Has("attributes") ? index_at(extension.Get("attributes"), "POSITION") : -1;
+  const draco::PointAttribute* positions = decoded.GetAttributeByUniqueId(static_cast<std::uint32_t>(id));
+  if (positions == nullptr) refuse("its Draco data has no positions");
+
+  RawLevel mesh;
+  for (draco::PointIndex point(0); point < decoded.num_points(); ++point) {
+    const draco::AttributeValueIndex value = positions->mapped_index(point);
+    std::array<double, 3> xyz{};
+    if (value.value() >= positions->size() || !positions->ConvertValue(value, 3, xyz.data())) {
+      refuse("its Draco data has a bad position");
+    }
+    mesh.vertices.push_back({xyz[0], xyz[1], xyz[2]});
+  }
+  for (draco::FaceIndex face(0); face < decoded.num_faces(); ++face) {
+    const auto& [a, b, c] = decoded.face(face);
+    if (std::max({a, b, c}) >= decoded.num_points()) refuse("its Draco data has a bad index");
+    mesh.triangles.push_back({{a.value(), b.value(), c.value()}});
+  }
+  return mesh;
+}
+
+}  // namespace sensebench::gltf

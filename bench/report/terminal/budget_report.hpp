@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "bench/report/terminal/console.hpp"
+#include "bench/results/results.hpp"
+
+// Reaction times, frame costs and capacities, for the result folder and the terminal.
+
+namespace sensebench {
+
+std::string reaction_csv(const Results& results);
+/// The worst episode of each bad outcome, for `explain`.
+std::string episodes_csv(const Results& results);
+std::string capacity_csv(const Results& results);
+
+void print_reactions(const Results& results, Console& console);
+void print_capacities(const Results& results, Console& console);
+/// The cheapest settings that a sweep found, as TOML to paste into a scenario.
+std::string cheapest_as_toml(const Results& results);
+
+/// "1,200", or "at least 1,200" where the search stopped before a budget did.
+std::string capacity_text(std::uint32_t agents, std::string_view limited_by);
+
+}  // namespace sensebench

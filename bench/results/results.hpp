@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/judge/exposure.hpp"
+#include "bench/judge/judge.hpp"
+#include "bench/judge/reactions.hpp"
+#include "bench/sensors/registry.hpp"
+#include "bench/settings/setting.hpp"
+#include "bench/timing/frame_cost.hpp"
+#include "bench/timing/timing.hpp"
+
+// What a command found, as plain data for the reports.
+
+namespace sensebench {
+
+/// The columns with which every result row starts.
+struct RowKey {
+  std::string case_name;
+  std::string level;
+  std::string sense;
+  std::string strategy;
+  std::string schedule;
+  std::uint32_t agents = 0;
+
+  friend auto operator<=>(const RowKey&, const RowKey&) = default;
+};
+
+/// All that is known of one sensor at one crowd size.
+struct Row {
+  RowKey key;
+  Claim claim = Claim::kApproximate;
+  std::vector<Timing> timings;
+  std::optional<Score> score;
+  std::vector<Mismatch> mismatches;
+  Exposure exposure;
+  std::optional<Reactions> reactions;
+  bool holds_window = true;
+  std::vector<FrameCost> costs;  ///< By number of threads, as the timings are.
+};
+
+/// One case at one crowd size: the sensors that were compared on the same frames.
+struct Comparison {
+  std::string level;
+  std::uint32_t agents = 0;  ///< The crowd's observers or, with no crowd, the placed ones.
+  std::uint32_t crowd = 0;   ///< As the scenario gives it.
+  std::uint32_t targets = 0;
+  std::uint32_t ticks = 0;
+  std::size_t triangles = 0;
+  std::uint64_t level_hash = 0;
+  std::uint64_t navmesh_hash = 0;
+  std::optional<std::uint64_t> trace_hash;  ///< If the frames came from a trace.
+  double tick_s = 0;
+  Interval window;
+  std::optional<double> frame_ms;
+  std::vector<Row> rows;
+  std::vector<Row> pairings;     ///< A sight row and a hearing row together, for their reactions and frame cost.
+  std::vector<RowKey> cheapest;  ///< After a sweep, for each sense.
+  std::string pictures;          ///< Its lines of pictures.jsonl, if it was drawn.
+};
+
+/// The most agents, as `key.agents`, with which a sensor holds its budgets.
+struct Capacity {
+  RowKey key;
+  double frame_ms = 0;
+  std::string limited_by;
+  std::optional<FrameCost> cost;  ///< Of the run that confirmed it.
+};
+
+struct CaseResult {
+  std::string name;
+  Setting settings;
+  std::vector<Comparison> comparisons;
+  std::vector<Capacity> capacities;
+
+  bool ran() const { return !comparisons.empty() || !capacities.empty(); }
+};
+
+/// Messages for the user, by what they do to the exit code.
+struct Findings {
+  std::vector<std::string> errors;        ///< Something could not be run or judged.
+  std::vector<std::string> failures;      ///< A check did not hold.
+  std::vector<std::string> inconclusive;  ///< A check was inconclusive.
+  std::vector<std::string> warnings;      ///< Something in the input was odd, and was read all the same.
+  std::vector<std::string> notes;
+};
+
+struct Results {
+  std::string command;
+  std::vector<CaseResult> cases;
+  Findings findings;
+};
+
+/// "batched", or "batched under deadline".
+inline std::string sensor_name(const RowKey& key) {
+  return key.schedule == "every-tick" ? key.strategy : key.strategy + " under " + key.schedule;
+}
+
+/// "batched (patrol, 1000 agents)", for a message.
+inline std::string row_name(const RowKey& key) {
+  return sensor_name(key) + " (" + key.case_name + ", " + std::to_string(key.agents) +
+         (key.agents == 1 ? " agent)" : " agents)");
+}
+
+}  // namespace sensebench

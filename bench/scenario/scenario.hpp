@@ -1,0 +1,213 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/scenario/level_options.hpp"
+#include "bench/settings/setting.hpp"
+#include "bench/settings/spec.hpp"
+#include "core/geometry/level.hpp"
+#include "core/mind/awareness.hpp"
+#include "core/model/rule.hpp"
+#include "core/navmesh/bake.hpp"
+
+// A scenario as plain data. docs/scenarios.md describes every key.
+
+namespace sensebench {
+
+enum class Role : std::uint8_t { kObserver, kTarget, kBoth };
+inline std::vector<std::string> role_names() { return {"observer", "target", "both"}; }
+constexpr bool observes(Role role) { return role != Role::kTarget; }
+constexpr bool is_target(Role role) { return role != Role::kObserver; }
+
+/// Every scenario has these two kinds, which make up the crowd unless others take a share of it.
+inline constexpr KindId kGuardKind = 0;
+inline constexpr KindId kPlayerKind = 1;
+
+struct KindSpec {
+  Kind kind;
+  std::optional<std::vector<std::string>> blocked_by;  ///< Patterns of groups.
+  Role role = Role::kObserver;
+  double share = 0;  ///< Of the crowd's observers or targets.
+};
+
+/// Geometry written in the scenario itself.
+struct Solid {
+  std::string group = "Wall";
+  std::optional<Box3> box;
+  std::vector<Vec3> polygon;  ///< If there is no box: flat and convex.
+};
+
+struct DoorSpec {
+  std::vector<std::string> groups;  ///< Patterns; each node that fits is a door of its own.
+  bool open = false;                ///< At the start.
+  std::vector<double> toggles_s;    ///< When it changes.
+  double period_s = 0;              ///< If above 0, it is open for half of each period, each door at its own time.
+};
+
+struct LevelSpec {
+  Setting source;                  ///< Text: a generated level with its options, or a path.
+  std::optional<Setting> navmesh;  ///< Text: a path.
+  LevelOptions options;
+  bool scale_given = false;
+  bool up_given = false;
+  Transform navmesh_transform;  ///< The level's, but for the parts that are given.
+  bool navmesh_scale_given = false;
+  bool navmesh_up_given = false;
+  bool navmesh_flip_given = false;
+  BakeSettings bake;
+  std::vector<Solid> solids;
+  std::vector<std::vector<Vec3>> navmesh_polygons;
+  std::vector<std::string> glass;
+  std::vector<std::string> curtains;
+  std::vector<DoorSpec> doors;
+
+  bool navmesh_transform_given() const { return navmesh_scale_given || navmesh_up_given || navmesh_flip_given; }
+  /// If not, one is baked.
+  bool navmesh_given() const { return navmesh || !navmesh_polygons.empty(); }
+};
+
+struct PointLight {
+  Vec3 at;
+  float range_m = 10;   ///< Its light falls evenly to nothing over this distance.
+  float intensity = 1;  ///< At the light itself.
+};
+
+struct Lighting {
+  float ambient = 1;
+  std::vector<PointLight> points;
+};
+
+enum class Gait : std::uint8_t { kSneak, kWalk, kRun };
+inline std::vector<std::string> gait_names() { return {"sneak", "walk", "run"}; }
+
+/// The sounds that targets make.
+struct Noises {
+  std::array<float, 3> ranges_m{0, 10, 20};  ///< By Gait.
+  double interval_s = 0.25;                  ///< 0 for every tick.
+
+  float loudest_m() const { return std::ranges::max(ranges_m); }
+};
+
+struct CrowdSpec {
+  std::optional<Vec3> near;              ///< A point on the ground that the crowd is to use.
+  std::optional<float> radius_m;         ///< The crowd starts within this of `near`, or of the ground's middle.
+  std::optional<std::uint32_t> targets;  ///< If not a tenth of the observers.
+  bool everyone_a_target = false;
+  double crouch_share = 0;  ///< Of the targets.
+  double pitch_deg = 0;     ///< Observers look up or down by as much as this.
+  double teleports_per_s = 0;
+  double respawns_per_s = 0;  ///< An agent vanishes, and a moment later its id comes back as another.
+
+  /// How many of the crowd are targets and no more.
+  std::uint32_t targets_beside(std::uint32_t observers) const {
+    return everyone_a_target ? 0 : targets.value_or((observers + 9) / 10);
+  }
+};
+
+/// An agent put in by hand.
+struct Placement {
+  struct Jump {
+    double time_s = 0;
+    Vec3 to;
+  };
+
+  std::string name;  ///< Placements of one name share an id, one after the other.
+  KindId kind = kGuardKind;
+  Role role = Role::kObserver;
+  std::vector<Vec3> route;  ///< A loop; a single point stands still.
+  float speed_mps = 1.5F;
+  std::optional<Vec3> gaze;  ///< Without one it faces the way it walks, or +X.
+  double sweep_deg = 0;      ///< From one side to the other.
+  double sweep_period_s = 4;
+  float height_m = kBodyHeight;
+  std::optional<float> light;  ///< In place of the scenario's lighting.
+  float noise_m = 0;
+  double appear_s = 0;
+  double vanish_s = std::numeric_limits<double>::infinity();
+  std::vector<Jump> jumps;  ///< In order of time; each moves the whole route.
+};
+
+/// The defects that the scenario's owner accepts. The arrays hold missed, phantom and wrong_grade.
+struct Limit {
+  std::string origin;
+  std::string strategy;  ///< Empty for all.
+  std::optional<Sense> sense;
+  std::array<std::optional<std::uint64_t>, 3> counts;
+  std::array<std::optional<double>, 3> shares;
+};
+
+/// Defects of this cause do not count toward the limits.
+struct Waiver {
+  Setting cause;  ///< Text.
+  std::string strategy;
+  std::string reason;
+};
+
+struct ReactionBudget {
+  double earliest_s = 0.2;
+  double latest_s = 0.4;
+  AwarenessRule awareness;
+  std::array<double, 3> allowed{};  ///< The shares of episodes that may be early, late and unnoticed.
+
+  /// The lag that the longest designed delay leaves room for.
+  double spare_s() const { return latest_s - awareness.most_delay_s; }
+};
+
+/// What to compare. An empty list leaves the choice to the command.
+struct Selection {
+  std::vector<Spec> sight;
+  std::vector<Spec> hearing;
+  std::vector<Spec> schedules;
+};
+
+struct PlaySpec;
+
+/// An engine's recording, which takes the place of the crowd and the placed agents.
+struct TraceSpec {
+  Setting file;  ///< Text: a path.
+  Transform transform;
+  double lag_s = 0.4;                  ///< How old an answer may be and count as stale.
+  std::optional<std::uint32_t> ticks;  ///< The most frames to play.
+  bool on_floor = true;                ///< Whether to check that most agents stand on the level.
+};
+
+struct Scenario {
+  LevelSpec level;
+  std::optional<TraceSpec> trace;
+  std::vector<std::uint32_t> agents{1000, 10000};  ///< Crowd sizes, in observers.
+  double tick_hz = 60;
+  std::uint32_t ticks = 60;
+  std::uint32_t repetitions = 3;
+  std::uint64_t seed = 1;
+  std::vector<std::uint32_t> threads{1};
+  Selection selection;
+  std::uint32_t evict_mb = 0;
+
+  std::vector<KindSpec> kinds;
+  Noises noises;
+  Lighting lighting;
+  CrowdSpec crowd;
+  std::vector<Placement> placements;
+  std::vector<Limit> limits;
+  std::vector<Waiver> waivers;
+  ReactionBudget reaction;
+  std::optional<double> frame_ms;
+  std::shared_ptr<const PlaySpec> play;  ///< Null unless the agents act on what they sense.
+
+  /// Of the trace and the pairs, as well as the level.
+  const std::string& encoding() const { return level.options.encoding; }
+  /// By KindId.
+  std::vector<std::string> kind_names() const;
+};
+
+/// Checks every key, and throws an Error for the first that is wrong.
+Scenario read_scenario(const Setting& settings);
+
+}  // namespace sensebench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/scenario/scenario.hpp"
+#include "bench/settings/field.hpp"
+
+// The readers behind read_scenario(). Each takes its own keys from the top-level table.
+
+namespace sensebench {
+
+LevelSpec read_level_keys(Fields& top);
+/// None unless the table names a file.
+std::optional<TraceSpec> read_trace_table(const Field& field);
+/// Fills in the kinds and the noises.
+void read_rule_keys(Fields& top, Scenario& scenario);
+/// Fills in the crowd, the placements and the lighting. The kinds must be there.
+void read_agent_keys(Fields& top, Scenario& scenario);
+
+Role read_role(const Field& field);
+/// The name in an `encoding` key, or an empty one for null.
+std::string read_encoding(const Setting* key);
+
+}  // namespace sensebench

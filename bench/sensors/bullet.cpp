@@ -1,0 +1,185 @@
+// The one file that knows Bullet.
+
+#include "bench/sensors/peers.hpp"
+#include "core/base/error.hpp"
+
+#ifdef SENSEBENCH_HAS_BULLET
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <vector>
+
+#include <BulletCollision/BroadphaseCollision/btDbvt.h>
+#include <btBulletCollisionCommon.h>
+
+#include "core/sight/outlook.hpp"
+
+namespace sensebench {
+namespace {
+
+btVector3 to_bullet(Vec3 point) { return {point.x, point.y, point.z}; }
+
+/// A level's blockers as a game would hand them over: one static mesh, and one more for each door.
+class BulletLevel {
+ public:
+  BulletLevel(const Level& level, const Blockers& blockers) {
+    for (const Triangle& triangle : level.triangles) {
+      if (!blockers[triangle.group]) continue;
+      const std::array<Vec3, 3> corners = level.corners(triangle);
+      parts_[level.groups[triangle.group].door].mesh.addTriangle(to_bullet(corners[0]), to_bullet(corners[1]),
+                                                                 to_bullet(corners[2]));
+    }
+    for (auto& [door, part] : parts_) {
+      // Quantized boxes are the quicker, and can number this many triangles.
+      part.shape = std::make_unique<btBvhTriangleMeshShape>(&part.mesh, part.mesh.getNumTriangles() < (1 << 21));
+      part.object.setCollisionShape(part.shape.get());
+      part.object.setUserIndex(static_cast<int>(door));
+      world_.addCollisionObject(&part.object);
+    }
+  }
+
+  bool blocked(Vec3 from, Vec3 to, OpenDoors doors) const {
+    if (from == to) return false;
+    AnyHit hit(doors);
+    world_.rayTest(to_bullet(from), to_bullet(to), hit);
+    return hit.hasHit();
+  }
+
+  std::size_t memory_bytes() const {
+    std::size_t bytes = 0;
+    for (const auto& [door, part] : parts_) {
+      bytes += part.shape->getOptimizedBvh()->calculateSerializeBufferSize() +
+               3 * static_cast<std::size_t>(part.mesh.getNumTriangles()) * (sizeof(btVector3) + sizeof(int));
+    }
+    return bytes;
+  }
+
+ private:
+  struct AnyHit final : btCollisionWorld::RayResultCallback {
+    OpenDoors doors;
+
+    explicit AnyHit(OpenDoors open) : doors(open) {}
+    bool needsCollision(btBroadphaseProxy* proxy) const override {
+      return !is_open(doors,
+                      static_cast<DoorId>(static_cast<btCollisionObject*>(proxy->m_clientObject)->getUserIndex()));
+    }
+    /// A fraction of 0 tells Bullet that no nearer hit is wanted.
+    btScalar addSingleResult(btCollisionWorld::LocalRayResult& result, bool /*normal_in_world*/) override {
+      m_collisionObject = result.m_collisionObject;
+      return m_closestHitFraction = 0;
+    }
+  };
+  struct Part {
+    btTriangleMesh mesh;
+    std::unique_ptr<btBvhTriangleMeshShape> shape;
+    btCollisionObject object;
+  };
+
+  std::map<DoorId, Part> parts_;
+  btDefaultCollisionConfiguration configuration_;
+  btCollisionDispatcher dispatcher_{&configuration_};
+  btDbvtBroadphase broadphase_;
+  btCollisionWorld world_{&dispatcher_, &broadphase_, &configuration_};
+};
+
+/// The targets in Bullet's dynamic tree, which moves a leaf only when it leaves its margin.
+class BulletMarks {
+ public:
+  void update(std::span<const Mark> marks) {
+    for (; leaves_.size() > marks.size(); leaves_.pop_back()) tree_.remove(leaves_.back());
+    for (std::size_t index = 0; index < marks.size(); ++index) {
+      btDbvtVolume place = btDbvtVolume::FromCR(to_bullet(marks[index].centre), 0);
+      if (index == leaves_.size()) leaves_.push_back(tree_.insert(place, nullptr));
+      leaves_[index]->dataAsInt = static_cast<int>(index);
+      tree_.update(leaves_[index], place, kBodyRadius);
+    }
+    tree_.optimizeIncremental(1);
+  }
+
+  template <typename Visit>
+  void overlap(Vec3 centre, float radius_m, const Visit& visit) {
+    struct Collector final : btDbvt::ICollide {
+      const Visit& on_mark;
+      explicit Collector(const Visit& action) : on_mark(action) {}
+      using ICollide::Process;
+      void Process(const btDbvtNode* leaf) override { on_mark(static_cast<std::size_t>(leaf->dataAsInt)); }
+    } collector(visit);
+    tree_.collideTVNoStackAlloc(tree_.m_root, btDbvtVolume::FromCR(to_bullet(centre), radius_m), stack_, collector);
+  }
+
+ private:
+  btDbvt tree_;
+  btNodeStack stack_;
+  std::vector<btDbvtNode*> leaves_;  ///< By mark.
+};
+
+/// It runs on one thread, as Bullet's queries share a stack unless it was built for threads.
+class BulletSight final : public Strategy {
+ public:
+  explicit BulletSight(const World& world) : outlooks_(world), marks_(outlooks_.size()) {
+    for (const Kind& kind : world.rule().kinds) {
+      const Blockers& blockers = kind.sight.blocked_by;
+      level_by_kind_.push_back(&levels_.try_emplace(blockers, world.level(), blockers).first->second);
+    }
+  }
+
+  void begin_tick(const Frame& frame) override {
+    outlooks_.update(frame);
+    for (const KindId kind : outlooks_.kinds_present()) marks_[kind].update(outlooks_[kind].marks());
+  }
+
+  Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
+    Work work;
+    for (const std::uint32_t index : due) {
+      const Agent& observer = frame.observers[index];
+      const Outlook& outlook = outlooks_[observer.kind];
+      const auto blocked = [&](Vec3 point) {
+        return level_by_kind_[observer.kind]->blocked(observer.eye, point, frame.open_doors);
+      };
+      const auto look_at = [&](std::size_t mark) {
+        ++work.pairs_tested;
+        const Grade grade = outlook.look_with(observer, mark, blocked, work);
+        if (grade != Grade::kNone) out.push_back({observer.id, outlook.marks()[mark].id, grade});
+      };
+      marks_[observer.kind].overlap(observer.eye, outlook.view().radius_m(observer) + outlook.spread_m(), look_at);
+    }
+    return work;
+  }
+
+  std::size_t memory_bytes() const override {
+    std::size_t bytes = outlooks_.memory_bytes();
+    for (const auto& [blockers, level] : levels_) bytes += level.memory_bytes();
+    return bytes;
+  }
+
+ private:
+  Outlooks outlooks_;
+  std::map<Blockers, BulletLevel> levels_;
+  std::vector<const BulletLevel*> level_by_kind_;
+  std::deque<BulletMarks> marks_;  ///< By kind.
+};
+
+}  // namespace
+
+bool has_bullet() { return true; }
+
+std::unique_ptr<Strategy> make_bullet(const World& world, const Workers& /*workers*/) {
+  return std::make_unique<BulletSight>(world);
+}
+
+}  // namespace sensebench
+
+#else
+
+namespace sensebench {
+
+bool has_bullet() { return false; }
+
+std::unique_ptr<Strategy> make_bullet(const World& /*world*/, const Workers& /*workers*/) {
+  throw Error("this build has no Bullet; install it (libbullet-dev) and configure again");
+}
+
+}  // namespace sensebench
+
+#endif

@@ -1,0 +1,170 @@
+#include "bench/sensors/plugin/services.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/text/names.hpp"
+
+namespace sensebench::plugin {
+
+struct Services::Calls {
+  static Desk& desk_of(SbHost* host) { return *static_cast<Desk*>(host); }
+
+  static void complain(Desk& desk, std::string complaint) {
+    if (desk.complaint.empty()) desk.complaint = std::move(complaint);
+  }
+
+  /// Embree's answer for a point beyond this, or for one that is no number, is undefined.
+  static bool is_usable(Desk& desk, SbVec3 point) {
+    constexpr float kFarthest = 1e17F;
+    if (std::abs(point.x) < kFarthest && std::abs(point.y) < kFarthest && std::abs(point.z) < kFarthest) return true;
+    complain(desk, fmt::format("made a query at ({}, {}, {}), which is no place", point.x, point.y, point.z));
+    return false;
+  }
+
+  static bool is_usable(Desk& desk, SbAnchor anchor) {
+    if (anchor.polygon == SB_NO_INDEX) return false;
+    const std::size_t polygons = desk.services.world_.navmesh().polygons.size();
+    if (anchor.polygon < polygons) return is_usable(desk, anchor.point);
+    complain(desk, fmt::format("asked for a walk on polygon {}, and the navmesh has {}", anchor.polygon, polygons));
+    return false;
+  }
+
+  static const RayScene& scene_of(Desk& desk, std::uint32_t kind) {
+    const World& world = desk.services.world_;
+    const std::size_t kinds = world.rule().kinds.size();
+    if (kind < kinds) return world.sight_rays(kind);
+    if (kind != SB_SOUND_RAYS) complain(desk, fmt::format("cast a ray for kind {}, and the rule has {}", kind, kinds));
+    return world.sound_rays();
+  }
+
+  static Segment ray_of(Desk& desk, SbVec3 from, SbVec3 to) {
+    ++desk.work.rays;
+    return is_usable(desk, from) && is_usable(desk, to) ? Segment{from_c(from), from_c(to)} : Segment{};
+  }
+
+  static Anchor anchor_of(SbAnchor anchor) { return {anchor.polygon, from_c(anchor.point)}; }
+
+  static const char* option(SbHost* host, const char* name) {
+    const std::vector<Option>& options = desk_of(host).services.task_.options;
+    const auto last = std::ranges::find(options.rbegin(), options.rend(), lower_case(name), &Option::name);
+    return last == options.rend() ? nullptr : last->value.c_str();
+  }
+
+  static void report(SbHost* host, std::uint32_t observer, std::uint32_t target, std::uint32_t grade) {
+    Desk& desk = desk_of(host);
+    if (grade == SB_GRADE_NONE) return;
+    if (desk.reports.size() < desk.services.most_reports_) {
+      desk.reports.push_back({observer, target, grade});
+    } else if (desk.services.most_reports_ == 0) {
+      complain(desk, "called report() outside sense()");
+    }
+  }
+
+  static void fail(SbHost* host, const char* message) {
+    complain(desk_of(host), fmt::format("gave up: {}", message != nullptr ? message : "it did not say why"));
+  }
+
+  static int blocked(SbHost* host, std::uint32_t kind, SbVec3 from, SbVec3 to) {
+    Desk& desk = desk_of(host);
+    return scene_of(desk, kind).blocked(ray_of(desk, from, to), desk.services.frame_.open_doors()) ? 1 : 0;
+  }
+
+  static void blocked_many(SbHost* host, std::uint32_t kind, const SbSegment* segments, std::uint32_t count,
+                           std::uint8_t* out) {
+    Desk& desk = desk_of(host);
+    desk.segments.clear();
+    for (const SbSegment& each : std::span(segments, count)) desk.segments.push_back(ray_of(desk, each.from, each.to));
+    scene_of(desk, kind).blocked(desk.segments, desk.services.frame_.open_doors(), {out, count});
+  }
+
+  static SbHit first_hit(SbHost* host, std::uint32_t kind, SbVec3 from, SbVec3 to) {
+    Desk& desk = desk_of(host);
+    const auto hit = scene_of(desk, kind).first_hit(ray_of(desk, from, to), desk.services.frame_.open_doors());
+    return hit ? SbHit{hit->fraction, hit->triangle} : SbHit{1, SB_NO_INDEX};
+  }
+
+  static SbWalk detour_walk(SbHost* host, SbAnchor from, SbAnchor to) {
+    Desk& desk = desk_of(host);
+    if (!is_usable(desk, from) || !is_usable(desk, to)) return {SB_WALK_PARTIAL, 0};
+    const DetourWalk walk = desk.detour.walk(anchor_of(from), anchor_of(to));
+    desk.work.nodes += walk.nodes;
+    if (walk.status == DetourWalk::Status::kWhole) return {SB_WALK_WHOLE, walk.length_m};
+    if (walk.status == DetourWalk::Status::kPartial) return {SB_WALK_PARTIAL, walk.length_m};
+    ++desk.work.overflows;
+    return {SB_WALK_OVERFLOW, walk.length_m};
+  }
+
+  static float shortest_walk(SbHost* host, SbAnchor from, SbAnchor to, float limit_m) {
+    Desk& desk = desk_of(host);
+    if (!is_usable(desk, from) || !is_usable(desk, to) || !(limit_m >= 0))
+      return std::numeric_limits<float>::infinity();
+    const Anchor goal = anchor_of(to);
+    const OpenDoors doors = desk.services.frame_.open_doors();
+    return narrow(desk.walks.lengths(anchor_of(from), {&goal, 1}, widen(limit_m), doors).front());
+  }
+};
+
+Services::Desk::Desk(Services& owner, const SbHost& face)
+    : SbHost(face), services(owner), detour(owner.detour_), walks(owner.world_.navmesh()) {}
+
+Services::Services(Level level, Rule rule, NavMesh navmesh, Task task)
+    : world_(std::move(level), std::move(rule), std::move(navmesh)),
+      task_(std::move(task)),
+      c_world_(world_),
+      detour_(world_.navmesh()),
+      hosts_(task_.threads) {
+  const SbHost face{.world = c_world_.get(),
+                    .sense = task_.sense,
+                    .thread_count = task_.threads,
+                    .hosts = hosts_.data(),
+                    .option = Calls::option,
+                    .report = Calls::report,
+                    .fail = Calls::fail,
+                    .blocked = Calls::blocked,
+                    .blocked_many = Calls::blocked_many,
+                    .first_hit = Calls::first_hit,
+                    .detour_walk = Calls::detour_walk,
+                    .shortest_walk = Calls::shortest_walk};
+  for (SbHost*& host : hosts_) host = &desks_.emplace_back(*this, face);
+}
+
+void Services::set_frame(const Frame& frame) {
+  frame_.update(frame, world_.level().doors.size());
+  detour_.set_doors(frame_.open_doors());
+}
+
+// One more than there are pairs is enough to show a wrong one, and a runaway loop then fills no memory.
+void Services::expect_reports(std::size_t due_count) { most_reports_ = due_count * frame()->target_count + 1; }
+
+std::vector<Report> Services::take_reports() {
+  most_reports_ = 0;
+  std::vector<Report> reports;
+  for (Desk& desk : desks_) {
+    reports.insert(reports.end(), desk.reports.begin(), desk.reports.end());
+    desk.reports.clear();
+  }
+  return reports;
+}
+
+Work Services::take_work() {
+  Work work;
+  for (Desk& desk : desks_) {
+    const SbWork done = std::exchange(desk.work, {});
+    work += {done.pairs_tested, done.rays, done.nodes, done.overflows};
+  }
+  return work;
+}
+
+void Services::check() const {
+  for (const Desk& desk : desks_) {
+    if (!desk.complaint.empty()) throw Error(desk.complaint);
+  }
+}
+
+}  // namespace sensebench::plugin

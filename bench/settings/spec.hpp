@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bench/settings/field.hpp"
+#include "bench/settings/setting.hpp"
+
+namespace sensebench {
+
+/// Leave to run a plug-in. Only what the user typed on the command line gets one, so that no file can run code.
+struct PluginPermit {
+  double time_limit_s = 10;  ///< For each call.
+};
+
+/// A name with options, as strategies, schedules and generated levels are written: `ray-fan:rays=32:rows=3`.
+struct Spec {
+  std::string text;  ///< As the user gave it.
+  std::string name;
+  Setting options;
+  std::optional<PluginPermit> permit;
+
+  /// `origin` is where the text was written, for messages.
+  static Spec parse(std::string_view text, const std::string& origin);
+
+  /// For reading the options; the result points into this object.
+  Fields fields() const { return Fields(Field(options, name)); }
+};
+
+}  // namespace sensebench

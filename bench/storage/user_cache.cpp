@@ -1,0 +1,54 @@
+#include "bench/storage/user_cache.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+#include <random>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/text/files.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+std::optional<std::filesystem::path> cache_entry_path(const std::string& name) {
+  for (const auto& [variable, below] : {std::pair("SENSEBENCH_CACHE", ""), std::pair("XDG_CACHE_HOME", "sensebench"),
+                                        std::pair("HOME", ".cache/sensebench")}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return std::filesystem::path(value) / below / name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> read_cached(const std::string& name) {
+  const std::optional<std::filesystem::path> path = cache_entry_path(name);
+  std::error_code ignored;
+  if (!path || !std::filesystem::is_regular_file(*path, ignored)) return std::nullopt;
+  try {
+    return read_file(*path);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void write_cached(const std::string& name, std::string_view bytes) {
+  const std::optional<std::filesystem::path> path = cache_entry_path(name);
+  if (!path) return;
+  const std::filesystem::path draft = fmt::format("{}.{:08x}", path->string(), std::random_device()());
+  std::error_code ignored;
+  std::filesystem::create_directories(path->parent_path(), ignored);
+  try {
+    write_file(draft, bytes);
+    std::filesystem::rename(draft, *path);
+  } catch (const std::runtime_error&) {
+    std::filesystem::remove(draft, ignored);
+  }
+}
+
+}  // namespace sensebench

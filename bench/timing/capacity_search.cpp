@@ -1,0 +1,125 @@
+#include "bench/timing/capacity_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <utility>
+
+namespace sensebench {
+namespace {
+
+constexpr std::uint32_t kFirstCrowd = 100;
+constexpr double kCloseEnough = 1.08;
+
+/// Crowds have two digits: no more is known, and searches then share their levels.
+std::uint32_t crowd_step(double agents) {
+  std::uint32_t step = 1;
+  while (agents >= 100.0 * step) step *= 10;
+  return step;
+}
+
+std::uint32_t round_crowd(double agents) {
+  const std::uint32_t step = crowd_step(agents);
+  return static_cast<std::uint32_t>(agents / step) * step;
+}
+
+/// Keeps the answer between a crowd that fits and one that fails. Short runs close in on it; long ones then do the
+/// same from where those ended, which takes one run unless the short ones flattered.
+class CapacitySearch {
+ public:
+  CapacitySearch(const CrowdTrials& trials, double frame_ms, double seconds, CrowdBound ceiling)
+      : trials_(trials), frame_ms_(frame_ms), ends_s_(trials.now_s() + seconds), ceiling_(ceiling) {}
+
+  LargestCrowd find() {
+    close_in(std::min(kFirstCrowd, ceiling_.agents), TrialLength::kScouting);
+    close_in(std::exchange(fits_, 0), TrialLength::kConfirming);
+
+    const std::string_view limited_by =
+        fits_ == ceiling_.agents ? ceiling_.limited_by : (is_narrow() ? fails_.limited_by : kLimitedByTime);
+    if (fits_ == 0) return {.bound = {0, limited_by}};
+    const bool unchecked = windows_.at(fits_) == WindowVerdict::kNoEpisode;
+    // The window broke in every crowd that had an episode, and an idle crowd is no evidence against that.
+    if (unchecked && limited_by == kLimitedByWindow && window_held_at_ == 0) return {.bound = {0, limited_by}};
+    return {.bound = {fits_, limited_by}, .cost = cost_of_fit_, .window_unchecked = unchecked};
+  }
+
+ private:
+  bool is_narrow() const { return fails_.agents <= std::max<double>(fits_ * kCloseEnough, fits_ + crowd_step(fits_)); }
+
+  void close_in(std::uint32_t crowd, TrialLength length) {
+    // After a short run, a confirmation of about three times its length must fit too.
+    const double runs_to_come = length == TrialLength::kScouting ? 4 : 1;
+    while (crowd > 0) {
+      const double began_s = trials_.now_s();
+      const double scale = try_crowd(crowd, length);
+      if (fits_ == ceiling_.agents || is_narrow()) return;
+      const std::uint32_t next = next_crowd(crowd * scale);
+      const double now_s = trials_.now_s();
+      const bool hurried = now_s + runs_to_come * (now_s - began_s) * next / crowd > ends_s_;
+      if (hurried && fits_ > 0) return;
+      crowd = hurried ? std::min(next, round_crowd(crowd / 2.0)) : next;
+    }
+  }
+
+  /// The nearest to `aim` that is strictly between the bounds.
+  std::uint32_t next_crowd(double aim) const {
+    if (fits_ > 0 && (aim <= fits_ || aim >= fails_.agents))
+      aim = std::sqrt(static_cast<double>(fits_) * fails_.agents);
+    return std::clamp(round_crowd(aim), fits_ + crowd_step(fits_), ceiling_.agents);
+  }
+
+  /// Moves one of the bounds, and returns the factor by which to scale the crowd: cost grows about in step with it.
+  double try_crowd(std::uint32_t crowd, TrialLength length) {
+    const bool scouting = length == TrialLength::kScouting;
+    FrameCost cost = trials_.cost(crowd, length);
+    // A hiccup of the machine must not cap the search.
+    if (scouting && cost.p99 > frame_ms_ && cost.mean < frame_ms_)
+      cost.p99 = std::min(cost.p99, trials_.cost(crowd, length).p99);
+    if (cost.p99 > frame_ms_) {
+      fails_ = {crowd, kLimitedByFrame};
+      return std::clamp(frame_ms_ / cost.p99, 0.1, 1 / kCloseEnough);
+    }
+    // The reference is slow, and most schedules hold the window at any size, so scouts ask at each fourfold step.
+    const bool asks = !scouting || fails_.limited_by == kLimitedByWindow || crowd >= 4 * window_asked_at_;
+    if (asks && window_of(crowd) == WindowVerdict::kBroken) {
+      fails_ = {crowd, kLimitedByWindow};
+      return 0.5;
+    }
+    fits_ = crowd;
+    cost_of_fit_ = cost;
+    return 4 * cost.p99 > frame_ms_ ? std::max(frame_ms_ / cost.p99, kCloseEnough) : 4;
+  }
+
+  /// Reactions are in simulated time, so one run of a crowd settles them.
+  WindowVerdict window_of(std::uint32_t crowd) {
+    if (!windows_.contains(crowd)) windows_[crowd] = trials_.window(crowd);
+    window_asked_at_ = crowd;
+    if (windows_[crowd] == WindowVerdict::kHeld) window_held_at_ = crowd;
+    return windows_[crowd];
+  }
+
+  const CrowdTrials& trials_;
+  double frame_ms_;
+  double ends_s_;
+  CrowdBound ceiling_;
+  std::uint32_t fits_ = 0;
+  FrameCost cost_of_fit_;
+  CrowdBound fails_{.agents = std::numeric_limits<std::uint32_t>::max()};
+  std::map<std::uint32_t, WindowVerdict> windows_;
+  std::uint32_t window_asked_at_ = 0;
+  std::uint32_t window_held_at_ = 0;
+};
+
+}  // namespace
+
+CrowdBound tighter_of(const CrowdBound& a, const CrowdBound& b) {
+  return std::ranges::min(
+      a, b, {}, [](const CrowdBound& each) { return std::pair(each.agents, is_lower_bound(each.limited_by)); });
+}
+
+LargestCrowd find_largest_crowd(const CrowdTrials& trials, double frame_ms, double seconds, CrowdBound ceiling) {
+  return CapacitySearch(trials, frame_ms, seconds, ceiling).find();
+}
+
+}  // namespace sensebench

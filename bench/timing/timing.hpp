@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "bench/frames/frame_source.hpp"
+#include "bench/sensors/recording.hpp"
+#include "bench/sensors/sensor_spec.hpp"
+#include "bench/timing/statistics.hpp"
+
+namespace sensebench {
+
+/// One pass of a fresh strategy over all the frames. The first tick is cold and is left out of the other figures,
+/// unless it is the only one.
+struct Repetition {
+  double setup_ms = 0;
+  double cold_ms = 0;
+  std::vector<double> tick_ms;
+  std::vector<double> awareness_ms;  ///< What the observers' minds took on each of those ticks.
+  double cpu_ms = 0;                 ///< A tick, over all threads, by Google Benchmark's clock.
+  std::size_t memory_bytes = 0;
+  Work work;  ///< Summed over `tick_ms`.
+  std::uint64_t looks = 0;
+  Work worst_work;  ///< Each count's highest tick.
+  std::uint64_t result_hash = 0;
+};
+
+/// The repetitions of a sensor on one number of threads.
+struct Timing {
+  std::uint32_t threads = 1;
+  std::vector<Repetition> repetitions;
+};
+
+struct TimingSetup {
+  std::size_t threads = 1;
+  std::size_t evict_mb = 0;  ///< Memory to sweep through the caches before each tick, as the rest of a frame would.
+  AwarenessRule awareness;
+  float loudest_m = 20;
+  Recording* recording = nullptr;    ///< Gets every tick's percepts.
+  std::function<void()> after_tick;  ///< Untimed.
+};
+
+/// Times all that the sensor's schedule and strategy do on each tick, and apart from that, awareness.
+Repetition time_repetition(const SensorSpec& sensor, const World& world, FrameSource& frames, const TimingSetup& setup);
+
+/// Adds a tick's percepts to a hash that does not depend on their order.
+std::uint64_t hash_percepts(std::uint64_t so_far, std::uint32_t tick, std::span<const Percept> percepts);
+
+struct TickTimes {
+  double mean = 0;
+  Interval interval;  ///< Of the mean, at 95%.
+  double median = 0;
+  double p99 = 0;  ///< The median of the repetitions' own, so that one disturbed pass does not set it.
+  double max = 0;
+};
+TickTimes summarise(std::span<const Repetition> repetitions);
+
+}  // namespace sensebench

@@ -1,0 +1,109 @@
+#include "bench/trace/trace_survey.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "bench/trace/trace_reader.hpp"
+#include "core/base/error.hpp"
+#include "core/base/hash.hpp"
+#include "core/base/random.hpp"
+
+namespace sensebench {
+namespace {
+
+void hash_trace_frame(Hasher& hasher, const TraceFrame& read, const TraceReader& names) {
+  const Frame& frame = read.frame;
+  hasher.add(frame.time_s).add(frame.observers.size()).add_all<Sound>(frame.sounds);
+  for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
+    for (const Agent& agent : *agents) {
+      hasher.add(names.name_of(agent.id)).add(agent.kind);
+      hasher.add_all<Vec3>(std::array{agent.feet, agent.eye, agent.gaze, Vec3{agent.height_m, agent.light, 0}});
+    }
+  }
+  for (const std::vector<Percept>& percepts : read.reports) {
+    hasher.add(percepts.size());
+    for (const Percept& percept : percepts) hasher.add(pair_key(percept)).add(static_cast<int>(percept.grade));
+  }
+  for (const TraceListing& listing : read.open_doors) hasher.add(listing.text);
+}
+
+/// Reservoir sampling (Vitter's algorithm R).
+class StandSampler {
+ public:
+  void offer(Vec3 feet) {
+    constexpr std::size_t kStands = 400;
+    const auto slot = static_cast<std::size_t>(random_.unit() * ++offered_);
+    if (stands.size() < kStands) {
+      stands.push_back(feet);
+    } else if (slot < kStands) {
+      stands[slot] = feet;
+    }
+  }
+  std::vector<Vec3> stands;
+
+ private:
+  Random random_{1};
+  double offered_ = 0;
+};
+
+void require_both_roles(const TraceSurvey& survey, bool ever_together, const std::string& path) {
+  if (survey.ticks == 0) throw Error(fmt::format("{} has no whole row under its header; record again", path));
+  if (survey.observers == 0 || survey.targets == 0) {
+    const char* role = survey.observers == 0 ? "observer" : "target";
+    throw Error(fmt::format("{0} has no {1}; give some rows the role '{1}' or 'both'", path, role));
+  }
+  if (!ever_together) {
+    throw Error(
+        fmt::format("{} never has an observer and a target at one time; write the frame's time, and not the "
+                    "clock's, on all the rows of a frame",
+                    path));
+  }
+}
+
+}  // namespace
+
+TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor) {
+  TraceReader reader(open_trace_table(scenario), scenario);
+  TraceSurvey survey{.has = {reader.has(kSees), reader.has(kHears), reader.has(kReacts)}};
+  Hasher hasher;
+  StandSampler sampler;
+  bool ever_together = false;
+  double last_s = 0;
+  const TraceFrame* read = nullptr;
+  for (; survey.ticks != scenario.trace->ticks && (read = reader.next()) != nullptr; ++survey.ticks) {
+    monitor.progress("reading the trace", 0);
+    const Frame& frame = read->frame;
+    const double step_s = frame.time_s - std::exchange(last_s, frame.time_s);
+    if (survey.ticks == 1) survey.pace = {step_s, step_s};
+    if (survey.ticks > 1)
+      survey.pace = {std::min(survey.pace.shortest_s, step_s), std::max(survey.pace.longest_s, step_s)};
+    survey.observers = std::max(survey.observers, static_cast<std::uint32_t>(frame.observers.size()));
+    survey.targets = std::max(survey.targets, static_cast<std::uint32_t>(frame.targets.size()));
+    survey.any_sound = survey.any_sound || !frame.sounds.empty();
+    ever_together = ever_together || (!frame.observers.empty() && !frame.targets.empty());
+    hash_trace_frame(hasher, *read, reader);
+    for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
+      for (const Agent& agent : *agents) {
+        // A kind whose eye is at its feet is a camera on a wall.
+        if (scenario.kinds[agent.kind].kind.sight.eye_height_m > 0) sampler.offer(agent.feet);
+      }
+    }
+  }
+
+  const std::string& path = scenario.trace->file.text;
+  for (const std::string& warning : reader.warnings()) monitor.warn(warning);
+  require_both_roles(survey, ever_together, path);
+  if (survey.pace.shortest_s >= 4) {
+    monitor.warn(fmt::format("{}: frames are {:g} s apart or more; check that time is in seconds", path,
+                             survey.pace.shortest_s));
+  }
+  survey.hash = hasher.value();
+  survey.stands = std::move(sampler.stands);
+  return survey;
+}
+
+}  // namespace sensebench

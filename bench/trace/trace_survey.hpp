@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "bench/scenario/scenario.hpp"
+#include "bench/system/monitor.hpp"
+#include "bench/trace/trace_rows.hpp"
+#include "core/schedule/schedule.hpp"
+
+namespace sensebench {
+
+/// What one pass over a trace finds, before there is a level.
+struct TraceSurvey {
+  std::uint32_t ticks = 0;
+  Pace pace;
+  std::uint32_t observers = 0;  ///< The most in a frame, and so for the targets.
+  std::uint32_t targets = 0;
+  std::array<bool, kOpen> has{};  ///< By TraceList: the columns of reports.
+  bool any_sound = false;
+  std::uint64_t hash = 0;    ///< Of the frames and the reports, however the file spells them.
+  std::vector<Vec3> stands;  ///< An even sample of where the agents with legs have their feet.
+};
+
+/// Throws an Error for the first fault in the scenario's trace, and for a trace with nobody to perceive.
+TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor);
+
+}  // namespace sensebench

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/vec3.hpp"
+#include "core/geometry/box_tree.hpp"
+#include "core/geometry/level.hpp"
+#include "core/navmesh/navmesh.hpp"
+#include "core/rays/rays.hpp"
+
+namespace sensebench {
+
+/// Puts agents on the navmesh. It is thread-safe, and the mesh and the walls must outlive it.
+class AnchorFinder {
+ public:
+  static constexpr float kReachM = 2.0F;
+
+  AnchorFinder(const NavMesh& mesh, const RayScene& walls);
+
+  /// The nearest navmesh point within kReachM that is not through a wall or a ceiling, or no anchor. Feet over a
+  /// polygon keep their x and z. Feet up to 0.1 m under a floor count as standing on it.
+  Anchor find(Vec3 feet, OpenDoors doors) const;
+
+ private:
+  Anchor underfoot(Vec3 feet) const;
+  Anchor nearest_in_view(Vec3 feet, OpenDoors doors) const;
+
+  const NavMesh* mesh_;
+  const RayScene* walls_;
+  BoxTree tree_;
+};
+
+}  // namespace sensebench

@@ -1,0 +1,164 @@
+#include "bench/jobs/validation.hpp"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "bench/jobs/comparison.hpp"
+#include "tests/support/faulty_sensors.hpp"
+#include "tests/support/play.hpp"
+
+namespace sensebench {
+namespace {
+
+using test::Fault;
+using testing::HasSubstr;
+
+Casebook book_of_one(const std::string& name) {
+  static const Casebook built_in = read_casebook();
+  Casebook book = built_in;
+  book.cases = choose_cases(std::move(book.cases), {.filter = name});
+  return book;
+}
+
+Validation validate_one(const Casebook& book, const SensorSpec& sensor) {
+  test::WarningList warnings;
+  return validate(book, std::span(&sensor, 1), warnings);
+}
+
+/// What `run` would make of the sensor in this scenario.
+Score score_in(const Scenario& scenario, const SensorSpec& sensor) {
+  test::WarningList warnings;
+  const std::span sensors(&sensor, 1);
+  const Scene scene = load_scene(scenario, 0, any_hears(sensors), warnings);
+  Comparison comparison = describe_comparison("case", scenario, 0, scene, sensors);
+  Findings findings;
+  const Recordings recordings =
+      time_sensors(scenario, scene, sensors, Taping::kFirstPass, comparison, findings, warnings);
+  judge_tapes(scenario, scene, sensors, recordings, {}, comparison, warnings);
+  return comparison.rows.front().score.value();
+}
+
+struct PlantedFault {
+  Sense sense;
+  Fault fault;
+  std::string caught_by;
+  Verdict verdict;
+  std::string cause;
+};
+
+std::vector<PlantedFault> planted_faults() {
+  using enum Sense;
+  using enum Fault;
+  using enum Verdict;
+  return {
+      {kSight, kRayFromTheFeet, "kerb", kMissed, "low_obstacle"},
+      {kSight, kFlattenedRay, "ledge", kMissed, "height_difference"},
+      {kSight, kRayOvershoots, "wall-behind-target", kMissed, "in_plain_view"},
+      {kSight, kCulledBackFaces, "one-sided-wall", kPhantom, "through_wall"},
+      {kSight, kCloseRangeOverridesWalls, "close-behind-wall", kPhantom, "through_wall"},
+      {kSight, kHalfAngle, "angle-90", kMissed, "zone_edge"},
+      {kSight, kDoubleAngle, "angle-270", kGlimpse, "zone_edge"},
+      {kSight, kIgnoresPitch, "pitch", kPhantom, "outside_zone"},
+      {kSight, kIgnoresCrouch, "crouch", kGlimpse, "partly_covered"},  // The crown shows over the crate.
+      {kSight, kIgnoresLight, "darkness", kPhantom, "too_dark"},
+      {kSight, kIgnoresLight, "darkness", kWrongGrade, "too_dark"},
+      {kSight, kEndlessWedge, "wedge-height", kPhantom, "outside_zone"},
+      {kSight, kHighestZoneWins, "zone-order", kWrongGrade, "in_plain_view"},
+      {kSight, kAnyPointWillDo, "min-points", kGlimpse, "partly_covered"},
+      {kSight, kSilentOverflow, "full-buffer", kMissed, "in_plain_view"},
+      {kSight, kKeepsRemovedTargets, "target-removed", kPhantom, "no_such_agent"},
+      {kSight, kStaleCache, "teleport", kPhantom, "through_wall"},
+      {kSight, kDoorsStayOpen, "door", kPhantom, "through_wall"},
+      {kSight, kIgnoresLayers, "id-reused", kPhantom, "not_sensed"},
+      {kSight, kPerceivesItself, "not-itself", kPhantom, "not_sensed"},
+      {kHearing, kPartialPathAccepted, "partial-path", kPhantom, "no_way_through"},
+      {kHearing, kPartialPathAccepted, "sealed-room", kPhantom, "no_way_through"},
+      {kHearing, kCappedBySight, "beyond-sight", kMissed, "in_the_open"},
+      {kHearing, kNeverDirect, "open-window", kMissed, "in_the_open"},
+      {kHearing, kNeverRoundACorner, "round-a-corner", kMissed, "round_a_corner"},
+      {kHearing, kPathCutShort, "winding-way", kPhantom, "longer_way_round"},
+      {kHearing, kSnapsThroughWalls, "thin-wall", kPhantom, "no_way_through"},
+      {kHearing, kSnapsThroughWalls, "low-ceiling", kPhantom, "no_way_through"},
+      {kHearing, kDrifts, "drift", kWrongGrade, "round_a_corner"},
+      {kHearing, kSoundsLinger, "sound-ends", kPhantom, "no_sound"},
+      {kHearing, kStaleCache, "door", kPhantom, "no_way_through"},
+      {kHearing, kDoorsStayOpen, "door-detour", kWrongGrade, "longer_way_round"},
+      {kHearing, kIgnoresLayers, "layers", kPhantom, "not_sensed"},
+      {kHearing, kPerceivesItself, "not-itself", kPhantom, "not_sensed"},
+  };
+}
+
+TEST(PlantedFaults, TheSensorsPassEveryCaseWithoutThem) {
+  for (const Sense sense : {Sense::kSight, Sense::kHearing}) {
+    const Validation validation = validate_one(read_casebook(), test::faulty_sensor(sense, Fault::kNone));
+    EXPECT_GE(validation.trials.size(), 20U);
+    EXPECT_THAT(validation.findings().failures, testing::IsEmpty());
+    EXPECT_THAT(validation.findings().errors, testing::IsEmpty());
+  }
+}
+
+TEST(PlantedFaults, EachFailsItsCaseAndGetsItsVerdictAndCause) {
+  for (const PlantedFault& planted : planted_faults()) {
+    SCOPED_TRACE(planted.caught_by + ", " + std::string(name_of(planted.sense)));
+    const Casebook book = book_of_one(planted.caught_by);
+    const SensorSpec sensor = test::faulty_sensor(planted.sense, planted.fault);
+    EXPECT_THAT(validate_one(book, sensor).findings().failures, testing::ElementsAre(HasSubstr(planted.caught_by)));
+
+    Scenario scenario = read_conformance_case(book.cases.front()).scenario;
+    scenario.repetitions = 1;
+    std::vector<std::string> causes;
+    for (const auto& [kind, count] : score_in(scenario, sensor).causes) {
+      if (kind.first == planted.verdict) causes.emplace_back(name_of(kind.second));
+    }
+    EXPECT_THAT(causes, testing::ElementsAre(planted.cause));
+  }
+}
+
+TEST(PlantedFaults, CoarsePositionsShowOnlyFarFromTheOrigin) {
+  const SensorSpec sensor = test::faulty_sensor(Sense::kSight, Fault::kCoarsePositions);
+  EXPECT_THAT(validate_one(book_of_one("range"), sensor).findings().failures,
+              testing::ElementsAre(HasSubstr("moved by 5,000 m")));
+}
+
+// It drifts by 0.5 mm a tick, and the grade holds until 0.2 m. A sound with 1 cm to spare is lost after tick 20.
+TEST(Validation, HoldsEveryStrategyToADistance) {
+  Casebook book = book_of_one("drift");
+  book.cases.front().settings.set("ticks", Setting::of_number(30, "the test"));
+  EXPECT_THAT(
+      validate_one(book, test::faulty_sensor(Sense::kHearing, Fault::kDrifts)).findings().failures,
+      testing::ElementsAre(HasSubstr("the way is 4.8 m long, and a sound with a range of 4.81 m is not heard")));
+}
+
+TEST(Validation, AListedFailureExcusesOnlyAnApproximateStrategy) {
+  Casebook book = book_of_one("kerb");
+  book.known_failures = {{"the test", "faulty", "kerb", "its eyes are in its feet"}};
+  SensorSpec sensor = test::faulty_sensor(Sense::kSight, Fault::kRayFromTheFeet);
+  for (const char* spec : {"faulty", "faulty:rays=2", "./build/faulty"}) {
+    sensor.strategy = spec;
+    EXPECT_EQ(validate_one(book, sensor).trials.at(0).standing, Standing::kKnown) << spec;
+  }
+  sensor.factory.claim = Claim::kExact;
+  EXPECT_EQ(validate_one(book, sensor).trials.at(0).standing, Standing::kFailed);
+
+  const Findings cured = validate_one(book, test::faulty_sensor(Sense::kSight, Fault::kNone)).findings();
+  EXPECT_THAT(cured.notes, testing::ElementsAre("faulty passes kerb, and is listed as failing it"));
+}
+
+TEST(Validation, AStrategyThatBreaksDownIsAnErrorAndAYardstickIsNotJudged) {
+  SensorSpec sensor{.strategy = "brittle"};
+  sensor.factory.make = [](const World&, const Workers&) -> std::unique_ptr<Strategy> {
+    throw StrategyFailure("it crashed");
+  };
+  EXPECT_THAT(validate_one(book_of_one("kerb,ledge"), sensor).findings().errors,
+              testing::ElementsAre("brittle (kerb): it crashed"));
+  sensor.factory.claim = Claim::kYardstick;
+  EXPECT_THAT(validate_one(book_of_one("kerb"), sensor).findings().errors,
+              testing::ElementsAre(HasSubstr("nothing was judged")));
+}
+
+}  // namespace
+}  // namespace sensebench

@@ -1,0 +1,53 @@
+#include "core/navmesh/anchors.hpp"
+
+#include <gtest/gtest.h>
+
+#include "bench/level/generate/level_builder.hpp"
+#include "core/navmesh/build.hpp"
+
+namespace sensebench {
+namespace {
+
+std::optional<Vec3> anchored_point(const LevelBuilder& floors, const LevelBuilder& walls, Vec3 feet) {
+  const NavMesh mesh = navmesh_from_mesh(floors.build());
+  const Level level = walls.build();
+  const RayScene scene(level, blockers_of(level, &Group::blocks_walkers));
+  const Anchor anchor = AnchorFinder(mesh, scene).find(feet, {});
+  return anchor.valid() ? std::optional(anchor.point) : std::nullopt;
+}
+
+TEST(Anchors, FeetOverAPolygonKeepTheirPlace) {
+  const LevelBuilder floor = LevelBuilder().floor({0, 0, 0}, {4, 0, 4});
+  for (const LevelBuilder& walls : {floor, LevelBuilder()}) {
+    for (const Vec3 feet : {Vec3{1.1F, 0, 2.3F}, {1, -0.05F, 2}, {1, 1.5F, 2}, {2, 0, 2}, {4, 0, 1}, {4, 0, 4}}) {
+      EXPECT_EQ(anchored_point(floor, walls, feet), in_plan(feet));
+    }
+    EXPECT_EQ(anchored_point(floor, walls, {5.9F, 0, 1}), (Vec3{4, 0, 1}));
+    EXPECT_FALSE(anchored_point(floor, walls, {6.1F, 0, 1}));
+    EXPECT_FALSE(anchored_point(floor, walls, {1, 2.1F, 1}));
+  }
+}
+
+//  ____   o|_____      the nearer navmesh is behind a wall with no thickness
+TEST(Anchors, StayOnTheirSideOfAThinWall) {
+  const LevelBuilder floors = LevelBuilder().floor({0, 0, 0}, {4, 0, 4}).floor({5, 0, 0}, {9, 0, 4});
+  const LevelBuilder wall = LevelBuilder().quad({5, 0, 0}, {5, 0, 4}, {5, 3, 4}, {5, 3, 0});
+  EXPECT_EQ(anchored_point(floors, wall, {4.9995F, 0, 2}), (Vec3{4, 0, 2}));
+}
+
+//         -------      the floor above is nearer than the navmesh of the floor below
+//  ____      o
+TEST(Anchors, StayUnderALowCeiling) {
+  for (const float height : {0.3F, 1.0F}) {
+    const LevelBuilder floors = LevelBuilder().floor({0, 0, 0}, {4, 0, 4}).floor({5, height, 0}, {9, height, 4});
+    EXPECT_EQ(anchored_point(floors, floors, {5.5F, 0, 2}), (Vec3{4, 0, 2}));
+  }
+}
+
+TEST(Anchors, FeetOnAWallsFaceStillFindTheFloor) {
+  const LevelBuilder floor = LevelBuilder().floor({0, 0, 0}, {4, 0, 4});
+  EXPECT_EQ(anchored_point(floor, LevelBuilder().box({4.5F, 0, 0}, {5, 3, 4}), {4.5F, 0, 2}), (Vec3{4, 0, 2}));
+}
+
+}  // namespace
+}  // namespace sensebench
