@@ -7,14 +7,14 @@ namespace sensebench {
 /// SIMD may read and write this many values past the end of a list, which must have room for them.
 inline constexpr std::size_t kSimdOverrun = 16;
 
-/// Asks for a cache line, and never faults.
+/// A prefetch never faults, so any address will do.
 inline void prefetch_line(const void* address) {
   __builtin_prefetch(address);
   // To GCC a function that only prefetches has no effect, and it drops the calls to one. This counts as an effect.
   asm volatile("");
 }
 
-/// Asks for the cache lines of a record: one for each line of its size, and that of its last byte.
+/// Prefetches every cache line of a record.
 template <typename T>
 void prefetch_record(const T& record) {
   constexpr std::size_t kLine = 64;
@@ -30,7 +30,7 @@ std::size_t heap_bytes(const Vectors&... vectors) {
   return (std::size_t{0} + ... + (vectors.capacity() * sizeof(typename Vectors::value_type)));
 }
 
-/// Makes room for `count` values and, when it has to grow, half as many again, so that a count that wavers from tick to
+/// Reserves `count` values, with 50% headroom when the vector has to grow, so that a count that varies from tick to
 /// tick stops causing allocations.
 template <typename Vector>
 void keep_room(Vector& vector, std::size_t count) {

@@ -30,8 +30,9 @@ class Workers {
     });
   }
 
-  /// A sleeping thread takes tens of microseconds to wake. This lets it do so while the caller prepares its work.
-  void rouse() const {
+  /// Wakes the pool ahead of a parallel_for(). A sleeping thread takes tens of microseconds to wake, and can do so
+  /// while the caller prepares the work.
+  void wake() const {
     parallel_for(threads_, [](std::size_t /*index*/, std::size_t /*thread*/) {});
   }
 

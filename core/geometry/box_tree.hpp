@@ -14,7 +14,7 @@ constexpr Box3 grown(const Box3& box, float plan_m, float height_m) {
   return {box.min - margin, box.max + margin};
 }
 
-/// Finds the boxes that overlap a given one. Unlike a grid, it does not mind a dense town on a vast plain.
+/// A BVH for box overlap queries. Unlike a uniform grid, it copes with a dense town on a vast plain.
 class BoxTree {
  public:
   explicit BoxTree(std::span<const Box3> boxes);

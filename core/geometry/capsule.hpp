@@ -25,7 +25,7 @@ struct Capsule {
     constexpr float kNever = std::numeric_limits<float>::infinity();
     const Vec3 offset = base - origin;
 
-    // Most rays pass the endless cylinder about the axis by.
+    // Early out: most rays miss the infinite cylinder about the axis.
     const float run_squared = length_squared(in_plan(direction));
     const float miss = offset.x * direction.z - offset.z * direction.x;
     const float room = radius_m * radius_m * run_squared - miss * miss;

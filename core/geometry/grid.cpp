@@ -25,7 +25,7 @@ void Grid::sort_places(float cell_m, float row_points) {
   slack_ = 1e-6F * (last_.x + 1 + (last_.z + 1) * row_height_);
   columns_ = static_cast<std::uint32_t>(last_.x) + 1;
 
-  // A counting sort. The counts stand two places on, so that placing the points leaves each cell's start in place.
+  // A counting sort. Counts are stored at cell + 2, so that the scatter pass leaves each cell's start at its index.
   keep_room(starts_, 2 * static_cast<std::size_t>(most_cells) + 3);
   starts_.assign(columns_ * (static_cast<std::size_t>(last_.z) + 1) + 2, 0);
   keep_room(cells_, count);

@@ -12,9 +12,9 @@
 
 namespace sensebench {
 
-/// The cell that a coordinate, in widths of a cell, is in or nearest to. It never falls as the coordinate rises.
+/// The cell of a coordinate given in cell widths, clamped to the grid. Monotonic in the coordinate.
 inline std::uint32_t cell_of(float coordinate, float last_cell) {
-  // By way of int, as CPUs convert to that in one step.
+  // Through int, which CPUs convert to in one instruction.
   return static_cast<std::uint32_t>(static_cast<int>(std::min(last_cell, std::max(0.0F, coordinate))));
 }
 

@@ -9,7 +9,7 @@
 
 namespace sensebench {
 
-/// How triangles hang together. Vertices in the same place count as one.
+/// The connected components of a triangle soup, with coincident vertices welded.
 struct Shells {
   /// For each triangle, its shell: the triangles that it reaches over edges at which the winding agrees.
   std::vector<std::uint32_t> of_triangle;

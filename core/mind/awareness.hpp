@@ -25,8 +25,8 @@ struct AwarenessRule {
   double delay_s(double distance_m, double longest_range_m, std::size_t targets) const;
 };
 
-/// One sense of one agent. It keeps the times of things rather than counting down, so it costs nothing on a tick
-/// without news, and behaves the same at any tick rate.
+/// One sense of one agent. It stores timestamps rather than countdowns, so it costs nothing on a tick with no percept,
+/// and behaves the same at any tick rate.
 class SenseAwareness {
  public:
   /// A percept that is over at once, as a sound is.

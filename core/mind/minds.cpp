@@ -38,7 +38,7 @@ void Minds::focus_on(const Frame& frame, std::span<const Percept> percepts) {
   observers_.new_frame();
   targets_.new_frame();
   for (std::size_t i = 0; i < percepts.size(); ++i) {
-    // Minds and agents lie scattered, and asking for them early halves the time.
+    // Minds and agents are scattered in memory, and prefetching them halves the time.
     constexpr std::size_t kAhead = 12;
     if (const AgentId soon = percepts[std::min(i + kAhead, percepts.size() - 1)].observer; soon < minds_.size()) {
       prefetch_record(minds_[soon]);
@@ -50,7 +50,7 @@ void Minds::focus_on(const Frame& frame, std::span<const Percept> percepts) {
     if (observer == nullptr || target == nullptr) continue;
     Focus& focus = minds_[observer->id].focus;
     if (focus.targets++ == 0) focused_.push_back(observer);
-    // The place settles a tie, so that the order of the percepts does not matter.
+    // Position breaks ties, so that the order of the percepts does not matter.
     const Vec3 at = target->feet;
     const float distance_squared = length_squared(at - observer->feet);
     if (std::tie(focus.grade, distance_squared, at.x, at.z) <

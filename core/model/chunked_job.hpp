@@ -23,7 +23,7 @@ struct Chunk {
 /// chunks have a fixed size, and their percepts are joined in chunk order.
 class ChunkedJob {
  public:
-  explicit ChunkedJob(const Workers& workers) : workers_(workers), trays_(workers.threads()) {}
+  explicit ChunkedJob(const Workers& workers) : workers_(workers), outputs_(workers.threads()) {}
 
   template <typename Job>
   Work run(std::size_t items, std::size_t chunk_size, std::vector<Percept>& out, const Job& job) {
@@ -39,35 +39,35 @@ class ChunkedJob {
 
     pieces_.resize(chunks);
     workers_.parallel_for(chunks, [&](std::size_t index, std::size_t thread) {
-      Tray& tray = trays_[thread];
-      const std::size_t first = tray.percepts.size();
-      run_chunk(index, thread, tray.percepts, tray.work);
-      pieces_[index] = {thread, first, tray.percepts.size()};
+      ThreadOutput& output = outputs_[thread];
+      const std::size_t first = output.percepts.size();
+      run_chunk(index, thread, output.percepts, output.work);
+      pieces_[index] = {thread, first, output.percepts.size()};
     });
     const std::size_t before = out.size();
     for (const Piece& piece : pieces_) {
-      const Percept* percepts = trays_[piece.thread].percepts.data();
+      const Percept* percepts = outputs_[piece.thread].percepts.data();
       out.insert(out.end(), percepts + piece.first, percepts + piece.last);
     }
-    for (Tray& tray : trays_) {
-      work += tray.work;
-      tray.work = {};
-      tray.percepts.clear();
+    for (ThreadOutput& output : outputs_) {
+      work += output.work;
+      output.work = {};
+      output.percepts.clear();
       // Any thread may get all of the next tick's chunks.
-      keep_room(tray.percepts, out.size() - before);
+      keep_room(output.percepts, out.size() - before);
     }
     return work;
   }
 
   std::size_t memory_bytes() const {
     std::size_t bytes = heap_bytes(pieces_);
-    for (const Tray& tray : trays_) bytes += heap_bytes(tray.percepts);
+    for (const ThreadOutput& output : outputs_) bytes += heap_bytes(output.percepts);
     return bytes;
   }
 
  private:
-  /// One thread's results, on cache lines of their own.
-  struct alignas(128) Tray {
+  /// Aligned to avoid false sharing.
+  struct alignas(128) ThreadOutput {
     std::vector<Percept> percepts;
     Work work;
   };
@@ -78,7 +78,7 @@ class ChunkedJob {
   };
 
   const Workers& workers_;
-  std::vector<Tray> trays_;
+  std::vector<ThreadOutput> outputs_;
   std::vector<Piece> pieces_;
 };
 

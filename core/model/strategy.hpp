@@ -48,8 +48,8 @@ class Strategy {
   /// What the strategy holds beyond the World.
   virtual std::size_t memory_bytes() const = 0;
 
-  /// The time spent so far, inside the calls above, on work that is not the strategy's own and is taken off its
-  /// timings: reaching a plug-in's process, or finding the rays that a yardstick casts.
+  /// Time spent so far, inside the calls above, on work that is not the strategy's own. It is subtracted from the
+  /// timings. Examples: the round trip to a plug-in's process, or listing the rays that `ray-floor` casts.
   virtual double overhead_ms() const { return 0; }
 };
 

@@ -13,11 +13,11 @@
 
 namespace sensebench {
 
-/// A row of hints for each target. After a teleport, or when an id or a row passes to another agent, the hints fail
-/// their tests and are replaced.
+/// The occluder cache: one HintRow for each target. Nothing invalidates a row. After a teleport, or when an id or a row
+/// passes to another agent, the stale hints fail their ray tests and are replaced.
 class TargetHints {
  public:
-  /// Comes before a tick's targets are admitted. Where ids come and go, it takes back all rows now and then.
+  /// Call before admitting a tick's targets. Reclaims all rows once more than half belong to targets that have left.
   void make_room(std::size_t targets, AgentId id_limit) {
     constexpr std::size_t kSpareRows = 64;
     if (id_by_row_.size() > 2 * targets + kSpareRows) {

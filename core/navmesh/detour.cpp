@@ -195,7 +195,7 @@ struct DetourQuery::Search {
   std::vector<float> corners;  ///< x, y and z of each.
   Anchor flooded_from;
 
-  /// Pulls the way through the first `polygons` of the corridor taut, and adds its plan length to `length_m`.
+  /// String-pulls the corridor's first `polygons` (the funnel algorithm), and adds the plan length to `length_m`.
   dtStatus straighten(Vec3 from, Vec3 to, int polygons, float& length_m, std::vector<Vec3>* way = nullptr) {
     int count = 0;
     const dtStatus status =
@@ -253,7 +253,7 @@ DetourWalk DetourQuery::walk(const Anchor& from, const Anchor& to, std::vector<V
 DetourFlood DetourQuery::flood(const Anchor& from, float radius_m) {
   Search& s = *search_;
   s.flooded_from = from;
-  // The ways are read from the node pool later, so the list of polygons is not asked for.
+  // Paths are read from the node pool later, so the list of polygons is not requested.
   int listed = 0;
   const dtStatus status = s.query.findPolysAroundCircle(s.tiles->ref(from), detour_point(from.point).data(), radius_m,
                                                         &s.filter, nullptr, nullptr, nullptr, &listed, 0);

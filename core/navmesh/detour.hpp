@@ -35,13 +35,13 @@ struct DetourWalk {
     kOverflow,  ///< The search ran out of nodes first, so there may be a way.
   };
   Status status = Status::kPartial;
-  float length_m = 0;       ///< In plan, straightened. Detour's corridor is not always that of the shortest way.
+  float length_m = 0;       ///< In plan, after string pulling. Detour's corridor may miss the shortest path.
   std::uint32_t nodes = 0;  ///< That the search touched.
 };
 
 struct DetourFlood {
   std::uint32_t nodes = 0;
-  bool overflowed = false;  ///< It ran out of nodes, so some polygons within its radius stayed dry.
+  bool overflowed = false;  ///< It ran out of nodes, so some polygons within its radius were not reached.
 };
 
 /// Path searches for one thread. The mesh must outlive it.

@@ -18,8 +18,8 @@ namespace {
 
 constexpr float kContactM = 0.05F;  // Faces this close touch.
 constexpr float kLeastWallM = 0.3F;
-constexpr double kBenefitOfDoubt = 0.25;  // Of a vote, which a shell that shows nothing casts for the winding it has.
-constexpr double kLeastShellM2 = 0.6;     // Less is a trinket, on which nobody stands.
+constexpr double kBenefitOfDoubt = 0.25;  // The vote that a shell with no evidence casts for its own winding.
+constexpr double kLeastShellM2 = 0.6;     // Anything smaller is a prop that nobody stands on.
 
 /// Some quantity, for the faces that are wound to look up and for those that look down.
 struct ByFacing {

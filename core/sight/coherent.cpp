@@ -33,7 +33,7 @@ class Coherent final : public Strategy {
   void begin_tick(const Frame& /*frame*/) override { survey_.begin_tick(); }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
-    if (due.size() > 1 && frame.targets.size() > kMarksInAChunk) workers_.rouse();
+    if (due.size() > 1 && frame.targets.size() > kMarksInAChunk) workers_.wake();
     Work work;
     survey_.for_each_watch(frame, due, [&](const Watch& watch) {
       TargetHints& hints = hints_[watch.kind];
