@@ -40,11 +40,12 @@ Scenario fitted_scenario(std::vector<Override> overrides, Console& console) {
   const auto read = [&] { return read_scenario(read_cases({.overrides = overrides}).front().settings); };
   const LevelSpec spec = read().level;
   Monitor silent;
-  const LevelDoubts doubts = inspect_level(read(), false, silent).doubts;
-  if (!doubts.refusal) return read();
-  console.warn(doubts.warnings.front() + ". The scenario has those keys");
-  if (doubts.scale && !spec.scale_given) overrides.push_back({"scale", Setting::of_number(*doubts.scale, "init")});
-  if (doubts.up && !spec.up_given) overrides.push_back({"up", Setting::of_text({*doubts.up}, "init")});
+  const LevelCheck level_check = inspect_level(read(), false, silent).level_check;
+  if (!level_check.refusal) return read();
+  console.warn(level_check.warnings.front() + ". The scenario has those keys");
+  if (level_check.scale && !spec.scale_given)
+    overrides.push_back({"scale", Setting::of_number(*level_check.scale, "init")});
+  if (level_check.up && !spec.up_given) overrides.push_back({"up", Setting::of_text({*level_check.up}, "init")});
   return read();
 }
 
@@ -58,7 +59,7 @@ Exit run_init(const Arguments& arguments, Console& console) {
   std::optional<Box3>& clip = scenario.level.options.clip;
   Monitor silent;
   if (!clip) {
-    clip = inspect_level(scenario, false, silent).doubts.clip;
+    clip = inspect_level(scenario, false, silent).level_check.clip;
     if (clip) console.warn("the level is mostly bare ground, so the scenario has a clip box round its built-up part");
   }
   if (scenario.level.navmesh) {

@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gallery, case_name, agents, size, pixels_per_
 std::string gallery_line(const Gallery& gallery) {
   nlohmann::json line = gallery;
   if (!gallery.storey.empty()) line["storey"] = gallery.storey;
-  line["by"] = "sensebench";  // Near the start, where bears_our_mark() looks.
+  line["by"] = "sensebench";  // Near the start, where has_our_signature() looks.
   return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 

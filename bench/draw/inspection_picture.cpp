@@ -107,13 +107,13 @@ std::string inspection_svg(const Inspection& inspection, const Scenario& scenari
   constexpr std::size_t kMostMarks = 1000;
   const World& world = *inspection.world;
   const auto placed = std::span(scenario.placements).first(std::min(scenario.placements.size(), kMostMarks));
-  Box3 box = inspection.doubts.clip.value_or(world.level().bounds());
-  if (!inspection.doubts.clip) {
+  Box3 box = inspection.level_check.clip.value_or(world.level().bounds());
+  if (!inspection.level_check.clip) {
     for (const Vec3 vertex : world.navmesh().vertices) box.add(vertex);
   }
   for (const Placement& place : placed) box.add(place.route.front());
   if (box.empty()) box.add({});
-  Canvas canvas(grown(box, std::max(box.size().x, box.size().z) / (inspection.doubts.clip ? 5.0F : 40.0F), 0));
+  Canvas canvas(grown(box, std::max(box.size().x, box.size().z) / (inspection.level_check.clip ? 5.0F : 40.0F), 0));
 
   draw_floors(world.level(), scenario.level.bake, canvas);
   if (inspection.navmesh) draw_navmesh(world.navmesh(), inspection.navmesh->crowd_ground, canvas);
@@ -124,7 +124,7 @@ std::string inspection_svg(const Inspection& inspection, const Scenario& scenari
         widen(place.route.front()), observer ? Canvas::Mark::kDisc : Canvas::Mark::kDiamond,
         {.label = observer ? "placed observer" : "placed target", .fill = observer ? ink::kBlue : ink::kVermilion});
   }
-  return canvas.svg(inspection.name + (inspection.doubts.clip ? ": its built-up part" : ""));
+  return canvas.svg(inspection.name + (inspection.level_check.clip ? ": its built-up part" : ""));
 }
 
 }  // namespace sensebench

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/level/check/level_checks.hpp"
+#include "bench/level/check/checks.hpp"
 #include "core/base/error.hpp"
 #include "core/navmesh/anchors.hpp"
 #include "core/navmesh/query.hpp"

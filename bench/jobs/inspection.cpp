@@ -66,13 +66,13 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
   found.left_out = load_level(spec, scenario.agents.front(), keeper);
   Level level = std::exchange(found.left_out.level, {});
   found.groups = summarise_groups(level);
-  found.doubts = doubt_level(level, spec);
-  for (const std::string& warning : found.doubts.warnings) keeper.warn(warning);
+  found.level_check = check_level_shape(level, spec);
+  for (const std::string& warning : found.level_check.warnings) keeper.warn(warning);
 
   const bool given = spec.navmesh_given();
   std::optional<LoadedNavMesh> navmesh;
   try {
-    if (with_navmesh && (given || !found.doubts.too_large_to_bake)) navmesh = load_navmesh(spec, level, keeper);
+    if (with_navmesh && (given || !found.level_check.too_large_to_bake)) navmesh = load_navmesh(spec, level, keeper);
   } catch (const Error& error) {
     if (given) throw;
     found.bake_refusal = error.what();
@@ -82,9 +82,9 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
 
   Rule rule = rule_for(level, scenario.kinds, keeper);
   found.world = std::make_unique<World>(std::move(level), std::move(rule), made ? std::move(navmesh->mesh) : NavMesh{});
-  if (const auto warning = doubt_bake(*found.world, spec)) keeper.warn(*warning);
+  if (const auto warning = bake_coverage_warning(*found.world, spec)) keeper.warn(*warning);
   // Heights are in metres, so a navmesh cannot be tried on a level that may not be.
-  if (made && !found.doubts.refusal) {
+  if (made && !found.level_check.refusal) {
     if (const std::optional<NavMeshMisfit> misfit = check_navmesh_fits(*found.world, spec, navmesh->z_up)) {
       keeper.warn(misfit->message);
       found.navmesh_fit = misfit->fit;

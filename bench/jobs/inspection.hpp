@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/level/check/level_checks.hpp"
+#include "bench/level/check/checks.hpp"
 #include "bench/level/import/level_reader.hpp"
 #include "bench/scenario/scenario.hpp"
 #include "bench/system/monitor.hpp"
@@ -36,7 +36,7 @@ struct Inspection {
   std::vector<GroupSummary> groups;       ///< Those with the most triangles first.
   std::optional<NavMeshSummary> navmesh;  ///< None if it was not made.
   std::string bake_refusal;               ///< Why not, if the level is past a limit of the bake.
-  LevelDoubts doubts;
+  LevelCheck level_check;
   std::optional<Transform> navmesh_fit;  ///< For a given navmesh that fits better so than as it was read.
   std::vector<std::string> warnings;     ///< All that `monitor` was given.
 };

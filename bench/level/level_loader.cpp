@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/level/check/level_checks.hpp"
+#include "bench/level/check/checks.hpp"
 #include "bench/level/check/navmesh_fit.hpp"
 #include "bench/level/generate/level_builder.hpp"
 #include "bench/level/generate/levels.hpp"
@@ -144,9 +144,9 @@ std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agent
                                    Monitor& monitor) {
   const LevelSpec& spec = scenario.level;
   Level level = load_level(spec, agents, monitor).level;
-  const LevelDoubts doubts = doubt_level(level, spec);
-  if (doubts.refusal) throw Error(*doubts.refusal);
-  if (doubts.clip && with_navmesh && !spec.navmesh_given()) monitor.warn(doubts.warnings.back());
+  const LevelCheck check = check_level_shape(level, spec);
+  if (check.refusal) throw Error(*check.refusal);
+  if (check.clip && with_navmesh && !spec.navmesh_given()) monitor.warn(check.warnings.back());
 
   LoadedNavMesh navmesh = with_navmesh ? load_navmesh(spec, level, monitor) : LoadedNavMesh{};
   if (with_navmesh && !spec.navmesh && navmesh.mesh.polygons.empty()) throw Error(no_floor_message(spec, level));
@@ -157,7 +157,7 @@ std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agent
     if (!misfit->settled) throw Error(misfit->message);
     monitor.warn(misfit->message);
   }
-  if (const std::optional<std::string> doubt = doubt_bake(*world, spec)) monitor.warn(*doubt);
+  if (const std::optional<std::string> warning = bake_coverage_warning(*world, spec)) monitor.warn(*warning);
   return world;
 }
 

@@ -14,7 +14,7 @@
 
 namespace sensebench {
 
-/// As results name it: a generated level as it was spelled, a file without its folder.
+/// As results name it: a generated level by its spec, a file without its folder.
 std::string level_name(const LevelSpec& spec);
 
 /// The level with its own solids, glass, curtains and doors.
@@ -27,7 +27,7 @@ LoadedNavMesh load_navmesh(const LevelSpec& spec, const Level& level, Monitor& m
 /// navmesh that does not fit.
 std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agents, bool with_navmesh, Monitor& monitor);
 
-/// Fingerprints of the geometry, whatever file it came from.
+/// Hashes of the geometry, whatever file it came from.
 std::uint64_t hash_of(const Level& level);
 std::uint64_t hash_of(const NavMesh& navmesh);
 

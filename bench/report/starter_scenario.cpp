@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/level/check/level_hints.hpp"
+#include "bench/level/check/hints.hpp"
 #include "bench/level/generate/levels.hpp"
 #include "bench/level/import/group_patterns.hpp"
 #include "bench/scenario/built_in.hpp"
@@ -85,7 +85,7 @@ std::string navmesh_transform_lines(const LevelSpec& spec) {
 std::string level_lines(const Inspection& inspection, const LevelSpec& spec, const std::filesystem::path& folder) {
   const Transform& transform = spec.options.transform;
   const std::optional<Box3>& clip = spec.options.clip;
-  const LevelDoubts& doubts = inspection.doubts;
+  const LevelCheck& level_check = inspection.level_check;
   const Level& level = inspection.world->level();
   const Box3 box = clip.value_or(level.triangles.empty() ? Box3{{}, {}} : level.bounds());
   const auto outward = [](Vec3 p, auto round) { return point_list({round(p.x), round(p.y), round(p.z)}); };
@@ -102,7 +102,7 @@ std::string level_lines(const Inspection& inspection, const LevelSpec& spec, con
   if (!spec.options.encoding.empty())
     text += key_line(true, "encoding", toml_quoted(spec.options.encoding), "of the files that are not UTF-8");
   text += key_line(spec.scale_given, "scale",
-                   fmt::format("{}", spec.scale_given ? transform.scale : doubts.scale.value_or(1)),
+                   fmt::format("{}", spec.scale_given ? transform.scale : level_check.scale.value_or(1)),
                    "metres in one unit of the file");
   text += key_line(spec.up_given || transform.z_up, "up", spec.up_given && !transform.z_up ? R"("y")" : R"("z")",
                    "the axis that points up in the file");

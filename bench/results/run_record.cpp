@@ -107,7 +107,7 @@ RecordJson hide_outside_folders(Setting& settings) {
   RecordJson places = RecordJson::array();
   for_each_path(settings, [&](std::string& path) {
     const std::optional<std::filesystem::path> inside = path_in_project(path);
-    places.push_back(inside ? RecordJson() : RecordJson(remember_place(path)));
+    places.push_back(inside ? RecordJson() : RecordJson(remember_path(path)));
     path = inside.value_or(std::filesystem::path(path).filename()).generic_string();
   });
   const std::function<void(Setting&)> label_plugins = [&](Setting& setting) {
@@ -132,7 +132,7 @@ void relocate_paths(Setting& settings, const RecordJson& places, const std::file
   std::size_t index = 0;
   for_each_path(settings, [&](std::string& path) {
     std::filesystem::path found = working_folder / path;
-    if (index < places.size() && places.at(index).is_string()) found = recall_place(places.at(index)).value_or(path);
+    if (index < places.size() && places.at(index).is_string()) found = recall_path(places.at(index)).value_or(path);
     ++index;
     std::error_code ignored;
     if (std::filesystem::exists(found, ignored)) path = path_in_project(found).value_or(found).string();
@@ -140,7 +140,7 @@ void relocate_paths(Setting& settings, const RecordJson& places, const std::file
 }
 
 std::filesystem::path working_folder_of(const RecordJson& json, const std::filesystem::path& folder) {
-  if (json.contains("working_place")) return recall_place(json.at("working_place")).value_or(".");
+  if (json.contains("working_place")) return recall_path(json.at("working_place")).value_or(".");
   std::error_code ignored;
   return std::filesystem::weakly_canonical("." / folder / json.value("working_folder", "."), ignored);
 }
@@ -206,7 +206,7 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
   if (any_path && path_in_project(whole_folder)) {
     json["working_folder"] = std::filesystem::current_path().lexically_relative(whole_folder).generic_string();
   } else if (any_path) {
-    json["working_place"] = remember_place(std::filesystem::current_path());
+    json["working_place"] = remember_path(std::filesystem::current_path());
   }
   return json_text(json);
 }

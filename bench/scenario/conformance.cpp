@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view kKnownFailuresName = "known-failures";
 
 /// A case starts from an empty stage, on which every target with a noise makes it on every tick.
-Setting over_empty_stage(const Setting& file, const std::filesystem::path& folder) {
+Setting over_empty_scene(const Setting& file, const std::filesystem::path& folder) {
   Setting settings = parse_toml("level = 'none'\nagents = 0\nticks = 3\nhearing.interval = 0", "the default");
   settings.overlay(file);
   return over_defaults(std::move(settings), folder);
@@ -59,7 +59,7 @@ void add_case_file(const std::filesystem::path& path, std::vector<Case>& cases) 
   const bool taken = std::ranges::count(cases, path.stem().string(), &Case::name) > 0;
   Case& added = cases.emplace_back(Case{.name = taken ? path.string() : path.stem().string()});
   try {
-    added.settings = over_empty_stage(read_scenario_file(path), path.parent_path());
+    added.settings = over_empty_scene(read_scenario_file(path), path.parent_path());
   } catch (const Error& error) {
     added.error = error.what();
   }
@@ -142,7 +142,7 @@ Casebook read_casebook(std::span<const std::filesystem::path> folders) {
     if (name == kKnownFailuresName) {
       read_known_failures(settings, book.known_failures);
     } else {
-      book.cases.push_back({name, over_empty_stage(settings, "")});
+      book.cases.push_back({name, over_empty_scene(settings, "")});
     }
   }
   std::set<std::filesystem::path> seen;

@@ -32,7 +32,7 @@ struct ConformanceCase {
   Scenario scenario;
   std::vector<Expectation> expectations;
   bool overflow_passes = false;  ///< A reported overflow excuses too low a grade on its tick.
-  bool also_far = true;          ///< It holds when moved_far() too.
+  bool also_far = true;          ///< The case is also run after moved_far().
 
   bool tests(Sense sense) const;
 };

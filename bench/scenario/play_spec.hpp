@@ -21,7 +21,7 @@ enum class GameName : std::uint8_t { kStealth, kDeathmatch, kForage };
 struct MovementSpec {
   double turn_deg_per_s = 360;
   std::uint32_t planning_nodes = 20'000;  ///< Polygons that all the path searches of one tick may visit.
-  std::uint32_t path_ticks = 2;           ///< The longest wait for a path that holds the budget.
+  std::uint32_t path_ticks = 2;           ///< The longest wait for a path that is within budget.
 };
 
 /// The forms that a guard's logic can take.
@@ -34,7 +34,7 @@ struct StealthSpec {
   float search_radius_m = 6;
   double search_s = 6;
   std::size_t decider = 0;            ///< Into kDeciderNames.
-  std::optional<float> lamp_area_m2;  ///< One lamp is put up for each so much ground.
+  std::optional<float> lamp_area_m2;  ///< The ground area per generated lamp.
 };
 
 enum class Temper : std::uint8_t {
@@ -44,7 +44,7 @@ enum class Temper : std::uint8_t {
 };
 
 struct DeathmatchSpec {
-  std::vector<Temper> tempers{Temper::kPatroller, Temper::kPursuer, Temper::kTracker};  ///< Dealt out in turn.
+  std::vector<Temper> tempers{Temper::kPatroller, Temper::kPursuer, Temper::kTracker};  ///< Assigned round-robin.
   bool nearest_only = false;  ///< A bot tests its nearest enemy, and no other.
   double aim_s = 0.3;
   double shot_interval_s = 0.25;
@@ -75,7 +75,7 @@ struct PlaySpec {
 
 std::vector<std::string> decider_names();
 
-/// The scenario's crowd and placements must be there.
+/// The scenario's crowd and placements must have been read.
 PlaySpec read_play(const Field& field, const Scenario& scenario);
 
 }  // namespace sensebench

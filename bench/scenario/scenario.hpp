@@ -45,10 +45,10 @@ struct Solid {
 };
 
 struct DoorSpec {
-  std::vector<std::string> groups;  ///< Patterns; each node that fits is a door of its own.
+  std::vector<std::string> groups;  ///< Patterns; each matching node is a separate door.
   bool open = false;                ///< At the start.
-  std::vector<double> toggles_s;    ///< When it changes.
-  double period_s = 0;              ///< If above 0, it is open for half of each period, each door at its own time.
+  std::vector<double> toggles_s;    ///< The times at which it opens or closes.
+  double period_s = 0;              ///< If above 0, it is open for half of each period, each door with its own phase.
 };
 
 struct LevelSpec {
@@ -57,7 +57,7 @@ struct LevelSpec {
   LevelOptions options;
   bool scale_given = false;
   bool up_given = false;
-  Transform navmesh_transform;  ///< The level's, but for the parts that are given.
+  Transform navmesh_transform;  ///< The level's transform, overridden by the navmesh_* keys.
   bool navmesh_scale_given = false;
   bool navmesh_up_given = false;
   bool navmesh_flip_given = false;
@@ -69,13 +69,13 @@ struct LevelSpec {
   std::vector<DoorSpec> doors;
 
   bool navmesh_transform_given() const { return navmesh_scale_given || navmesh_up_given || navmesh_flip_given; }
-  /// If not, one is baked.
+  /// If no navmesh is given, one is baked.
   bool navmesh_given() const { return navmesh || !navmesh_polygons.empty(); }
 };
 
 struct PointLight {
   Vec3 at;
-  float range_m = 10;   ///< Its light falls evenly to nothing over this distance.
+  float range_m = 10;   ///< The intensity falls linearly to 0 over this distance.
   float intensity = 1;  ///< At the light itself.
 };
 
@@ -98,20 +98,20 @@ struct Noises {
 struct CrowdSpec {
   std::optional<Vec3> near;              ///< A point on the ground that the crowd is to use.
   std::optional<float> radius_m;         ///< The crowd starts within this of `near`, or of the ground's middle.
-  std::optional<std::uint32_t> targets;  ///< If not a tenth of the observers.
+  std::optional<std::uint32_t> targets;  ///< By default, a tenth of the observers.
   bool everyone_a_target = false;
   double crouch_share = 0;  ///< Of the targets.
   double pitch_deg = 0;     ///< Observers look up or down by as much as this.
   double teleports_per_s = 0;
   double respawns_per_s = 0;  ///< An agent vanishes, and a moment later its id comes back as another.
 
-  /// How many of the crowd are targets and no more.
+  /// How many agents of the crowd are targets but not observers.
   std::uint32_t targets_beside(std::uint32_t observers) const {
     return everyone_a_target ? 0 : targets.value_or((observers + 9) / 10);
   }
 };
 
-/// An agent put in by hand.
+/// An agent that the scenario places by hand.
 struct Placement {
   struct Jump {
     double time_s = 0;
@@ -124,7 +124,7 @@ struct Placement {
   std::vector<Vec3> route;  ///< A loop; a single point stands still.
   float speed_mps = 1.5F;
   std::optional<Vec3> gaze;  ///< Without one it faces the way it walks, or +X.
-  double sweep_deg = 0;      ///< From one side to the other.
+  double sweep_deg = 0;      ///< The full angle of the gaze's swing.
   double sweep_period_s = 4;
   float height_m = kBodyHeight;
   std::optional<float> light;  ///< In place of the scenario's lighting.
@@ -156,7 +156,7 @@ struct ReactionBudget {
   AwarenessRule awareness;
   std::array<double, 3> allowed{};  ///< The shares of episodes that may be early, late and unnoticed.
 
-  /// The lag that the longest designed delay leaves room for.
+  /// How late a look may be and still meet the window, after the longest designed delay.
   double spare_s() const { return latest_s - awareness.most_delay_s; }
 };
 
@@ -174,7 +174,7 @@ struct TraceSpec {
   Setting file;  ///< Text: a path.
   Transform transform;
   double lag_s = 0.4;                  ///< How old an answer may be and count as stale.
-  std::optional<std::uint32_t> ticks;  ///< The most frames to play.
+  std::optional<std::uint32_t> ticks;  ///< A limit on the frames to play.
   bool on_floor = true;                ///< Whether to check that most agents stand on the level.
 };
 
@@ -201,7 +201,7 @@ struct Scenario {
   std::optional<double> frame_ms;
   std::shared_ptr<const PlaySpec> play;  ///< Null unless the agents act on what they sense.
 
-  /// Of the trace and the pairs, as well as the level.
+  /// The text encoding of the level, the trace and the pairs file.
   const std::string& encoding() const { return level.options.encoding; }
   /// By KindId.
   std::vector<std::string> kind_names() const;

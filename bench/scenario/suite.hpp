@@ -10,10 +10,10 @@
 
 namespace sensebench {
 
-/// A plain job that can be written down: a scenario with its overrides laid on.
+/// One scenario of a suite, with its overrides applied.
 struct Case {
   std::string name;
-  Setting settings;   ///< Its paths hold from the working folder.
+  Setting settings;   ///< Its paths are relative to the working folder.
   std::string error;  ///< Why the settings could not be put together, in a suite whose other cases can go on.
 };
 
@@ -37,7 +37,7 @@ std::vector<Case> choose_cases(std::vector<Case> cases, const CaseChoice& choice
 /// Gives a top-level key a command's own default, unless the user has set it.
 void set_default(Case& each, const std::string& key, double value);
 
-/// The defaults, with `file` on top. Paths in it are taken from `folder`.
+/// The defaults, with `file` on top. Paths in `file` are relative to `folder`.
 Setting over_defaults(Setting file, const std::filesystem::path& folder);
 
 /// Calls `visit(path)` for each key of a scenario that names a file.

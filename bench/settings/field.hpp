@@ -43,12 +43,12 @@ class Field {
 
   /// Throws "guards.toml:14: PATH is VALUE; ADVICE".
   [[noreturn]] void reject(std::string_view advice) const;
-  /// The same for a key that would have no effect, unless it was not typed, but recorded or handed on.
+  /// The same for a key that would have no effect, unless it comes from run.json or from a parent process.
   void reject_as_unused(std::string_view advice) const;
 
   bool is_from_flag() const;
-  /// Whether this always comes with `other`: it is in the same file, or on the command line. If not, it may be of use
-  /// in a file that stands under other layers too.
+  /// Whether this key is in the same file as `other`, or on the command line. Otherwise a conflict between the two is
+  /// no mistake, as this key's file may also be used without `other`.
   bool is_tied_to(const Field& other) const;
 
  private:

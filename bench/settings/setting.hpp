@@ -39,7 +39,7 @@ struct Setting {
 /// A TOML string, with its quotes.
 inline std::string toml_quoted(const std::string& text) { return Setting::of_text(text, "").to_toml(); }
 
-/// The name for settings that a process has read, and hands on to its worker with all their layers as one.
+/// The origin of the settings that a worker process receives from its parent, with all layers merged.
 inline constexpr const char* kHandedOnSettings = "the scenario";
 
 /// `name` stands for the text in messages.

@@ -9,7 +9,7 @@
 
 namespace sensebench {
 
-/// Leave to run a plug-in. Only what the user typed on the command line gets one, so that no file can run code.
+/// Permission to run a plug-in. Only a spec typed on the command line gets it, so that no file can run code.
 struct PluginPermit {
   double time_limit_s = 10;  ///< For each call.
 };

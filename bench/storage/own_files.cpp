@@ -17,13 +17,13 @@
 namespace sensebench {
 namespace {
 
-struct FileMark {
+struct FileSignature {
   std::string_view names;  ///< A pattern.
   std::string_view start;
   std::string_view further_on = {};
 };
 
-constexpr auto kFileMarks = std::to_array<FileMark>({
+constexpr auto kFileSignatures = std::to_array<FileSignature>({
     {"*.csv", "case,level,sense,strategy,schedule,agents,"},
     {"*.html", "<!DOCTYPE html>", R"(<meta name="generator" content="sensebench">)"},
     {"*.svg", "<svg ", R"(data-by="sensebench")"},
@@ -48,12 +48,12 @@ std::string size_and_time(const std::filesystem::path& path) {
 
 }  // namespace
 
-bool bears_our_mark(const std::string& name, std::string_view bytes) {
+bool has_our_signature(const std::string& name, std::string_view bytes) {
   constexpr std::size_t kStartBytes = 2000;
   const std::string_view start = bytes.substr(0, kStartBytes);
   const auto has = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
   if (name.ends_with(".json") && !has("\"sensebench")) return false;
-  return std::ranges::any_of(kFileMarks, [&](const FileMark& mark) {
+  return std::ranges::any_of(kFileSignatures, [&](const FileSignature& mark) {
     return matches(mark.names, name) && start.starts_with(mark.start) && has(mark.further_on);
   });
 }
@@ -67,7 +67,7 @@ void write_picture(const std::filesystem::path& path, std::string_view svg) {
   std::error_code ignored;
   if (std::filesystem::is_regular_file(path, ignored)) {
     const std::string bytes = read_file(path);
-    if (!bytes.empty() && !bears_our_mark("picture.svg", bytes)) refuse_to_replace(path, "--svg");
+    if (!bytes.empty() && !has_our_signature("picture.svg", bytes)) refuse_to_replace(path, "--svg");
   }
   write_file(path, svg);
 }

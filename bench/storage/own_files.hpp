@@ -9,7 +9,7 @@
 namespace sensebench {
 
 /// Whether a file's start has what sensebench puts in every file of that name.
-bool bears_our_mark(const std::string& name, std::string_view bytes);
+bool has_our_signature(const std::string& name, std::string_view bytes);
 
 /// For a file that is not ours. `flag` chose where the output goes.
 [[noreturn]] void refuse_to_replace(const std::filesystem::path& path, std::string_view flag);

@@ -74,13 +74,13 @@ std::string without_outside_folders(std::string_view text) {
   return result;
 }
 
-std::string remember_place(const std::filesystem::path& path) {
+std::string remember_path(const std::filesystem::path& path) {
   const std::string whole = std::filesystem::absolute(path).string();
   std::string key = fmt::format("h{:016x}", Hasher().add(whole).value());
   if (read_cached(place_entry(key)) != whole) write_cached(place_entry(key), whole);
   return key;
 }
 
-std::optional<std::filesystem::path> recall_place(const std::string& key) { return read_cached(place_entry(key)); }
+std::optional<std::filesystem::path> recall_path(const std::string& key) { return read_cached(place_entry(key)); }
 
 }  // namespace sensebench

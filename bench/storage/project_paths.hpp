@@ -17,8 +17,8 @@ std::optional<std::filesystem::path> path_in_project(const std::filesystem::path
 std::string without_outside_folders(std::string_view text);
 
 /// Notes in the user's cache where a file or folder is, and returns a key that says nothing of it.
-std::string remember_place(const std::filesystem::path& path);
+std::string remember_path(const std::filesystem::path& path);
 /// The absolute path, on the machine that made the key.
-std::optional<std::filesystem::path> recall_place(const std::string& key);
+std::optional<std::filesystem::path> recall_path(const std::string& key);
 
 }  // namespace sensebench

@@ -90,7 +90,7 @@ void check_replaceable(const fs::path& path, const FileList& ours) {
   if (!is_plain_file(path)) refuse_to_replace(path, "--out");
   const std::string name = path.filename().string();
   const std::string bytes = read_file(path);
-  if (!ours.contains({name, fingerprint(bytes)}) && !bears_our_mark(name, bytes)) refuse_to_replace(path, "--out");
+  if (!ours.contains({name, fingerprint(bytes)}) && !has_our_signature(name, bytes)) refuse_to_replace(path, "--out");
 }
 
 void refuse_a_baseline(const fs::path& folder) {
@@ -110,7 +110,7 @@ FileSet read_last_set(const fs::path& folder, const FileList& ours, const FileSe
     const auto fits = [&](std::string_view pattern) { return matches(pattern, name); };
     if (!listed && !next.contains(name) && std::ranges::none_of(kRunFileNames, fits)) continue;
     std::string bytes = read_file(entry.path());
-    if (next.contains(name) || (listed ? ours.contains({name, fingerprint(bytes)}) : bears_our_mark(name, bytes)))
+    if (next.contains(name) || (listed ? ours.contains({name, fingerprint(bytes)}) : has_our_signature(name, bytes)))
       last.emplace(name, std::move(bytes));
   }
   return last;

@@ -4,7 +4,7 @@
 
 namespace sensebench {
 
-/// Where long work says how far it is, and what it finds odd. This base class ignores it all.
+/// Receives the progress, notes and warnings of long work. This base class ignores them.
 class Monitor {
  public:
   Monitor() = default;

@@ -21,12 +21,12 @@ enum class Delivery : std::uint8_t {
   kTimedOut,  ///< It was silent for the whole limit. Time spent suspended, as by Ctrl-Z, does not count.
 };
 
-/// One end of a two-way line that carries whole messages of any bytes. It is of no use after a failed delivery.
+/// One end of a socket pair that carries whole messages of any bytes. It is of no use after a failed delivery.
 /// `gate --against` talks to other releases over it, so its framing must not change.
 class Channel {
  public:
-  /// In a program that a ChildProcess started, the line to its parent. From then on the program dies with its parent,
-  /// and every process that it starts dies with it. It forks, so call it before the program starts a thread.
+  /// In a program that a ChildProcess started, the channel to its parent. From then on the program dies with its
+  /// parent, and every process that it starts dies with it. It forks, so call it before the program starts a thread.
   /// Throws an Error in a program that was started in any other way.
   static Channel to_parent();
 
@@ -50,13 +50,13 @@ struct Ending {
   std::string how;     ///< "exited with code 3", "was killed by signal 11 (Segmentation fault)".
 };
 
-/// A running program, which is killed when this object goes. It has no standard input, and all that it prints goes to
+/// A running program, which the destructor kills. It has no standard input, and all that it prints goes to
 /// standard error, where it cannot spoil the parent's output.
 class ChildProcess {
  public:
   /// `program` is a path: PATH is not searched. Throws an Error if it cannot be started.
   ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments);
-  /// Runs `work` in a silent copy of this process, which has the calling thread alone. For code that may crash.
+  /// Runs `work` in a fork of this process, with its output discarded. For code that may crash.
   explicit ChildProcess(const std::function<void(const Channel& parent)>& work);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;

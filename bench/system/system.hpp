@@ -22,13 +22,13 @@ File scratch_file();
 /// Creates a folder in `parent` whose name starts with `prefix` and is new.
 std::filesystem::path make_unique_folder(const std::filesystem::path& parent, const std::string& prefix);
 
-/// Runs `action` with Ctrl-C and termination put off until it is over.
+/// Runs `action` with Ctrl-C and termination deferred until it returns.
 void without_interruption(const std::function<void()>& action);
 
 /// Turns the signal for a file that outgrows its limit into an ordinary write error.
 void report_write_limits_as_errors();
 
-/// Writes and flushes, and carries on if the reader has gone, as after `| head`.
+/// Writes and flushes, and ignores a broken pipe, as after `| head`.
 void write_if_heard(std::FILE* stream, std::string_view bytes);
 
 bool is_terminal(std::FILE* stream);

@@ -14,11 +14,11 @@ inline constexpr std::size_t kMaxLevelFileBytes = 2'000'000'000;
 inline constexpr std::size_t kMaxLevelTriangles = 20'000'000;  ///< Every instance counts.
 inline constexpr std::size_t kMaxLevelVertices = 3 * kMaxLevelTriangles;
 inline constexpr std::size_t kMaxLevelGroups = 2'000'000;
-inline constexpr std::size_t kMaxGroupNameBytes = 1000;    ///< A longer name is cut.
-inline constexpr std::size_t kMaxFaceCorners = 20'000;     ///< A concave face takes time by the square of its corners.
-inline constexpr double kMaxFaceWork = 1e10;               ///< The sum of those squares.
-inline constexpr int kMaxLevelNesting = 200;               ///< Of the brackets in a glTF or FBX file.
-inline constexpr std::size_t kMaxGltfValues = 10'000'000;  ///< In its JSON; a node has about 20.
+inline constexpr std::size_t kMaxGroupNameBytes = 1000;        ///< A longer name is cut.
+inline constexpr std::size_t kMaxFaceCorners = 20'000;         ///< Ear clipping is quadratic in the corners.
+inline constexpr double kMaxFaceWork = 1e10;                   ///< The sum of those squares.
+inline constexpr int kMaxLevelNesting = 200;                   ///< Of the brackets in a glTF or FBX file.
+inline constexpr std::size_t kMaxGltfValues = 10'000'000;      ///< In its JSON; a node has about 20.
 inline constexpr std::size_t kMaxNavMeshPolygons = 2'000'000;  ///< Of a given navmesh. A bake has its own limits.
 
 inline constexpr double kMaxFileCoordinate = 1e15;  ///< In the file's units, whatever they are.

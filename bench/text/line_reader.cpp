@@ -15,10 +15,6 @@ namespace sensebench {
 
 LineReader::LineReader(std::unique_ptr<std::istream> stream, std::string name, std::string encoding)
     : stream_(std::move(stream)), name_(std::move(name)), encoding_(std::move(encoding)) {}
-LineReader::LineReader(LineReader&& other) noexcept = default;
-LineReader& LineReader::operator=(LineReader&& other) noexcept = default;
-LineReader::~LineReader() = default;
-
 std::optional<std::string_view> LineReader::next() {
   if (at_ >= text_.size() && !read_block()) return std::nullopt;
   const std::size_t start = at_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <iosfwd>
+#include <istream>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,11 +16,8 @@ class LineReader {
  public:
   /// `name` stands for the stream in messages.
   LineReader(std::unique_ptr<std::istream> stream, std::string name, std::string encoding = {});
-  LineReader(LineReader&& other) noexcept;
-  LineReader& operator=(LineReader&& other) noexcept;
-  ~LineReader();
 
-  /// The next line without its end; it holds until the next call. Throws an Error for one past kMaxLineBytes.
+  /// The next line without its end; it is valid until the next call. Throws an Error for one past kMaxLineBytes.
   std::optional<std::string_view> next();
   /// Throws an Error if the stream is a pipe.
   void rewind();

@@ -18,14 +18,15 @@ std::vector<std::string> split(std::string_view text, char separator);
 /// Where `typed` is among `names`, in any letter case.
 std::optional<std::size_t> index_of_name(std::string_view typed, std::span<const std::string> names);
 
-/// Whether all of `name` fits `pattern`, in which * is any text and ? any one character. Letter case is ignored.
+/// Whether all of `name` matches the glob `pattern`, in which * is any text and ? any one character. Letter case is
+/// ignored.
 bool matches(std::string_view pattern, std::string_view name);
 bool matches_any(std::span<const std::string> patterns, std::string_view name);
 
-/// How many letters must be added, dropped, changed or swapped with a neighbour to turn one word into the other.
+/// Damerau-Levenshtein distance (the restricted form): insertions, deletions, substitutions and adjacent swaps.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
-/// The known name that `typed` is most likely a slip for, if any is close.
+/// The known name that `typed` is most likely a typo of, if any is close.
 std::optional<std::string> nearest_name(std::string_view typed, std::span<const std::string> known);
 
 /// The end of a message about an unknown name: "did you mean 'x'?", or else "choose from a, b, c".

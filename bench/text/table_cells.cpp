@@ -45,7 +45,7 @@ bool is_grouped_by(std::string_view text, char mark) {
 }
 
 /// The slow way, for all that is not spelled as a program would.
-std::optional<SpelledNumber> number_as_people_write(std::string_view cell) {
+std::optional<CellNumber> number_as_people_write(std::string_view cell) {
   std::string text(cell);
   replace_in_cell(text, "\u2212", "-");
   for (const std::string_view gap : {kNoBreakSpace, std::string_view("\u202F")}) replace_in_cell(text, gap, " ");
@@ -62,7 +62,7 @@ std::optional<SpelledNumber> number_as_people_write(std::string_view cell) {
   }
   const std::optional<double> value = parse_number(mark == 0 ? whole : whole + '.' + text.substr(mark_at + 1));
   if (!value) return std::nullopt;
-  return SpelledNumber{*value, mark, may_be_grouped};
+  return CellNumber{*value, mark, may_be_grouped};
 }
 
 }  // namespace
@@ -103,14 +103,14 @@ std::string column_key(std::string_view heading) {
   return key;
 }
 
-std::optional<SpelledNumber> spelled_number(std::string_view cell) {
+std::optional<CellNumber> parse_cell_number(std::string_view cell) {
   const auto mark = std::ranges::find_if(cell, [](char letter) { return letter == '.' || letter == ','; });
   const auto mark_at = static_cast<std::size_t>(mark - cell.begin());
   const bool comma = mark != cell.end() && *mark == ',';
   const std::optional<double> value = parse_number(comma ? std::string(cell).replace(mark_at, 1, 1, '.') : cell);
   if (!value) return number_as_people_write(cell);
-  if (mark == cell.end()) return SpelledNumber{*value};
-  return SpelledNumber{*value, *mark, mark_at + 4 == cell.size() && is_grouped_by(cell, *mark)};
+  if (mark == cell.end()) return CellNumber{*value};
+  return CellNumber{*value, *mark, mark_at + 4 == cell.size() && is_grouped_by(cell, *mark)};
 }
 
 }  // namespace sensebench

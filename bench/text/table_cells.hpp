@@ -18,13 +18,13 @@ RowFault split_row(std::string& row, char separator, std::vector<std::string_vie
 /// "Tick ms" and "tick_ms" name the same column.
 std::string column_key(std::string_view heading);
 
-struct SpelledNumber {
+struct CellNumber {
   double value = 0;
   char decimal_mark = 0;        ///< '.', ',' or 0 for none.
   bool may_be_grouped = false;  ///< As in 1,234 or 12.500, where the mark could stand for thousands.
 };
 
 /// A finite number with a decimal point or comma. Thousands may be set off where that leaves no doubt: 1,234.5.
-std::optional<SpelledNumber> spelled_number(std::string_view cell);
+std::optional<CellNumber> parse_cell_number(std::string_view cell);
 
 }  // namespace sensebench

@@ -188,7 +188,7 @@ bool TableReader::shown_to_be_decimal(char mark) const {
   for (std::string& row : split(lines_.block(), '\n')) {
     split_row(row, separator_, cells);
     for (const std::string_view cell : cells) {
-      const std::optional<SpelledNumber> number = spelled_number(cell);
+      const std::optional<CellNumber> number = parse_cell_number(cell);
       if (number && number->decimal_mark == mark && !number->may_be_grouped) return true;
     }
   }
@@ -201,7 +201,7 @@ std::string_view TableReader::names(Column column) const {
 }
 
 double TableReader::number(Column column) {
-  const std::optional<SpelledNumber> number = spelled_number(text(column));
+  const std::optional<CellNumber> number = parse_cell_number(text(column));
   if (!number) reject(column, "it must be a finite number");
   if (number->decimal_mark == 0 || number->decimal_mark == decimal_mark_) return number->value;
 

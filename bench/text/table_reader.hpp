@@ -55,7 +55,7 @@ class TableReader {
   /// Whether the row has fewer cells than the header.
   bool short_row() const { return cells_.size() < columns_.size(); }
 
-  /// Holds until next(). A cell past the end of a short row is empty.
+  /// Valid until next(). A cell past the end of a short row is empty.
   std::string_view text(Column column) const { return column < cells_.size() ? cells_[column] : std::string_view(); }
   /// The same for a cell of names, in which bytes that do not decode are an Error.
   std::string_view names(Column column) const;

@@ -37,7 +37,7 @@ class TextDecoder {
 std::string decode_text(std::string_view bytes, const std::string& encoding = {});
 std::string read_text(const std::filesystem::path& path);
 
-/// For levels and scenarios, whose syntax is ASCII. A table may be UTF-16 with no mark, but these never are, so a wide
+/// For levels and scenarios, whose syntax is ASCII. A table may be UTF-16 with no BOM, but these never are, so a wide
 /// `encoding` does not apply to them.
 std::string decode_ascii_based(std::string_view bytes, const std::string& encoding);
 
@@ -46,14 +46,14 @@ bool has_undecoded_bytes(std::string_view text);
 /// No text has them, but UTF-16 that is read as anything else is full of them.
 inline bool has_zero_bytes(std::string_view text) { return text.find('\0') != std::string_view::npos; }
 
-/// The ends of the messages about these two.
+/// The advice that ends the error messages for those two faults.
 inline constexpr std::string_view kUndecodedAdvice =
     "that has bytes which do not decode, so save the file as UTF-8, or name its encoding, as with --encoding "
     "windows-1252";
 inline constexpr std::string_view kZeroBytesAdvice =
     "it has zero bytes, as UTF-16 with no byte order mark does, so save it as UTF-8";
 
-/// The finite decimal number that the whole of `token` spells, under any locale. It takes `.5`, `+1` and `1e-3`.
+/// The finite decimal number in the whole of `token`, parsed alike in any locale. It takes `.5`, `+1` and `1e-3`.
 std::optional<double> parse_number(std::string_view token);
 
 }  // namespace sensebench

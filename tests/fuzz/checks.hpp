@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bench/level/import/level_formats.hpp"
+#include "bench/level/import/formats.hpp"
 #include "core/navmesh/query.hpp"
 #include "tests/fuzz/targets.hpp"
 

@@ -1,6 +1,6 @@
 // Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp -licuuc
 // Needs: bench/input/{engine_names,group_patterns,level_conventions}.cpp
-// Needs: bench/level/import/level_obj.cpp
+// Needs: bench/level/import/obj.cpp
 
 #include "tests/fuzz/checks.hpp"
 

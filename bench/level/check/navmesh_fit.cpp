@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "bench/level/check/checks.hpp"
 #include "bench/level/check/facet.hpp"
-#include "bench/level/check/level_checks.hpp"
 #include "bench/level/check/navmesh_probes.hpp"
 #include "bench/level/navmesh/navmesh_reader.hpp"
 #include "core/base/error.hpp"

@@ -11,7 +11,7 @@ namespace sensebench {
 /// A navmesh's file that does not lie on its level as it was read.
 struct NavMeshMisfit {
   std::string message;           ///< The evidence, and the flags that would fit.
-  std::optional<Transform> fit;  ///< What those flags come to, if there are any.
+  std::optional<Transform> fit;  ///< The transform that those flags give, if there are any.
   bool settled = false;          ///< The user has given the flags in question, so it is only a warning.
 };
 

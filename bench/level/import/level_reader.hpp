@@ -13,7 +13,7 @@
 
 namespace sensebench {
 
-/// A level, and a count of what its file holds besides. The level has no unused vertex and no empty group.
+/// A level, and counts of what was left out of it. The level has no unused vertex and no empty group.
 struct LevelFile {
   Level level;
   std::size_t dropped = 0;   ///< Triangles of zero area.

@@ -21,11 +21,11 @@ inline constexpr NodeId kNoNode = std::numeric_limits<NodeId>::max();
 
 /// An object in a file's tree, with a mesh or without.
 struct RawNode {
-  std::string name;  ///< If it is empty, the node passes for a part of its parent.
+  std::string name;  ///< If it is empty, the node counts as part of its parent.
   NodeId parent = kNoNode;
   bool hidden = false;        ///< Itself, or through a parent.
-  bool lower_detail = false;  ///< The file lists it as a coarser form of another node.
-  bool collides = false;      ///< The file gives it a part in physics.
+  bool lower_detail = false;  ///< The file lists it as a lower LOD of another node.
+  bool collides = false;      ///< The file marks it as a collider.
 };
 
 /// What a reader finds in a level's file: in the file's units, and in double precision until it has been scaled.
@@ -38,7 +38,7 @@ struct RawLevel {
   std::vector<NodeId> group_nodes;  ///< By group.
 };
 
-/// An affine map: the images of the axes and of the origin.
+/// An affine transform, as its three axes and its origin.
 struct Affine {
   Vec3d x{1, 0, 0};
   Vec3d y{0, 1, 0};
@@ -62,7 +62,7 @@ std::vector<std::string> node_labels(std::span<const RawNode> nodes);
 /// Sets the group's path to the labels from the root down to `node`, and adds those nodes' names to its aliases.
 void set_ancestry(Group& group, NodeId node, std::span<const RawNode> nodes, std::span<const std::string> labels);
 
-/// Collects what a reader finds and holds it to the limits. Its Errors name no place: the reader adds that.
+/// Collects what a reader finds and enforces the size limits. Its Errors name no place: the reader adds that.
 class RawLevelBuilder {
  public:
   /// Its parent must have been added before.

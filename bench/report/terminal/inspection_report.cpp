@@ -10,7 +10,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/level/check/level_hints.hpp"
+#include "bench/level/check/hints.hpp"
 #include "bench/settings/setting.hpp"
 #include "bench/text/escape.hpp"
 #include "bench/text/json.hpp"
@@ -129,7 +129,7 @@ void print_inspection(const Inspection& inspection, std::size_t most_groups, Con
     print_navmesh(*inspection.navmesh, inspection.world->navmesh().polygons.size(), console);
   } else {
     print_fact(console, "navmesh",
-               inspection.doubts.too_large_to_bake ? "not baked until there is a --scale" : "not baked");
+               inspection.level_check.too_large_to_bake ? "not baked until there is a --scale" : "not baked");
   }
   print_hints(find_hints(level), console);
   if (inspection.groups.empty()) return;
@@ -159,10 +159,10 @@ std::string inspection_json(const Inspection& inspection) {
                        {"crowd_area_m2", navmesh->crowd_area_m2},
                        {"crowd_bounds", box_json(navmesh->crowd_bounds)}};
   }
-  const LevelDoubts& doubts = inspection.doubts;
-  if (doubts.scale) root["suggested"]["scale"] = *doubts.scale;
-  if (doubts.up) root["suggested"]["up"] = std::string(1, *doubts.up);
-  if (doubts.clip) root["suggested"]["clip"] = box_json(*doubts.clip);
+  const LevelCheck& level_check = inspection.level_check;
+  if (level_check.scale) root["suggested"]["scale"] = *level_check.scale;
+  if (level_check.up) root["suggested"]["up"] = std::string(1, *level_check.up);
+  if (level_check.clip) root["suggested"]["clip"] = box_json(*level_check.clip);
   LevelHints hints = find_hints(level);
   hints.exclude.insert(hints.exclude.end(), hints.drawn_twice.begin(), hints.drawn_twice.end());
   hints.glass.insert(hints.glass.end(), hints.water.begin(), hints.water.end());

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/level/import/formats.hpp"
 #include "bench/level/import/gltf/document.hpp"
-#include "bench/level/import/level_formats.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench::gltf {

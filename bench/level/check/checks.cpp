@@ -1,4 +1,4 @@
-#include "bench/level/check/level_checks.hpp"
+#include "bench/level/check/checks.hpp"
 
 #include <array>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "bench/level/check/facet.hpp"
-#include "bench/level/check/level_guess.hpp"
+#include "bench/level/check/guess.hpp"
 #include "bench/scenario/level_source.hpp"
 #include "core/geometry/box_tree.hpp"
 #include "core/navmesh/query.hpp"
@@ -25,31 +25,31 @@ std::string scale_remark(double scale) {
 }
 
 /// Fills in the scale and the up axis, with their warning and their refusal.
-void doubt_transform(const Level& level, const LevelSpec& spec, LevelDoubts& doubts) {
+void check_scale_and_up(const Level& level, const LevelSpec& spec, LevelCheck& check) {
   const Transform& transform = spec.options.transform;
   const LevelGuess guess = guess_level(level);
   std::vector<std::string> evidence;
   std::vector<std::string> flags_to_fit;
   std::vector<std::string> flags_to_settle;
   if (guess.on_its_side) {
-    doubts.up = transform.z_up ? 'y' : 'z';
+    check.up = transform.z_up ? 'y' : 'z';
     evidence.emplace_back("seems to lie on its side, as what look like its floors face along Z");
-    flags_to_fit.push_back(fmt::format("--up {}", *doubts.up));
+    flags_to_fit.push_back(fmt::format("--up {}", *check.up));
     if (!spec.up_given) flags_to_settle.emplace_back("--up y");
   }
   if (guess.units_per_metre) {
-    doubts.scale = std::round(1e6 * transform.scale / *guess.units_per_metre) / 1e6;
+    check.scale = std::round(1e6 * transform.scale / *guess.units_per_metre) / 1e6;
     evidence.push_back("seems not to be in metres, as it " + guess.size_evidence);
-    flags_to_fit.push_back(fmt::format("--scale {:g}", *doubts.scale));
+    flags_to_fit.push_back(fmt::format("--scale {:g}", *check.scale));
     if (!spec.scale_given) flags_to_settle.emplace_back("--scale 1");
-    doubts.too_large_to_bake = !spec.scale_given && *guess.units_per_metre > 1;
+    check.too_large_to_bake = !spec.scale_given && *guess.units_per_metre > 1;
   }
   if (evidence.empty()) return;
-  const std::string& warning = doubts.warnings.emplace_back(
+  const std::string& warning = check.warnings.emplace_back(
       fmt::format("{} {}; try {}{}", spec.source.text, fmt::join(evidence, ". Upright, it "),
-                  fmt::join(flags_to_fit, " "), doubts.scale ? fmt::format(" ({})", scale_remark(*doubts.scale)) : ""));
+                  fmt::join(flags_to_fit, " "), check.scale ? fmt::format(" ({})", scale_remark(*check.scale)) : ""));
   if (!flags_to_settle.empty())
-    doubts.refusal = fmt::format("{}. If it is right as it is, add {}", warning, fmt::join(flags_to_settle, " "));
+    check.refusal = fmt::format("{}. If it is right as it is, add {}", warning, fmt::join(flags_to_settle, " "));
 }
 
 }  // namespace
@@ -80,22 +80,22 @@ std::optional<Box3> built_up_part(const Level& level) {
   return part;
 }
 
-LevelDoubts doubt_level(const Level& level, const LevelSpec& spec) {
-  LevelDoubts doubts;
+LevelCheck check_level_shape(const Level& level, const LevelSpec& spec) {
+  LevelCheck check;
   const std::string& name = spec.source.text;
-  if (is_generated_level(name)) return doubts;
-  doubt_transform(level, spec, doubts);
-  if (!doubts.refusal) doubts.clip = built_up_part(level);
-  if (const std::optional<Box3> clip = doubts.clip) {
-    doubts.warnings.push_back(
+  if (is_generated_level(name)) return check;
+  check_scale_and_up(level, spec, check);
+  if (!check.refusal) check.clip = built_up_part(level);
+  if (const std::optional<Box3> clip = check.clip) {
+    check.warnings.push_back(
         fmt::format("{} is mostly bare ground, so a crowd keeps to its built-up part; to bake that alone, add "
                     "--clip={},{},{},{},{},{}",
                     name, clip->min.x, clip->min.y, clip->min.z, clip->max.x, clip->max.y, clip->max.z));
   }
-  return doubts;
+  return check;
 }
 
-std::optional<std::string> doubt_bake(const World& world, const LevelSpec& spec) {
+std::optional<std::string> bake_coverage_warning(const World& world, const LevelSpec& spec) {
   if (world.navmesh().polygons.empty() || spec.navmesh_given() || is_generated_level(spec.source.text))
     return std::nullopt;
   const std::vector<double> islands_m2 = find_islands(world.navmesh()).area_m2;
@@ -115,7 +115,7 @@ std::string no_floor_message(const LevelSpec& spec, const Level& level) {
   }
   const std::string start =
       fmt::format("{} has no floor that an agent {} m tall can stand on", spec.source.text, spec.bake.agent_height_m);
-  if (const std::optional<double> scale = doubt_level(level, spec).scale; scale > spec.options.transform.scale)
+  if (const std::optional<double> scale = check_level_shape(level, spec).scale; scale > spec.options.transform.scale)
     return fmt::format("{}; it is {:.2g} m across, so try --scale {:g}", start, across_m(level.bounds()), *scale);
   return fmt::format("{}; if {} is up in the file, try --up {}, and otherwise add a floor or give a --navmesh", start,
                      spec.options.transform.z_up ? "Y" : "Z", spec.options.transform.z_up ? "y" : "z");

@@ -1,4 +1,4 @@
-#include "bench/level/check/level_guess.hpp"
+#include "bench/level/check/guess.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "bench/level/check/facet.hpp"
-#include "bench/level/check/level_measures.hpp"
+#include "bench/level/check/measures.hpp"
 #include "bench/scenario/transform.hpp"
 
 namespace sensebench {
@@ -63,35 +63,35 @@ double likeliest_unit(double oversize, const std::vector<float>& heights) {
 
 /// A blockout has few small faces, so it measures large. In metres, it has things of a person's size, or else only
 /// plain blocks, most of which would be lower than a storey in any other unit.
-bool is_blockout_in_metres(const Level& heart, const LevelMeasures& measures) {
+bool is_blockout_in_metres(const Level& centre, const LevelMeasures& measures) {
   if (measures.oversize() > 16) return false;
-  const ObjectShares shares = object_shares(heart);
+  const ObjectShares shares = object_shares(centre);
   const bool low = std::max(measures.step, measures.wall.value_or(0)) < kLowestLargeStorey;
   return shares.props > 0.15 || (low && shares.props + shares.blocks > 0.85);
 }
 
 /// Each test starts with what takes no rays, which clears nearly every level in metres.
-LevelGuess guess_size(const Level& heart, const Box3& bounds) {
+LevelGuess guess_size(const Level& centre, const Box3& bounds) {
   const double across = across_m(bounds);
   const double tall = widen(bounds.size().y);
-  const bool detailed = heart.triangles.size() > kFewTriangles;
+  const bool detailed = centre.triangles.size() > kFewTriangles;
   const bool cramped = detailed ? across < 4 && tall < 1.5 : across < 2 && tall < 0.5;
   const bool may_be_small = cramped || (detailed && tall < 1.5);
-  const std::vector<float> heights = face_heights(heart);
+  const std::vector<float> heights = face_heights(centre);
   // One hall may be that high, but not one on top of another.
-  const bool vast = across > 150 || (tall > 2 * kLowestLargeStorey && storey_height(heart, 1) > kLowestLargeStorey);
+  const bool vast = across > 150 || (tall > 2 * kLowestLargeStorey && storey_height(centre, 1) > kLowestLargeStorey);
   const bool may_be_large = vast && !heights.empty() && heights[heights.size() / 4] > 0.5F;
   if (!may_be_small && !may_be_large) return {};
 
   const std::string extent = fmt::format("is {} across and {} tall", rough_metres(across), rough_metres(tall));
-  const std::optional<LevelMeasures> measures = measure_level(heart);
+  const std::optional<LevelMeasures> measures = measure_level(centre);
   if (!measures) return cramped ? LevelGuess{likeliest_unit(across / 40, {}), extent} : LevelGuess{};
   const double oversize = measures->oversize();
   const bool small = cramped || (may_be_small && oversize < 0.05);
   // Halfway, by ratio, from a metre to the eighth of one that arenas are built in. A level that would shrink to no
   // floor at all is a backdrop, and no building.
-  const bool large = may_be_large && oversize > 3.5 && area_facing_m2(heart, 1) > 4 * oversize * oversize &&
-                     measures->headroom.value_or(tall) > 4 && !is_blockout_in_metres(heart, *measures);
+  const bool large = may_be_large && oversize > 3.5 && area_facing_m2(centre, 1) > 4 * oversize * oversize &&
+                     measures->headroom.value_or(tall) > 4 && !is_blockout_in_metres(centre, *measures);
   if (!small && !large) return {};
   return {likeliest_unit(small ? std::min(oversize, across / 10) : oversize, heights),
           fmt::format("{}: {}", extent, measures_in_words(*measures))};
@@ -127,23 +127,23 @@ bool has_floors_facing_z(const Level& level) {
 }  // namespace
 
 LevelGuess guess_level(const Level& level) {
-  const Level heart = heart_of(level);
-  if (heart.triangles.empty()) return {};
+  const Level centre = central_part(level);
+  if (centre.triangles.empty()) return {};
   const Box3 bounds = level.bounds();
-  if (has_floors_facing_z(heart)) {
+  if (has_floors_facing_z(centre)) {
     constexpr Transform kTurn{.z_up = true};
-    Level upright = heart;
+    Level upright = centre;
     for (Vec3& vertex : upright.vertices) vertex = kTurn.point(widen(vertex));
     Box3 upright_bounds;
     for (const Vec3 corner : {bounds.min, bounds.max}) upright_bounds.add(kTurn.point(widen(corner)));
     LevelGuess guess = guess_size(upright, upright_bounds);
     // A corridor and a lone wall are thin as well. Turned, the one is a strip, and the other has nothing on it.
     const Vec3d size = widen(upright.bounds().size()) / guess.units_per_metre.value_or(1);
-    const bool bare = size.y < 1.05 && heart.triangles.size() <= kFewTriangles;
+    const bool bare = size.y < 1.05 && centre.triangles.size() <= kFewTriangles;
     guess.on_its_side = size.z > 8 && !bare;
     if (guess.on_its_side) return guess;
   }
-  return guess_size(heart, bounds);
+  return guess_size(centre, bounds);
 }
 
 }  // namespace sensebench

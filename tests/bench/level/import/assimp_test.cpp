@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "bench/level/import/level_formats.hpp"
+#include "bench/level/import/formats.hpp"
 #include "bench/system/process.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"

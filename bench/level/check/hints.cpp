@@ -1,4 +1,4 @@
-#include "bench/level/check/level_hints.hpp"
+#include "bench/level/check/hints.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "bench/level/import/level_conventions.hpp"
+#include "bench/level/import/conventions.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -15,7 +15,7 @@ inline constexpr std::size_t kFewTriangles = 100;
 
 /// The triangles round the middle of a level's detail, 100,000 at most, in one group. A sky box, a kill plane and far
 /// scenery are not among them.
-Level heart_of(const Level& level);
+Level central_part(const Level& level);
 
 /// Typical lengths, in the level's own unit. One is missing where the level has too little of its kind.
 struct LevelMeasures {

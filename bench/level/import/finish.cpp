@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "bench/level/import/clip.hpp"
-#include "bench/level/import/level_conventions.hpp"
-#include "bench/level/import/level_formats.hpp"
+#include "bench/level/import/conventions.hpp"
+#include "bench/level/import/formats.hpp"
 #include "bench/level/import/triangulate.hpp"
 #include "bench/text/limits.hpp"
 #include "core/base/error.hpp"

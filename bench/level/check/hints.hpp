@@ -7,7 +7,7 @@
 
 namespace sensebench {
 
-/// Patterns for the scenario keys that a level's file seems to call for. They are guesses, so none is applied unasked.
+/// Patterns for the scenario keys that a level's file seems to call for. They are guesses, so they are only suggested.
 struct LevelHints {
   std::vector<std::string> exclude;      ///< Named like a sky box, a trigger or a kill plane.
   std::vector<std::string> drawn_twice;  ///< Drawn meshes that lie on colliders of other names; also for `exclude`.

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/level/import/level_formats.hpp"
+#include "bench/level/import/formats.hpp"
 #include "bench/text/limits.hpp"
 #include "bench/text/names.hpp"
 #include "bench/text/text.hpp"

@@ -1,4 +1,4 @@
-#include "bench/level/check/level_guess.hpp"
+#include "bench/level/check/guess.hpp"
 
 #include <cstddef>
 #include <optional>

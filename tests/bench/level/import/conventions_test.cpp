@@ -3,10 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "bench/level/check/level_hints.hpp"
+#include "bench/level/check/hints.hpp"
 #include "bench/level/door_names.hpp"
+#include "bench/level/import/formats.hpp"
 #include "bench/level/import/group_patterns.hpp"
-#include "bench/level/import/level_formats.hpp"
 #include "tests/support/files.hpp"
 
 namespace sensebench {

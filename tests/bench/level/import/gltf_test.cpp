@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/level/import/level_formats.hpp"
+#include "bench/level/import/formats.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/level_measures.hpp"
 

@@ -5,7 +5,7 @@
 #include "bench/level/import/assimp_import.hpp"
 #include "bench/level/import/fbx/models.hpp"
 #include "bench/level/import/fbx/records.hpp"
-#include "bench/level/import/level_formats.hpp"
+#include "bench/level/import/formats.hpp"
 #include "bench/level/import/stl_check.hpp"
 #include "bench/text/names.hpp"
 #include "bench/text/text.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "bench/level/import/level_formats.hpp"
+#include "bench/level/import/formats.hpp"
 #include "bench/text/limits.hpp"
 #include "core/base/angle.hpp"
 #include "core/base/random.hpp"

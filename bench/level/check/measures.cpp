@@ -1,4 +1,4 @@
-#include "bench/level/check/level_measures.hpp"
+#include "bench/level/check/measures.hpp"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +16,7 @@
 namespace sensebench {
 namespace {
 
-constexpr std::size_t kMostHeartTriangles = 100'000;
+constexpr std::size_t kMostCentralTriangles = 100'000;
 constexpr std::size_t kMeasuredFaces = 2000;
 constexpr std::size_t kTrianglesOfABox = 12;
 
@@ -146,7 +146,7 @@ bool stands_free(const Box3& box, const RayScene& rays) {
 
 }  // namespace
 
-Level heart_of(const Level& level) {
+Level central_part(const Level& level) {
   if (level.triangles.empty()) return {};
   const Box3 half = middle_half(level);
   const Vec3 middle = lerp(half.min, half.max, 0.5F);
@@ -158,18 +158,18 @@ Level heart_of(const Level& level) {
     const Vec3 after = middle - box.max;
     distances.push_back(std::max({before.x, before.y, before.z, after.x, after.y, after.z}));
   }
-  const double share = static_cast<double>(kMostHeartTriangles) / static_cast<double>(distances.size());
+  const double share = static_cast<double>(kMostCentralTriangles) / static_cast<double>(distances.size());
   const float reach = std::min(2 * length(half.size()), value_at_rank(distances, std::min(share, 1.0)));
 
   const std::vector<std::size_t> sky_box = sky_box_of(level);
-  Level heart{.groups = {Group{}}};
-  for (std::size_t at = 0; at < distances.size() && heart.triangles.size() < kMostHeartTriangles; ++at) {
+  Level centre{.groups = {Group{}}};
+  for (std::size_t at = 0; at < distances.size() && centre.triangles.size() < kMostCentralTriangles; ++at) {
     if (distances[at] > reach || std::ranges::binary_search(sky_box, at)) continue;
-    const auto first = static_cast<std::uint32_t>(heart.vertices.size());
-    for (const Vec3 corner : level.corners(level.triangles[at])) heart.vertices.push_back(corner - middle);
-    heart.triangles.push_back({{first, first + 1, first + 2}, 0});
+    const auto first = static_cast<std::uint32_t>(centre.vertices.size());
+    for (const Vec3 corner : level.corners(level.triangles[at])) centre.vertices.push_back(corner - middle);
+    centre.triangles.push_back({{first, first + 1, first + 2}, 0});
   }
-  return heart;
+  return centre;
 }
 
 double LevelMeasures::oversize() const {
