@@ -11,7 +11,7 @@
 #include "bench/jobs/budget.hpp"
 #include "bench/jobs/cases.hpp"
 #include "bench/jobs/checks.hpp"
-#include "bench/jobs/judge_trace.hpp"
+#include "bench/jobs/compare.hpp"
 #include "bench/report/terminal/budget_report.hpp"
 #include "bench/report/terminal/summary.hpp"
 #include "bench/results/each_row.hpp"
@@ -135,8 +135,8 @@ Exit run_judge(const Arguments& arguments, Console& console) {
   Coverage coverage;
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     require_trace_and_level(scenario, result.settings);
-    Comparison& comparison =
-        result.comparisons.emplace_back(judge_trace(result.name, scenario, only, draw_gallery_with_episodes, console));
+    Comparison& comparison = result.comparisons.emplace_back(judge_trace(
+        result.name, scenario, {.judging = {.only = only}, .after_judging = draw_gallery_with_episodes}, console));
     const bool held_to_window =
         window_is_requested(arguments, result.settings) ||
         std::ranges::any_of(comparison.rows, [](const Row& row) { return row.reactions && row.reactions->measured; });

@@ -124,12 +124,7 @@ Explainer::Explainer(const Scene& scene) : scene_(scene), reference_(*scene.worl
 const Frame& Explainer::frame_at(std::uint32_t tick) {
   if (tick >= scene_.frames->ticks())
     throw Error(fmt::format("the replay ends before tick {}; make the results again", tick));
-  if (frame_ == nullptr || frames_played_ > tick + 1) {
-    scene_.frames->rewind();
-    frames_played_ = 0;
-  }
-  for (; frames_played_ <= tick; ++frames_played_) frame_ = &scene_.frames->next();
-  return *frame_;
+  return scene_.frames->at(tick);
 }
 
 Explanation Explainer::explain(const Incident& incident) {

@@ -32,8 +32,6 @@ class Explainer {
   Workers workers_{1};
   reference::Reference reference_;
   std::optional<DetourMesh> detour_;  ///< Made for the first sound.
-  const Frame* frame_ = nullptr;
-  std::uint32_t frames_played_ = 0;
 };
 
 }  // namespace sensebench

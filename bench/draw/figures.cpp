@@ -157,8 +157,7 @@ std::vector<Exhibit> exhibits_of(std::span<const Incident> incidents, const Scen
 void draw_heat(const Scene& scene, Comparison& comparison, bool with_episodes) {
   if (comparison.rows.empty()) return;
   const std::vector<Incident> incidents = incidents_to_show(comparison, with_episodes);
-  scene.frames->rewind();
-  const Frame& first = scene.frames->next();
+  const Frame& first = scene.frames->at(0);
   const Box3 box = ground_in_use(first, comparison, incidents);
   const Canvas canvas(box, Canvas::Fit::kTight);
   const Level& level = scene.world->level();

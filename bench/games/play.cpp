@@ -42,33 +42,31 @@ void Play::rewind() {
   constexpr std::array kGames{make_stealth, make_deathmatch, make_forage};
   game_.reset();
   game_ = kGames[static_cast<std::size_t>(scenario_.play->game)](state_.emplace(world_, scenario_, crowd_));
-  if (senses_.sight) sight_ = {senses_.sight->factory.make(world_, workers_), senses_.sight->make_schedule(pace())};
-  if (senses_.hearing) hearing_ = {senses_.hearing->factory.make(world_, workers_), make_every_tick()};
+  if (senses_.sight) sight_.emplace(*senses_.sight, world_, workers_, pace());
+  if (senses_.hearing) hearing_.emplace(*senses_.hearing, world_, workers_, pace());
   decisions_ = {};
   times_ = {};
 }
 
-void Play::sense_with(Sensor& sensor) {
-  if (!sensor.strategy) return;
-  const double overhead_before_ms = sensor.strategy->overhead_ms();
-  PlayTimes spent = times_of([&] { sensor.schedule->tick(state_->frame(), *sensor.strategy, sensor.looks); });
-  const double overhead_s = (sensor.strategy->overhead_ms() - overhead_before_ms) / 1000;
-  spent.sensing_s = spent.play_s = std::max(spent.play_s - overhead_s, 0.0);
-  // This process's CPU time would be that of the overhead, and would miss a plug-in's.
-  if (overhead_s != 0) spent.cpu_s = spent.play_s;
-  add_times(times_, spent);
+const Looks& Play::sense_with(std::optional<LiveSensor>& sensor) {
+  static const Looks kNothing;
+  if (!sensor) return kNothing;
+  const double cpu_s = times_of([&] { sensor->answer(state_->frame()); }).cpu_s;
+  const double own_s = sensor->cost().ms / 1000;
+  add_times(times_, {.play_s = own_s, .cpu_s = sensor->has_overhead() ? own_s : cpu_s, .sensing_s = own_s});
+  return sensor->looks();
 }
 
 const Frame& Play::next() {
   add_times(times_, times_of([&] { state_->begin_tick([&](Actor& newcomer) { game_->enter(newcomer); }); }));
   if (state_->frame().tick == 0) require_pairs_fit(world_, state_->frame());
 
-  sense_with(sight_);
-  sense_with(hearing_);
+  const Looks& seen = sense_with(sight_);
+  const Looks& heard = sense_with(hearing_);
 
   const auto act = [&] {
-    state_->inform(sight_.looks, hearing_.looks.percepts);
-    game_->act(sight_.looks, hearing_.looks.percepts);
+    state_->inform(seen, heard.percepts);
+    game_->act(seen, heard.percepts);
     state_->end_tick();
   };
   add_times(times_, times_of(act));

@@ -8,7 +8,7 @@
 
 #include "bench/frames/frame_source.hpp"
 #include "bench/games/game.hpp"
-#include "bench/sensors/sensor_spec.hpp"
+#include "bench/sensors/live_sensor.hpp"
 #include "core/base/hash.hpp"
 
 namespace sensebench::play {
@@ -38,9 +38,6 @@ class Play final : public FrameSource {
 
   std::uint32_t ticks() const override { return scenario_.ticks; }
   Pace pace() const override { return {1 / scenario_.tick_hz, 1 / scenario_.tick_hz}; }
-  void rewind() override;
-  /// Makes a frame, which the agents then sense and act on.
-  const Frame& next() override;
   std::string name_of(AgentId id) const override { return state_->name_of(id); }
 
   const GameState& state() const { return *state_; }
@@ -54,13 +51,10 @@ class Play final : public FrameSource {
   const PlayTimes& times() const { return times_; }
 
  private:
-  struct Sensor {
-    std::unique_ptr<Strategy> strategy;
-    std::unique_ptr<Schedule> schedule;
-    Looks looks;
-  };
-
-  void sense_with(Sensor& sensor);
+  void rewind() override;
+  /// Makes a frame, which the agents then sense and act on.
+  const Frame& next() override;
+  const Looks& sense_with(std::optional<LiveSensor>& sensor);
 
   const World& world_;
   const Scenario& scenario_;
@@ -70,8 +64,8 @@ class Play final : public FrameSource {
 
   std::optional<GameState> state_;
   std::unique_ptr<Game> game_;
-  Sensor sight_;
-  Sensor hearing_;
+  std::optional<LiveSensor> sight_;
+  std::optional<LiveSensor> hearing_;
   Hasher decisions_;
   PlayTimes times_;
 };

@@ -38,7 +38,7 @@ Spectator::Spectator(const Play& play, const FloorGrid& grid, const TelemetryOpt
       options_(options),
       sample_ticks_(whole_ticks(options.sample_s, play)),
       span_ticks_(options.span_s ? whole_ticks(*options.span_s, play) : play.ticks()),
-      lookout_(make_batched(play.state().world(), workers_)),
+      ground_sight_({.factory = {make_batched}}, play.state().world(), workers_, play.pace()),
       perceived_s_(play.state().actors().size(), -std::numeric_limits<double>::infinity()) {
   if (options.mismatches) reference_.emplace(play.state().world(), workers_);
 }
@@ -113,10 +113,8 @@ void Spectator::note_watched_ground() {
   probe_.open_doors = frame.open_doors;
   for (const KindId kind : kinds_to_probe_with(play_.state().world().rule())) {
     for (Agent& stand_in : probe_.targets) stand_in.kind = kind;
-    Looks looks;
-    make_every_tick()->tick(probe_, *lookout_, looks);
     std::vector<bool> seen(probe_.id_limit);
-    for (const Percept& percept : looks.percepts) seen[percept.target] = true;
+    for (const Percept& percept : ground_sight_.answer(probe_).percepts) seen[percept.target] = true;
     std::erase_if(probe_.targets, [&](const Agent& stand_in) { return seen[stand_in.id]; });
   }
 }

@@ -79,7 +79,7 @@ Results time_in_pairs(std::span<const Case> cases, const PairedOptions& options,
     for (const std::uint32_t crowd : scenario.agents) {
       // This scene also leaves the navmesh in the cache, for the workers.
       const Comparison& comparison = result.comparisons.emplace_back(describe_comparison(
-          result.name, scenario, crowd, load_scene(scenario, crowd, any_hears(sensors), monitor), sensors));
+          result.name, scenario, load_scene(scenario, crowd, any_hears(sensors), monitor), sensors));
       for (std::size_t i = 0; i < sensors.size(); ++i) {
         for (const std::uint32_t threads : scenario.threads) {
           monitor.progress("timing " + row_name(comparison.rows[i].key), done++ / comparisons);

@@ -11,7 +11,6 @@
 #include "bench/jobs/cases.hpp"
 #include "bench/jobs/checks.hpp"
 #include "bench/jobs/compare.hpp"
-#include "bench/jobs/judge_trace.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/level/scene_file.hpp"
 #include "bench/results/provenance.hpp"
@@ -88,8 +87,7 @@ Results rerun_cases(std::span<const Case> cases, const RerunOptions& options, Mo
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     if (options.command == "judge") {
       if (!scenario.trace) throw Error("the baseline is of a trace; name one after --trace");
-      const Comparison& comparison =
-          result.comparisons.emplace_back(judge_trace(result.name, scenario, std::nullopt, {}, monitor));
+      const Comparison& comparison = result.comparisons.emplace_back(judge_trace(result.name, scenario, {}, monitor));
       for (const Row& row : comparison.rows) check_trace_row(row, scenario, findings);
       return;
     }

@@ -9,11 +9,11 @@
 #include <fmt/format.h>
 
 #include "bench/jobs/comparison.hpp"
-#include "bench/sensors/timed_tick.hpp"
 #include "bench/text/escape.hpp"
 #include "bench/text/limits.hpp"
 #include "bench/text/numbers.hpp"
 #include "bench/text/text.hpp"
+#include "bench/timing/timing.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 
@@ -21,22 +21,21 @@ namespace sensebench {
 namespace {
 
 /// One sensor that plays the frames round and round.
-class TimedSensor {
+class LoopingSensor {
  public:
-  TimedSensor(Scenario scenario, const Selection& selection)
+  LoopingSensor(Scenario scenario, const Selection& selection)
       : scenario_(std::move(scenario)),
         sensor_(choose_sensors(scenario_, selection).front()),
         scene_(load_scene(scenario_, scenario_.agents.front(), sensor_.sense == Sense::kHearing, silence_)),
         workers_(scenario_.threads.front()),
-        ballast_(std::size_t{scenario_.evict_mb} << 20U) {}
+        caches_(scenario_.evict_mb) {}
 
   /// Part of the protocol, so it goes by the plainest facts of a frame, and not by the layout of any struct.
   std::uint64_t hash_of_frames() const {
     constexpr std::uint32_t kHashedTicks = 10;
     Hasher hasher;
-    scene_.frames->rewind();
     for (std::uint32_t tick = 0; tick < std::min(kHashedTicks, scene_.frames->ticks()); ++tick) {
-      const Frame& frame = scene_.frames->next();
+      const Frame& frame = scene_.frames->at(tick);
       for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
         for (const Agent& agent : *agents) hasher.add_all<Vec3>(std::array{agent.feet, agent.gaze});
       }
@@ -48,7 +47,7 @@ class TimedSensor {
   double play(std::uint32_t ticks) {
     double ms = 0;
     for (std::uint32_t tick = 0; tick < ticks; ++tick) {
-      if (ticks_left_ == 0) start_pass();
+      if (!live_ || next_tick_ == scene_.frames->ticks()) start_pass();
       ms += play_tick();
     }
     return ms;
@@ -57,19 +56,16 @@ class TimedSensor {
  private:
   /// As under `run`, a pass has a fresh strategy, whose cold first tick counts only if it is the only one.
   void start_pass() {
-    strategy_.reset();
-    strategy_ = sensor_.factory.make(*scene_.world, workers_);
-    schedule_ = sensor_.make_schedule(scene_.frames->pace());
-    scene_.frames->rewind();
-    ticks_left_ = scene_.frames->ticks();
-    if (ticks_left_ > 1) play_tick();
+    live_.emplace(sensor_, *scene_.world, workers_, scene_.frames->pace());
+    next_tick_ = 0;
+    if (scene_.frames->ticks() > 1) play_tick();
   }
 
   double play_tick() {
-    --ticks_left_;
-    const Frame& frame = scene_.frames->next();
-    evict_caches(ballast_);
-    return time_tick(frame, *schedule_, *strategy_, looks_).ms;
+    const Frame& frame = scene_.frames->at(next_tick_++);
+    caches_.evict();
+    live_->answer(frame);
+    return live_->cost().ms;
   }
 
   Monitor silence_;  ///< The parent has built the same scene, and given its warnings.
@@ -77,11 +73,9 @@ class TimedSensor {
   SensorSpec sensor_;
   Scene scene_;
   Workers workers_;
-  std::vector<std::uint8_t> ballast_;
-  std::unique_ptr<Strategy> strategy_;
-  std::unique_ptr<Schedule> schedule_;
-  Looks looks_;
-  std::uint32_t ticks_left_ = 0;
+  CacheEvictor caches_;
+  std::optional<LiveSensor> live_;
+  std::uint32_t next_tick_ = 0;
 };
 
 std::string as_toml_file(const Setting& settings) {
@@ -110,7 +104,7 @@ void serve_as_worker(std::string_view protocol, const Selection& selection, std:
     }
     Setting settings = parse_toml(message, kHandedOnSettings);
     for (const Override& flag : flags) settings.set(flag.path, flag.value);
-    TimedSensor sensor(read_scenario(settings), selection);
+    LoopingSensor sensor(read_scenario(settings), selection);
     parent.send("ok " + hash_text(sensor.hash_of_frames()));
     while (parent.receive(message) == Delivery::kDone) {
       const double ticks = std::clamp<double>(parse_number(message).value_or(0), 0, kMaxTicks);

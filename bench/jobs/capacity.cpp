@@ -58,8 +58,7 @@ class TeamRunner {
  private:
   FrameCost cost(std::span<const SensorSpec> team, std::uint32_t crowd, TrialLength length) {
     const std::uint32_t ticks = length == TrialLength::kScouting ? kScoutingTicks : kConfirmingTicks;
-    Comparison comparison;
-    play(team, crowd, std::max(ticks, own_ticks_), Taping::kNone, comparison);
+    const Comparison comparison = measure(team, crowd, std::max(ticks, own_ticks_), std::nullopt);
     std::vector<const Timing*> timings;
     for (const Row& row : comparison.rows) timings.push_back(&row.timings.front());
     return frame_cost_of(timings);
@@ -74,9 +73,7 @@ class TeamRunner {
   }
 
   WindowVerdict window_over(std::uint32_t ticks, std::span<const SensorSpec> team, std::uint32_t crowd) {
-    Comparison comparison;
-    const Recordings recordings = play(team, crowd, ticks, Taping::kFirstPass, comparison);
-    judge_tapes(scenario_, scene(crowd), team, recordings, {.verdicts = false}, comparison, monitor_);
+    const Comparison comparison = measure(team, crowd, ticks, JudgingOptions{.verdicts = false});
     const auto holds = [&](const Row& row) { return holds_window(*row.reactions, scenario_.reaction); };
     if (!std::ranges::all_of(comparison.rows, holds)) return WindowVerdict::kBroken;
     const auto is_idle = [](const Row& row) { return row.reactions->episodes() == 0; };
@@ -92,14 +89,13 @@ class TeamRunner {
     return scenes_.at(crowd);
   }
 
-  Recordings play(std::span<const SensorSpec> team, std::uint32_t crowd, std::uint32_t ticks, Taping taping,
-                  Comparison& comparison) {
+  Comparison measure(std::span<const SensorSpec> team, std::uint32_t crowd, std::uint32_t ticks,
+                     const std::optional<JudgingOptions>& judging) {
     scenario_.ticks = ticks;
-    comparison = describe_comparison("capacity", scenario_, crowd, scene(crowd), team);
     Findings findings;
-    Recordings recordings = time_sensors(scenario_, scene(crowd), team, taping, comparison, findings, monitor_);
+    Comparison comparison = measure_sensors("capacity", scenario_, scene(crowd), team, judging, findings, monitor_);
     if (!findings.errors.empty()) throw StrategyFailure(findings.errors.front());
-    return recordings;
+    return comparison;
   }
 
   Scenario scenario_;

@@ -12,6 +12,8 @@
 #include "bench/level/scene_file.hpp"
 #include "bench/scenario/level_source.hpp"
 #include "bench/storage/user_cache.hpp"
+#include "bench/trace/trace_columns.hpp"
+#include "bench/trace/trace_reader.hpp"
 
 namespace sensebench {
 namespace {
@@ -46,6 +48,20 @@ void check_something_was_judged(const std::string& case_name, std::span<const Co
   }
 }
 
+/// Acts alone are taken to be on sight.
+std::vector<Sense> senses_reported_in_trace(const Scenario& scenario) {
+  refuse_misnamed_reports(open_trace_table(scenario));
+  const TraceReader trace(open_trace_table(scenario), scenario);
+  if (!trace.has(kSees) && !trace.has(kHears) && !trace.has(kReacts)) {
+    throw Error(
+        fmt::format("{0} has no sees, hears or reacts column, so there is nothing to judge; add one, or replay "
+                    "its movement with: sensebench run --trace {0}",
+                    scenario.trace->file.text));
+  }
+  if (!trace.has(kHears)) return {Sense::kSight};
+  return trace.has(kSees) ? std::vector{Sense::kSight, Sense::kHearing} : std::vector{Sense::kHearing};
+}
+
 }  // namespace
 
 bool has_geometry_in_files(const LevelSpec& level) { return level.navmesh || !is_generated_level(level.source.text); }
@@ -60,15 +76,13 @@ std::vector<Comparison> compare_strategies(const std::string& case_name, Scenari
   std::vector<Comparison> comparisons;
   for (const std::uint32_t crowd : scenario.agents) {
     const Scene scene = load_scene(scenario, crowd, any_hears(sensors), monitor, options.geometry);
-    Comparison& comparison = comparisons.emplace_back(describe_comparison(case_name, scenario, crowd, scene, sensors));
+    Comparison& comparison = comparisons.emplace_back(
+        measure_sensors(case_name, scenario, scene, sensors, options.judging, findings, monitor));
     // Any run may become a baseline.
     if (options.geometry == nullptr && has_geometry_in_files(scenario.level)) {
       write_cached(scene_file_name(comparison.level_hash, comparison.navmesh_hash),
                    pack_scene(scene.world->level(), scene.world->navmesh()));
     }
-    const Recordings recordings =
-        time_sensors(scenario, scene, sensors, Taping::kFirstPass, comparison, findings, monitor);
-    judge_tapes(scenario, scene, sensors, recordings, options.judging, comparison, monitor);
     add_budget_figures(comparison, scenario);
     for (const Row& row : comparison.rows) check_row(row, scenario, findings);
     if (options.after_judging) options.after_judging(scene, comparison);
@@ -76,6 +90,16 @@ std::vector<Comparison> compare_strategies(const std::string& case_name, Scenari
   // A lone pair that neither side reports is an answer too: it is what a mended phantom looks like.
   if (!options.judging.only) check_something_was_judged(case_name, comparisons, findings);
   return comparisons;
+}
+
+Comparison judge_trace(const std::string& case_name, const Scenario& scenario, const ComparisonOptions& options,
+                       Monitor& monitor) {
+  const std::vector<Sense> senses = senses_reported_in_trace(scenario);
+  const Scene scene = load_scene(scenario, 0, senses.back() == Sense::kHearing, monitor, options.geometry);
+  Comparison comparison = judge_reports(case_name, scenario, scene, senses, options.judging, monitor);
+  add_budget_figures(comparison, scenario);
+  if (options.after_judging) options.after_judging(scene, comparison);
+  return comparison;
 }
 
 }  // namespace sensebench

@@ -26,4 +26,8 @@ bool has_geometry_in_files(const LevelSpec& level);
 std::vector<Comparison> compare_strategies(const std::string& case_name, Scenario scenario,
                                            const ComparisonOptions& options, Findings& findings, Monitor& monitor);
 
+/// Judges what the engine reported in the scenario's trace, with a row for each sense that the trace lists.
+Comparison judge_trace(const std::string& case_name, const Scenario& scenario, const ComparisonOptions& options,
+                       Monitor& monitor);
+
 }  // namespace sensebench

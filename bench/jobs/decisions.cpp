@@ -9,6 +9,7 @@
 
 #include "bench/jobs/comparison.hpp"
 #include "bench/scenario/play_spec.hpp"
+#include "bench/system/stopwatch.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/hash.hpp"
 #include "core/mind/minds.hpp"
@@ -30,78 +31,57 @@ GuardAction plain_guard_logic(const GuardFacts& facts) {
 
 /// The frames do not follow these decisions, so an action counts as done when it has lasted a few seconds.
 FactsByTick gather_guard_facts(const Scenario& scenario, const Scene& scene, Monitor& monitor) {
-  constexpr double kErrandS = 3;
-  struct Errand {
+  constexpr double kTaskS = 3;
+  struct Task {
     GuardAction action = GuardAction::kPatrol;
     double since_s = 0;
   };
   const Workers workers(Workers::cores());
   reference::Reference reference(*scene.world, workers);
   Minds minds(scene.world->rule(), scenario.reaction.awareness, scenario.noises.loudest_m());
-  std::vector<Errand> errands;
+  std::vector<Task> tasks;
   std::vector<std::uint32_t> everyone;
   FactsByTick all(scene.frames->ticks());
-  scene.frames->rewind();
-  for (std::vector<GuardFacts>& facts : all) {
-    const Frame& frame = scene.frames->next();
+  for (std::uint32_t tick = 0; tick < all.size(); ++tick) {
+    std::vector<GuardFacts>& facts = all[tick];
+    const Frame& frame = scene.frames->at(tick);
     monitor.progress("sensing for the deciders", static_cast<double>(frame.tick) / scene.frames->ticks());
     everyone.resize(frame.observers.size());
     std::iota(everyone.begin(), everyone.end(), 0U);
     minds.see(frame, everyone, reference.perceive(Sense::kSight, frame));
     minds.hear(frame, reference.perceive(Sense::kHearing, frame));
-    errands.resize(frame.id_limit);
+    tasks.resize(frame.id_limit);
     for (const Agent& guard : frame.observers) {
-      Errand& errand = errands[guard.id];
-      facts.push_back({minds.of(guard).acting(frame.time_s, minds.timers()), errand.action,
-                       frame.time_s - errand.since_s >= kErrandS});
-      if (const GuardAction next = plain_guard_logic(facts.back()); next != errand.action)
-        errand = {next, frame.time_s};
+      Task& task = tasks[guard.id];
+      facts.push_back(
+          {minds.of(guard).acting(frame.time_s, minds.timers()), task.action, frame.time_s - task.since_s >= kTaskS});
+      if (const GuardAction next = plain_guard_logic(facts.back()); next != task.action) task = {next, frame.time_s};
     }
   }
   return all;
 }
 
-/// A decider in the shape that the timing takes.
-class TimedDecider final : public Strategy {
- public:
-  TimedDecider(GuardDecider decider, const FactsByTick& facts, std::vector<GuardAction>& actions)
-      : decider_(decider), facts_(facts), actions_(actions) {}
-
-  Work sense(const Frame& frame, Due /*due*/, std::vector<Percept>& /*out*/) override {
-    actions_.resize(facts_[frame.tick].size());
-    std::ranges::transform(facts_[frame.tick], actions_.begin(), decider_.decide);
-    return {};
-  }
-  std::size_t memory_bytes() const override { return 0; }
-
- private:
-  GuardDecider decider_;
-  const FactsByTick& facts_;
-  std::vector<GuardAction>& actions_;
-};
-
 /// Adds a repetition to the row, and gives it that repetition's score.
-void time_decider(GuardDecider decider, const FactsByTick& facts, const Scenario& scenario, const Scene& scene,
-                  Row& row) {
+void time_decider(GuardDecider decider, const FactsByTick& facts, const Scenario& scenario, Row& row) {
   std::vector<GuardAction> actions;
   Score score;
   Hasher hasher;
-  std::size_t tick = 0;
-  const auto check_tick = [&] {
+  const auto decide = [&](std::uint32_t tick) {
+    actions.resize(facts[tick].size());
+    const double ms = milliseconds_of([&] { std::ranges::transform(facts[tick], actions.begin(), decider.decide); });
+    return TickCost{.ms = ms, .looks = actions.size()};
+  };
+  const auto check = [&](std::uint32_t tick) {
     for (std::size_t i = 0; i < actions.size(); ++i) {
       const bool same = actions[i] == plain_guard_logic(facts[tick][i]);
       ++score.verdicts[static_cast<std::size_t>(same ? Verdict::kAgreed : Verdict::kWrongGrade)];
     }
     score.expected += actions.size();
     hasher.add_all<GuardAction>(actions);
-    ++tick;
   };
-  const SensorSpec sensor{.factory = {.make = [&](const World& /*world*/, const Workers& /*workers*/) {
-                            return std::make_unique<TimedDecider>(decider, facts, actions);
-                          }}};
-  const TimingSetup setup{.evict_mb = scenario.evict_mb, .after_tick = check_tick};
-  row.timings.front().repetitions.push_back(time_repetition(sensor, *scene.world, *scene.frames, setup));
-  row.timings.front().repetitions.back().result_hash = hasher.value();
+  Repetition& pass = row.timings.front().repetitions.emplace_back(
+      time_ticks(static_cast<std::uint32_t>(facts.size()), scenario.evict_mb, decide, check));
+  pass.result_hash = hasher.value();
   row.score = score;
 }
 
@@ -127,10 +107,9 @@ std::vector<GuardDecider> deciders_named(const std::vector<std::string>& lists) 
 void compare_deciders(const Scenario& scenario, std::span<const GuardDecider> deciders, CaseResult& result,
                       Findings& findings, Monitor& monitor) {
   for (std::size_t size = 0; size < scenario.agents.size(); ++size) {
-    const std::uint32_t crowd = scenario.agents[size];
-    const Scene scene = load_scene(scenario, crowd, false, monitor);
+    const Scene scene = load_scene(scenario, scenario.agents[size], false, monitor);
     if (size == result.comparisons.size())
-      result.comparisons.push_back(describe_comparison(result.name, scenario, crowd, scene, {}));
+      result.comparisons.push_back(describe_comparison(result.name, scenario, scene, {}));
     Comparison& comparison = result.comparisons[size];
     const FactsByTick facts = gather_guard_facts(scenario, scene, monitor);
 
@@ -142,7 +121,7 @@ void compare_deciders(const Scenario& scenario, std::span<const GuardDecider> de
                       .timings = {Timing{}}});
     }
     for (std::uint32_t repetition = 0; repetition < scenario.repetitions; ++repetition) {
-      for (std::size_t i = 0; i < rows.size(); ++i) time_decider(deciders[i], facts, scenario, scene, rows[i]);
+      for (std::size_t i = 0; i < rows.size(); ++i) time_decider(deciders[i], facts, scenario, rows[i]);
     }
     if (rows.front().score->expected == 0)
       findings.errors.push_back(fmt::format("nothing was decided in {}: it has no observer; add agents", result.name));

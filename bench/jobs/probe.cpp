@@ -3,6 +3,7 @@
 #include "bench/frames/frame_filling.hpp"
 #include "bench/frames/surroundings.hpp"
 #include "bench/reference/reference.hpp"
+#include "bench/sensors/live_sensor.hpp"
 #include "bench/text/names.hpp"
 
 namespace sensebench {
@@ -12,8 +13,7 @@ std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario
   const bool hears = sensor.sense == Sense::kHearing;
   const Workers workers(1);
   const AnchorFinder anchors(world.navmesh(), world.walker_rays());
-  const std::unique_ptr<Strategy> strategy = sensor.factory.make(world, workers);
-  const std::unique_ptr<Schedule> schedule = make_every_tick();
+  LiveSensor live(sensor.on_every_tick(), world, workers, Pace{});
   std::optional<reference::Reference> measurer;
   if (hears && lower_case(sensor.strategy) == "reference") measurer.emplace(world, workers);
 
@@ -28,7 +28,6 @@ std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario
   };
 
   std::vector<std::optional<ProbeAnswer>> answers;
-  Looks looks;
   for (const PairRow& row : rows) {
     std::optional<ProbeAnswer>& answer = answers.emplace_back();
     if (hears ? !row.range_m : !row.gaze) continue;
@@ -42,7 +41,7 @@ std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario
     frame.sounds.clear();
     enter(frame, target, Role::kTarget, range_m);
 
-    schedule->tick(frame, *strategy, looks);
+    const Looks& looks = live.answer(frame);
     answer = ProbeAnswer{.grade = looks.percepts.empty() ? Grade::kNone : looks.percepts.front().grade};
     if (measurer && answer->grade != Grade::kNone) {
       answer->distance_m = measurer->hearing().travel({observer, target, frame.open_doors}, widen(range_m)).distance_m;

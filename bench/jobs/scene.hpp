@@ -10,10 +10,14 @@
 
 namespace sensebench {
 
+class Trace;
+
 /// A world, and the frames that play in it.
 struct Scene {
   std::unique_ptr<World> world;
   std::unique_ptr<FrameSource> frames;
+  std::uint32_t crowd = 0;       ///< As the scenario gives it.
+  const Trace* trace = nullptr;  ///< The frames, if they come from a trace.
 };
 
 struct SceneGeometry;
@@ -22,10 +26,5 @@ struct SceneGeometry;
 /// A `geometry` takes the place of the scenario's own level and navmesh.
 Scene load_scene(const Scenario& scenario, std::uint32_t crowd, bool with_hearing, Monitor& monitor,
                  const SceneGeometry* geometry = nullptr);
-
-struct TraceSurvey;
-/// What load_scene() gives for a scenario with a trace, for a caller that has surveyed it. Its frames are a Trace.
-Scene load_trace_scene(const Scenario& scenario, TraceSurvey survey, bool with_hearing, Monitor& monitor,
-                       const SceneGeometry* geometry = nullptr);
 
 }  // namespace sensebench

@@ -17,8 +17,7 @@ namespace {
 PlayRecord play_through(play::Play& game, const std::function<void()>& after_tick) {
   PlayRecord record;
   for (std::uint32_t tick = 0; tick < game.ticks(); ++tick) {
-    game.next();
-    record.observers_present += static_cast<double>(game.state().frame().observers.size());
+    record.observers_present += static_cast<double>(game.at(tick).observers.size());
     after_tick();
   }
   record.observers_present /= game.ticks();
@@ -102,11 +101,11 @@ Simulation simulate(const std::string& case_name, const Scenario& scenario, std:
     throw Error(fmt::format("nobody in {} senses anything; set agents, or place an observer", case_name));
 
   const Workers one_thread;
-  Scene scene{.world = build_world(scenario, crowd, true, monitor)};
+  Scene scene{.world = build_world(scenario, crowd, true, monitor), .crowd = crowd};
   monitor.inform(crowd_ground_note(*scene.world, scenario));
   scene.frames = std::make_unique<play::Play>(*scene.world, scenario, crowd, play::Senses{}, one_thread);
   Simulation simulation{.grid = {scene.world->navmesh(), crowd_ground(*scene.world, scenario.crowd)},
-                        .comparison = describe_comparison(case_name, scenario, crowd, scene, {})};
+                        .comparison = describe_comparison(case_name, scenario, scene, {})};
   scene.frames.reset();
   simulation.world = std::move(scene.world);
 

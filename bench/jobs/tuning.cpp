@@ -112,12 +112,13 @@ class Tuner {
 
   /// Runs the sensor unless it has run before. The row holds until the next call.
   const Row& row_of(const SensorSpec& sensor) {
-    const std::span team(&sensor, 1);
-    Comparison trial = describe_comparison(case_name_, scenario_, comparison_.crowd, scene_, team);
-    const auto known = std::ranges::find(comparison_.rows, trial.rows.front().key, &Row::key);
+    const auto known = std::ranges::find_if(comparison_.rows, [&](const Row& row) {
+      return row.key.sense == name_of(sensor.sense) && row.key.strategy == sensor.strategy &&
+             row.key.schedule == sensor.schedule;
+    });
     if (known != comparison_.rows.end()) return *known;
-    const Recordings recordings = time_sensors(scenario_, scene_, team, Taping::kFirstPass, trial, findings_, monitor_);
-    judge_tapes(scenario_, scene_, team, recordings, {}, trial, monitor_);
+    Comparison trial =
+        measure_sensors(case_name_, scenario_, scene_, std::span(&sensor, 1), JudgingOptions{}, findings_, monitor_);
     add_budget_figures(trial, scenario_);
     return comparison_.rows.emplace_back(std::move(trial.rows.front()));
   }
@@ -147,7 +148,7 @@ Comparison tune(const std::string& case_name, const Scenario& scenario, std::uin
                 Findings& findings, Monitor& monitor) {
   const std::vector<SensorSpec> sensors = choose_sensors(scenario, flags, Listing::kBest);
   const Scene scene = load_scene(scenario, crowd, any_hears(sensors), monitor);
-  Comparison comparison = describe_comparison(case_name, scenario, crowd, scene, {});
+  Comparison comparison = describe_comparison(case_name, scenario, scene, {});
   add_budget_figures(comparison, scenario);
   Tuner tuner(case_name, scenario, scene, comparison, findings, monitor);
 

@@ -39,9 +39,8 @@ std::vector<AgentId> ids_that_fit(const std::map<AgentId, std::string>& agents, 
 std::vector<ExpectedPair> expected_pairs(const ConformanceCase& test, FrameSource& frames) {
   std::map<AgentId, std::string> observers;
   std::map<AgentId, std::string> targets;
-  frames.rewind();
   for (std::uint32_t tick = 0; tick < frames.ticks(); ++tick) {
-    const Frame& frame = frames.next();
+    const Frame& frame = frames.at(tick);
     for (const Agent& agent : frame.observers) observers[agent.id] = frames.name_of(agent.id);
     for (const Agent& agent : frame.targets) targets[agent.id] = frames.name_of(agent.id);
   }
@@ -61,66 +60,65 @@ bool applies(const Expectation& expectation, Sense sense, std::uint32_t tick) {
 
 /// A sensor tells grades and no distances. So a distance is tried with a sound whose range just covers it, which must
 /// be heard, and with one that falls just short.
-struct Sounding {
+struct TestSound {
   const ExpectedPair* pair;
   double range_m;
   bool heard;
 };
 
-std::vector<Sounding> soundings_for(std::span<const ExpectedPair> pairs) {
+std::vector<TestSound> test_sounds_for(std::span<const ExpectedPair> pairs) {
   constexpr double kMarginM = 0.01;
-  std::vector<Sounding> soundings;
+  std::vector<TestSound> test_sounds;
   for (const ExpectedPair& pair : pairs) {
     if (!pair.expectation->distance_m) continue;
     const auto [low, high] = *pair.expectation->distance_m;
-    soundings.push_back({&pair, high + kMarginM, true});
-    if (low > kMarginM) soundings.push_back({&pair, low - kMarginM, false});
+    test_sounds.push_back({&pair, high + kMarginM, true});
+    if (low > kMarginM) test_sounds.push_back({&pair, low - kMarginM, false});
   }
-  return soundings;
+  return test_sounds;
 }
 
-Frame with_only_sound(Frame frame, const Sounding& sounding) {
+Frame with_only_sound(Frame frame, const TestSound& test_sound) {
   frame.sounds.clear();
   for (std::uint32_t index = 0; index < frame.targets.size(); ++index) {
-    if (frame.targets[index].id == sounding.pair->target) frame.sounds.push_back({index, narrow(sounding.range_m)});
+    if (frame.targets[index].id == test_sound.pair->target) frame.sounds.push_back({index, narrow(test_sound.range_m)});
   }
   return frame;
 }
 
 /// A case set up in one place, for one sensor after another.
-class Examination {
+class CaseRunner {
  public:
   /// `where` ends each complaint.
-  Examination(const ConformanceCase& test, Scenario scenario, bool with_hearing, std::string where, Monitor& monitor)
+  CaseRunner(const ConformanceCase& test, Scenario scenario, bool with_hearing, std::string where, Monitor& monitor)
       : test_(test),
         scenario_(std::move(scenario)),
         where_(std::move(where)),
         scene_(load_scene(scenario_, scenario_.agents.front(), with_hearing, monitor)),
         pairs_(expected_pairs(test, *scene_.frames)) {}
 
-  void examine(const SensorSpec& sensor, Trial& trial) {
+  void run(const SensorSpec& sensor, Trial& trial) {
     play(sensor, nullptr, trial);
     if (sensor.sense != Sense::kHearing) return;
-    for (const Sounding& sounding : soundings_for(pairs_)) play(sensor, &sounding, trial);
+    for (const TestSound& test_sound : test_sounds_for(pairs_)) play(sensor, &test_sound, trial);
   }
 
  private:
-  /// One pass of a fresh strategy: over the case as it is written, or with the sound of a sounding.
-  void play(const SensorSpec& sensor, const Sounding* sounding, Trial& trial) {
-    const std::unique_ptr<Strategy> strategy = sensor.factory.make(*scene_.world, workers_);
-    const std::unique_ptr<Schedule> schedule = make_every_tick();
-    scene_.frames->rewind();
+  /// One pass of a fresh strategy: over the case as it is written, or with one test sound.
+  void play(const SensorSpec& sensor, const TestSound* test_sound, Trial& trial) {
+    LiveSensor live(sensor.on_every_tick(), *scene_.world, workers_, scene_.frames->pace());
     for (std::uint32_t tick = 0; tick < scene_.frames->ticks(); ++tick) {
-      frame_ = sounding != nullptr ? with_only_sound(scene_.frames->next(), *sounding) : scene_.frames->next();
+      frame_ = test_sound != nullptr ? with_only_sound(scene_.frames->at(tick), *test_sound) : scene_.frames->at(tick);
       trial.key.agents = std::max(trial.key.agents, static_cast<std::uint32_t>(frame_.observers.size()));
-      excused_ = schedule->tick(frame_, *strategy, looks_).overflows > 0 && test_.overflow_passes;
+      looks_ = live.answer(frame_);
+      excused_ = live.cost().work.overflows > 0 && test_.overflow_passes;
       std::ranges::sort(looks_.percepts);
-      if (sounding == nullptr) {
+      if (test_sound == nullptr) {
         for (const ExpectedPair& pair : pairs_) {
           if (pair.expectation->grade && applies(*pair.expectation, sensor.sense, tick)) check_grade(pair, trial);
         }
-      } else if (applies(*sounding->pair->expectation, sensor.sense, tick)) {
-        check_sounding(*sounding, trial);
+      } else if (applies(*test_sound->pair->expectation, sensor.sense, tick)) {
+        check_range(*test_sound, trial);
       }
       check_form(trial);
     }
@@ -147,19 +145,19 @@ class Examination {
     }
   }
 
-  void check_sounding(const Sounding& sounding, Trial& trial) const {
+  void check_range(const TestSound& test_sound, Trial& trial) const {
     ++trial.checks;
-    const ExpectedPair& pair = *sounding.pair;
-    if ((grade_given(pair) != Grade::kNone) == sounding.heard) return;
-    if (sounding.heard && excused_) {
+    const ExpectedPair& pair = *test_sound.pair;
+    if ((grade_given(pair) != Grade::kNone) == test_sound.heard) return;
+    if (test_sound.heard && excused_) {
       trial.standing = Standing::kOverflow;
       return;
     }
     const auto [low, high] = *pair.expectation->distance_m;
     complain(trial, pair.observer, pair.target,
              fmt::format("the way is {} m long, and a sound with a range of {:.6g} m is {}",
-                         low == high ? fmt::format("{}", low) : fmt::format("{} to {}", low, high), sounding.range_m,
-                         sounding.heard ? "not heard" : "heard"));
+                         low == high ? fmt::format("{}", low) : fmt::format("{} to {}", low, high), test_sound.range_m,
+                         test_sound.heard ? "not heard" : "heard"));
   }
 
   /// What holds in every case, whatever it expects.
@@ -206,20 +204,20 @@ std::vector<Trial> trials_of(const ConformanceCase& test, std::span<const Sensor
   }
   if (sensors.empty()) return {};
 
-  const auto examine_all = [&](const Scenario& scenario, const std::string& where) {
-    Examination examination(test, scenario, any_hears(sensors), where, monitor);
+  const auto run_all = [&](const Scenario& scenario, const std::string& where) {
+    CaseRunner runner(test, scenario, any_hears(sensors), where, monitor);
     for (std::size_t i = 0; i < sensors.size(); ++i) {
       if (trials[i].standing == Standing::kError) continue;
       try {
-        examination.examine(sensors[i], trials[i]);
+        runner.run(sensors[i], trials[i]);
       } catch (const StrategyFailure& failure) {
         trials[i].standing = Standing::kError;
         trials[i].detail = failure.what();
       }
     }
   };
-  examine_all(test.scenario, "");
-  if (test.also_far) examine_all(moved_far(test.scenario), ", with the case moved by 5,000 m");
+  run_all(test.scenario, "");
+  if (test.also_far) run_all(moved_far(test.scenario), ", with the case moved by 5,000 m");
   return trials;
 }
 

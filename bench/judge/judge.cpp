@@ -30,25 +30,6 @@ void for_each_pair_in_either(std::span<const Percept> truth, std::span<const Per
   }
 }
 
-void settle_dispute(Dispute& dispute, const Truth& truth, const Judge::StaleTest& is_stale, std::size_t thread) {
-  const std::optional<reference::Pair> pair = truth.pair(dispute.observer, dispute.target);
-  const auto as_reported = [&](Grade grade) {
-    return dispute.either_grade ? grade != Grade::kNone : grade == dispute.reported;
-  };
-  dispute.verdict = pair && truth.after_some_move(*pair, as_reported, thread) ? Verdict::kBorderline
-                    : is_stale(dispute)                                       ? Verdict::kStale
-                    : dispute.reported == Grade::kNone                        ? Verdict::kMissed
-                    : dispute.expected == Grade::kNone                        ? Verdict::kPhantom
-                                                                              : Verdict::kWrongGrade;
-  if (!pair || dispute.verdict < Verdict::kGlimpse) return;
-  dispute.cause = find_cause(truth, *pair, dispute.expected, dispute.reported, thread);
-  // These two causes are those for which a part of the body is in a zone and unblocked.
-  if (dispute.verdict == Verdict::kPhantom &&
-      (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
-    dispute.verdict = Verdict::kGlimpse;
-  }
-}
-
 }  // namespace
 
 Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource& names) {
@@ -87,68 +68,98 @@ std::optional<double> Score::precision(bool exact) const {
 }
 
 void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names) {
-  std::erase_if(wrong_when_given_,
-                [&](const auto& entry) { return !answers.holds(entry.second.observer, entry.second.target); });
-  const auto held_and_once_right = [&](const Dispute& d) {
-    return !answers.looked(d.observer) && truth.target(d.target) != nullptr &&
-           !wrong_when_given_.contains(pair_key(d.observer, d.target));
-  };
-  for (Dispute& dispute : examine(truth, answers, held_and_once_right)) {
-    const std::uint64_t key = pair_key(dispute.observer, dispute.target);
-    if (answers.looked(dispute.observer)) {
-      if (dispute.verdict >= Verdict::kGlimpse) wrong_when_given_[key] = dispute;
-    } else if (dispute.verdict == Verdict::kPhantom || dispute.verdict == Verdict::kGlimpse) {
-      // A glimpse that is held does not turn into a phantom when the target moves on.
-      const auto given = wrong_when_given_.find(key);
-      if (given != wrong_when_given_.end() && given->second.verdict == Verdict::kGlimpse) dispute = given->second;
+  begin_tick(truth, answers);
+  std::vector<Dispute> disputes;
+  std::uint64_t agreed = 0;
+  const auto compare = [&](AgentId observer, AgentId target, Grade expected, std::optional<Grade> said) {
+    const bool either_grade = said == Grade::kNone;
+    const Grade reported = either_grade ? std::max(expected, Grade::kSuspicious) : said.value_or(Grade::kNone);
+    if (reported == expected) {
+      ++agreed;
+    } else {
+      disputes.push_back({.observer = observer,
+                          .target = target,
+                          .expected = expected,
+                          .reported = reported,
+                          .either_grade = either_grade});
     }
-    count(dispute, describe(dispute, truth, names));
+  };
+  for_each_pair_in_either(truth.percepts(), answers.percepts(), compare);
+  if (is_scored(truth.frame().tick)) {
+    score_.expected += truth.percepts().size();
+    score_.verdicts[static_cast<std::size_t>(Verdict::kAgreed)] += agreed;
+  }
+
+  truth.reference().workers().parallel_for(disputes.size(), [&](std::size_t index, std::size_t thread) {
+    find_verdict(disputes[index], truth, answers, thread);
+  });
+  for (const Dispute& dispute : disputes) settle(dispute, truth, answers, names);
+}
+
+void Judge::find_verdict(Dispute& dispute, const Truth& truth, const Answers& answers, std::size_t thread) const {
+  const std::optional<reference::Pair> pair = truth.pair(dispute.observer, dispute.target);
+  const auto as_reported = [&](Grade grade) {
+    return dispute.either_grade ? grade != Grade::kNone : grade == dispute.reported;
+  };
+  dispute.verdict = pair && truth.after_some_move(*pair, as_reported, thread) ? Verdict::kBorderline
+                    : is_stale(dispute, truth, answers)                       ? Verdict::kStale
+                    : dispute.reported == Grade::kNone                        ? Verdict::kMissed
+                    : dispute.expected == Grade::kNone                        ? Verdict::kPhantom
+                                                                              : Verdict::kWrongGrade;
+  if (!pair || dispute.verdict < Verdict::kGlimpse) return;
+  dispute.cause = find_cause(truth, *pair, dispute.expected, dispute.reported, thread);
+  // These two causes are those for which a part of the body is in a zone and unblocked.
+  if (dispute.verdict == Verdict::kPhantom &&
+      (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
+    dispute.verdict = Verdict::kGlimpse;
   }
 }
 
-std::vector<Dispute> Judge::examine(const Truth& truth, const Answers& answers, const StaleTest& is_stale) {
-  std::vector<Dispute> disputes;
-  for_each_pair_in_either(truth.percepts(), answers.percepts(),
-                          [&](AgentId observer, AgentId target, Grade expected, std::optional<Grade> said) {
-                            if (expected != Grade::kNone) ++score_.expected;
-                            const bool either_grade = said == Grade::kNone;
-                            const Grade reported =
-                                either_grade ? std::max(expected, Grade::kSuspicious) : said.value_or(Grade::kNone);
-                            if (reported == expected) {
-                              ++score_.verdicts[static_cast<std::size_t>(Verdict::kAgreed)];
-                            } else {
-                              disputes.push_back({observer, target, expected, reported});
-                              disputes.back().either_grade = either_grade;
-                            }
-                          });
-  truth.reference().workers().parallel_for(disputes.size(), [&](std::size_t index, std::size_t thread) {
-    settle_dispute(disputes[index], truth, is_stale, thread);
-  });
-  return disputes;
-}
-
 void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
+  if (!is_scored(mismatch.tick)) return;
   ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
   if (dispute.verdict < Verdict::kGlimpse) return;
   ++score_.causes[{dispute.verdict, dispute.cause}];
   if (dispute.verdict != Verdict::kGlimpse && mismatch.observer_at)
     ++score_.defects_by_place[{std::floor(mismatch.observer_at->x), std::ceil(mismatch.observer_at->y),
                                std::floor(mismatch.observer_at->z)}];
-  // Keeping the lowest lots gives an even sample without knowing how many will come.
+  // Reservoir sampling: those with the lowest random keys are an even sample, however many come.
   std::map<std::uint64_t, Mismatch>& kept = samples_[{dispute.verdict, dispute.cause}];
-  const std::uint64_t lot = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + mismatch.tick);
-  if (kept.size() == kSampleOfEachKind && lot > kept.rbegin()->first) return;
-  kept[lot] = mismatch;
+  const std::uint64_t key = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + mismatch.tick);
+  if (kept.size() == kSampleOfEachKind && key > kept.rbegin()->first) return;
+  kept[key] = mismatch;
   if (kept.size() > kSampleOfEachKind) kept.erase(std::prev(kept.end()));
 }
 
 std::vector<Mismatch> Judge::sample() const {
   std::vector<Mismatch> sample;
   for (const auto& [kind, kept] : samples_) {
-    for (const auto& [lot, mismatch] : kept) sample.push_back(mismatch);
+    for (const auto& [key, mismatch] : kept) sample.push_back(mismatch);
   }
   std::ranges::sort(sample, {}, [](const Mismatch& m) { return std::tie(m.tick, m.observer, m.target); });
   return sample;
+}
+
+void ScheduleJudge::begin_tick(const Truth& /*truth*/, const Answers& answers) {
+  std::erase_if(wrong_when_given_,
+                [&](const auto& entry) { return !answers.holds(entry.second.observer, entry.second.target); });
+}
+
+bool ScheduleJudge::is_stale(const Dispute& dispute, const Truth& truth, const Answers& answers) const {
+  return !answers.looked(dispute.observer) && truth.target(dispute.target) != nullptr &&
+         !wrong_when_given_.contains(pair_key(dispute.observer, dispute.target));
+}
+
+void ScheduleJudge::settle(Dispute dispute, const Truth& truth, const Answers& answers, const FrameSource& names) {
+  const std::uint64_t key = pair_key(dispute.observer, dispute.target);
+  if (answers.looked(dispute.observer)) {
+    if (dispute.verdict >= Verdict::kGlimpse) wrong_when_given_[key] = dispute;
+  } else if (dispute.verdict == Verdict::kPhantom || dispute.verdict == Verdict::kGlimpse) {
+    // A glimpse that is held does not turn into a phantom when the target moves on.
+    const auto given = wrong_when_given_.find(key);
+    if (given != wrong_when_given_.end() && given->second.verdict == Verdict::kGlimpse) dispute = given->second;
+  }
+  count(dispute, describe(dispute, truth, names));
 }
 
 }  // namespace sensebench

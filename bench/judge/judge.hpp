@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -75,31 +74,53 @@ struct Score {
   std::optional<double> precision(bool exact) const;
 };
 
-/// Holds one sensor's answers against the truth, tick after tick.
+/// Holds one sensor's answers against the truth, tick after tick. Its two forms differ only in when an answer is stale.
 class Judge {
  public:
+  /// With `only_tick`, the other ticks are followed and not scored: they tell a stale answer from a wrong one.
+  explicit Judge(std::optional<std::uint32_t> only_tick) : only_tick_(only_tick) {}
+  Judge(const Judge&) = delete;
+  Judge& operator=(const Judge&) = delete;
+  virtual ~Judge() = default;
+
   void judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names);
-
-  /// The two steps of judge_tick(), for a caller that has its own test of what is stale. The first counts the agreed
-  /// pairs, and calls `is_stale` from several threads.
-  using StaleTest = std::function<bool(const Dispute&)>;
-  std::vector<Dispute> examine(const Truth& truth, const Answers& answers, const StaleTest& is_stale);
-  void count(const Dispute& dispute, const Mismatch& mismatch);
-
-  /// Starts the score and the sample afresh, and still knows which held answers were wrong when given.
-  void forget_score() {
-    score_ = {};
-    samples_.clear();
-  }
+  /// After the last tick, settles the verdicts that were still waiting.
+  virtual void finish() {}
 
   const Score& score() const { return score_; }
   /// A few of each verdict and cause, drawn evenly and the same on every run, in order of time.
   std::vector<Mismatch> sample() const;
 
+ protected:
+  void count(const Dispute& dispute, const Mismatch& mismatch);
+
  private:
+  virtual void begin_tick(const Truth& truth, const Answers& answers) = 0;
+  /// Called from several threads.
+  virtual bool is_stale(const Dispute& dispute, const Truth& truth, const Answers& answers) const = 0;
+  /// Counts the dispute, now or later, with any change of verdict that the sensor's earlier answers call for.
+  virtual void settle(Dispute dispute, const Truth& truth, const Answers& answers, const FrameSource& names) = 0;
+
+  void find_verdict(Dispute& dispute, const Truth& truth, const Answers& answers, std::size_t thread) const;
+  bool is_scored(std::uint32_t tick) const { return only_tick_.value_or(tick) == tick; }
+
+  std::optional<std::uint32_t> only_tick_;
   Score score_;
+  std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Mismatch>> samples_;  ///< Each by its random key.
+};
+
+/// The judge of a sensor that says who looked. An answer is stale if it is held from an earlier look, and was right
+/// then.
+class ScheduleJudge final : public Judge {
+ public:
+  using Judge::Judge;
+
+ private:
+  void begin_tick(const Truth& truth, const Answers& answers) override;
+  bool is_stale(const Dispute& dispute, const Truth& truth, const Answers& answers) const override;
+  void settle(Dispute dispute, const Truth& truth, const Answers& answers, const FrameSource& names) override;
+
   std::map<std::uint64_t, Dispute> wrong_when_given_;  ///< By pair_key(), of the answers that observers now hold.
-  std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Mismatch>> samples_;  ///< Each by its lot.
 };
 
 }  // namespace sensebench

@@ -5,30 +5,23 @@
 
 namespace sensebench {
 
-void TraceJudge::judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names) {
-  remember(truth);
-  settle_silences(truth, answers);
+void TraceJudge::settle(Dispute dispute, const Truth& truth, const Answers& /*answers*/, const FrameSource& names) {
+  History& history = histories_[pair_key(dispute.observer, dispute.target)];
+  // An answer that is no defect when given does not become one by being held.
+  if (dispute.verdict == Verdict::kBorderline) history.right_s[static_cast<std::size_t>(dispute.reported)] = now_s_;
+  if (dispute.verdict == Verdict::kGlimpse) history.glimpsed_s = now_s_;
+  if (dispute.verdict == Verdict::kPhantom && is_recent(history.glimpsed_s)) dispute.verdict = Verdict::kStale;
 
-  Judge& judge = judge_of(truth.frame().tick);
-  for (Dispute& dispute :
-       judge.examine(truth, answers, [&](const Dispute& d) { return was_right(d, truth.sense()); })) {
-    History& history = histories_[pair_key(dispute.observer, dispute.target)];
-    // An answer that is no defect when given does not become one by being held.
-    if (dispute.verdict == Verdict::kBorderline) history.right_s[static_cast<std::size_t>(dispute.reported)] = now_s_;
-    if (dispute.verdict == Verdict::kGlimpse) history.glimpsed_s = now_s_;
-    if (dispute.verdict == Verdict::kPhantom && is_recent(history.glimpsed_s)) dispute.verdict = Verdict::kStale;
-
-    Mismatch mismatch = describe(dispute, truth, names);
-    const bool from_the_start = history.right_s[0] == kNever && is_recent(first_s_);
-    if (dispute.verdict == Verdict::kMissed && (truth.sense() == Sense::kHearing || from_the_start)) {
-      silences_.push_back({truth.sense() == Sense::kHearing ? now_s_ : first_s_, dispute, std::move(mismatch)});
-    } else {
-      judge.count(dispute, mismatch);
-    }
+  Mismatch mismatch = describe(dispute, truth, names);
+  const bool from_the_start = history.right_s[0] == kNever && is_recent(first_s_);
+  if (dispute.verdict == Verdict::kMissed && (truth.sense() == Sense::kHearing || from_the_start)) {
+    silences_.push_back({truth.sense() == Sense::kHearing ? now_s_ : first_s_, dispute, std::move(mismatch)});
+  } else {
+    count(dispute, mismatch);
   }
 }
 
-void TraceJudge::remember(const Truth& truth) {
+void TraceJudge::begin_tick(const Truth& truth, const Answers& answers) {
   const double before_s = std::exchange(now_s_, truth.frame().time_s);
   if (truth.frame().tick == 0) first_s_ = now_s_;
   for (const Percept& percept : truth.percepts()) {
@@ -39,11 +32,12 @@ void TraceJudge::remember(const Truth& truth) {
   std::erase_if(histories_, [&](const auto& entry) {
     return !is_recent(std::max(std::ranges::max(entry.second.right_s), entry.second.glimpsed_s));
   });
+  settle_silences(truth, answers);
 }
 
-bool TraceJudge::was_right(const Dispute& dispute, Sense sense) const {
+bool TraceJudge::is_stale(const Dispute& dispute, const Truth& truth, const Answers& /*answers*/) const {
   const auto found = histories_.find(pair_key(dispute.observer, dispute.target));
-  if (found == histories_.end() || (sense == Sense::kHearing && dispute.reported == Grade::kNone)) return false;
+  if (found == histories_.end() || (truth.sense() == Sense::kHearing && dispute.reported == Grade::kNone)) return false;
   const std::array<double, 3>& right_s = found->second.right_s;
   return is_recent(dispute.either_grade ? std::max(right_s[1], right_s[2])
                                         : right_s[static_cast<std::size_t>(dispute.reported)]);
@@ -58,21 +52,20 @@ void TraceJudge::settle_silences(const Truth& truth, const Answers& answers) {
     const bool out_of_view = truth.sense() == Sense::kSight && truth.grade(observer, target) == Grade::kNone;
     if (!too_late && !reported && !out_of_view) return false;
     ever_late_ = ever_late_ || (!too_late && reported);
-    count(silence, too_late ? Verdict::kMissed : Verdict::kStale);
+    count_as(silence, too_late ? Verdict::kMissed : Verdict::kStale);
     return true;
   });
 }
 
-void TraceJudge::count(Silence& silence, Verdict verdict) {
+void TraceJudge::count_as(Silence& silence, Verdict verdict) {
   silence.dispute.verdict = verdict;
-  judge_of(silence.mismatch.tick).count(silence.dispute, silence.mismatch);
+  count(silence.dispute, silence.mismatch);
 }
 
-const Judge& TraceJudge::finish() {
+void TraceJudge::finish() {
   // Where the trace ends too soon to tell, only a sensor that has been late before gets the benefit of the doubt.
-  for (Silence& silence : silences_) count(silence, ever_late_ ? Verdict::kStale : Verdict::kMissed);
+  for (Silence& silence : silences_) count_as(silence, ever_late_ ? Verdict::kStale : Verdict::kMissed);
   silences_.clear();
-  return scored_;
 }
 
 }  // namespace sensebench

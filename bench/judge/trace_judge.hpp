@@ -18,14 +18,11 @@ namespace sensebench {
 /// That cannot decide two sorts of silence. A sound lasts one frame, so silence was nearly always right just before it;
 /// and the first frame has nothing before it. These wait for up to `lag_s`: they are stale if the report comes in that
 /// time, or the target leaves the view, and otherwise missed.
-class TraceJudge {
+class TraceJudge final : public Judge {
  public:
-  /// With `only_tick`, the other ticks are followed and not scored.
-  TraceJudge(double lag_s, std::optional<std::uint32_t> only_tick)
-      : lag_s_(lag_s + kTraceClockS), only_tick_(only_tick) {}
+  TraceJudge(double lag_s, std::optional<std::uint32_t> only_tick) : Judge(only_tick), lag_s_(lag_s + kTraceClockS) {}
 
-  void judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names);
-  const Judge& finish();
+  void finish() override;
 
  private:
   static constexpr double kNever = -std::numeric_limits<double>::infinity();
@@ -42,22 +39,20 @@ class TraceJudge {
     Mismatch mismatch;
   };
 
-  void remember(const Truth& truth);
+  void begin_tick(const Truth& truth, const Answers& answers) override;
+  bool is_stale(const Dispute& dispute, const Truth& truth, const Answers& answers) const override;
+  void settle(Dispute dispute, const Truth& truth, const Answers& answers, const FrameSource& names) override;
+
   bool is_recent(double time_s) const { return now_s_ - time_s <= lag_s_; }
-  bool was_right(const Dispute& dispute, Sense sense) const;
   void settle_silences(const Truth& truth, const Answers& answers);
-  void count(Silence& silence, Verdict verdict);
-  Judge& judge_of(std::uint32_t tick) { return only_tick_.value_or(tick) == tick ? scored_ : unscored_; }
+  void count_as(Silence& silence, Verdict verdict);
 
   double lag_s_;
-  std::optional<std::uint32_t> only_tick_;
   double first_s_ = 0;
   double now_s_ = kNever;
   std::unordered_map<std::uint64_t, History> histories_;  ///< By pair_key().
   std::vector<Silence> silences_;
   bool ever_late_ = false;
-  Judge scored_;
-  Judge unscored_;
 };
 
 }  // namespace sensebench

@@ -1,28 +1,46 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
+#include <vector>
 
+#include "bench/sensors/sensor.hpp"
 #include "bench/system/system.hpp"
-#include "core/schedule/schedule.hpp"
 
 namespace sensebench {
 
-/// What the timed code gave, tick by tick, kept for the judge in a scratch file. Judging between ticks would empty
-/// the caches under the strategy, and keeping it in memory would grow with the length of the run.
+/// Arrays of plain values, kept in a scratch file so that memory does not grow with the length of a run. They are read
+/// in the order in which they were written.
 class Recording {
  public:
-  Recording() : file_(scratch_file()) {}
-
-  void write(const Looks& looks);
-  /// A recording can keep the agents, sounds and doors of frames instead.
-  void write(const Frame& frame);
+  template <typename... T>
+  void write(const std::vector<T>&... arrays) {
+    (write_array(arrays.data(), sizeof(T), arrays.size()), ...);
+  }
   /// Turns from writing to reading, from the start.
   void rewind();
-  void read(Looks& looks);
-  void read(Frame& frame);
+  template <typename... T>
+  void read(std::vector<T>&... arrays) {
+    ((arrays.resize(read_count()), read_values(arrays.data(), sizeof(T), arrays.size())), ...);
+  }
 
  private:
-  File file_;
+  void write_array(const void* values, std::size_t size, std::size_t count);
+  std::size_t read_count();
+  void read_values(void* values, std::size_t size, std::size_t count);
+
+  File file_ = scratch_file();
+};
+
+/// A timed pass, played back for the judge. Judging between timed ticks would empty the caches under the strategy.
+class RecordedSensor final : public Sensor {
+ public:
+  void record(const Looks& looks) { recording_.write(looks.observers, looks.percepts); }
+  const Looks& answer(const Frame& frame) override;
+
+ private:
+  Recording recording_;
+  Looks looks_;
 };
 
 }  // namespace sensebench

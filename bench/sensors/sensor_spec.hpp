@@ -10,7 +10,7 @@
 
 namespace sensebench {
 
-/// One strategy under one schedule: a row of the results.
+/// One strategy under one schedule, with the means to make both afresh for each pass. It is one row of the results.
 struct SensorSpec {
   Sense sense = Sense::kSight;
   std::string strategy;  ///< As results name it. That is as it was typed, but for a plug-in's folder.
@@ -18,6 +18,8 @@ struct SensorSpec {
   StrategyFactory factory;
   ScheduleMaker make_schedule = [](Pace /*pace*/) { return make_every_tick(); };
   std::string spec;  ///< The strategy as it was typed.
+
+  SensorSpec on_every_tick() const { return {.sense = sense, .strategy = strategy, .factory = factory, .spec = spec}; }
 };
 
 /// Whether it names any but `none`.

@@ -10,7 +10,6 @@
 
 #include <benchmark/benchmark.h>
 
-#include "bench/sensors/timed_tick.hpp"
 #include "bench/system/stopwatch.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
@@ -106,55 +105,71 @@ std::uint64_t hash_percepts(std::uint64_t so_far, std::uint32_t tick, std::span<
   return so_far;
 }
 
-Repetition time_repetition(const SensorSpec& sensor, const World& world, FrameSource& frames,
-                           const TimingSetup& setup) {
-  Repetition result;
-  const Workers workers(setup.threads);
-  std::unique_ptr<Strategy> strategy;
-  std::unique_ptr<Schedule> schedule;
-  result.setup_ms = milliseconds_of([&] {
-    strategy = sensor.factory.make(world, workers);
-    schedule = sensor.make_schedule(frames.pace());
-  });
-  result.setup_ms -= strategy->overhead_ms();
+void CacheEvictor::evict() {
+  // Each cache line is read and written, as a plain fill might bypass the caches.
+  constexpr std::size_t kCacheLine = 64;
+  const std::span<volatile std::uint8_t> bytes(ballast_);
+  for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) bytes[at] = bytes[at] ^ 1U;
+}
 
-  frames.rewind();
-  const Frame* frame = &frames.next();
-  Looks looks;
-  Minds minds(world.rule(), setup.awareness, setup.loudest_m);
-  std::vector<std::uint8_t> ballast(setup.evict_mb << 20U);
-  evict_caches(ballast);
-  const auto tick = [&](benchmark::State& state) {
-    const auto [work, ms] = time_tick(*frame, *schedule, *strategy, looks);
-    const Untimed untimed(state);
-    state.SetIterationTime(ms / 1000);
-    result.tick_ms.push_back(ms);
-    result.awareness_ms.push_back(milliseconds_of([&] {
-      if (sensor.sense == Sense::kSight) return minds.see(*frame, looks.observers, looks.percepts);
-      minds.hear(*frame, looks.percepts);
-    }));
-    result.looks += looks.observers.size();
-    result.work += work;
-    result.worst_work = highest_of(result.worst_work, work);
-    result.result_hash = hash_percepts(result.result_hash, frame->tick, looks.percepts);
-    if (setup.recording != nullptr) setup.recording->write(looks);
-    if (frame->tick + 1 < frames.ticks()) frame = &frames.next();
-    if (setup.after_tick) setup.after_tick();
-    evict_caches(ballast);
+Repetition time_ticks(std::uint32_t ticks, std::size_t evict_mb, const std::function<TickCost(std::uint32_t)>& timed,
+                      const std::function<void(std::uint32_t)>& untimed) {
+  Repetition result;
+  CacheEvictor caches(evict_mb);
+  caches.evict();
+  std::uint32_t tick = 0;
+  const auto iteration = [&](benchmark::State& state) {
+    const TickCost cost = timed(tick);
+    const Untimed paused(state);
+    state.SetIterationTime(cost.ms / 1000);
+    result.tick_ms.push_back(cost.ms);
+    result.looks += cost.looks;
+    result.work += cost.work;
+    result.worst_work = highest_of(result.worst_work, cost.work);
+    untimed(tick++);
+    caches.evict();
   };
 
-  result.cpu_ms = run_benchmark(1, tick);
-  result.cold_ms = result.tick_ms.front();
-  if (frames.ticks() > 1) {
-    result.tick_ms.clear();
-    result.awareness_ms.clear();
-    result.looks = 0;
-    result.work = result.worst_work = {};
-    result.cpu_ms = run_benchmark(frames.ticks() - 1, tick);
+  result.cpu_ms = run_benchmark(1, iteration);
+  const double cold_ms = result.tick_ms.front();
+  if (ticks > 1) {
+    result = {};
+    result.cpu_ms = run_benchmark(ticks - 1, iteration);
   }
-  // This process's CPU time would be that of the overhead, and would miss a plug-in's.
-  if (strategy->overhead_ms() > 0) result.cpu_ms = mean_of(result.tick_ms);
-  result.memory_bytes = strategy->memory_bytes();
+  result.cold_ms = cold_ms;
+  return result;
+}
+
+Repetition time_sensor_pass(const SensorSpec& spec, const World& world, FrameSource& frames, const Scenario& scenario,
+                            std::size_t threads, const std::function<void(const Looks&)>& after_tick) {
+  const Workers workers(threads);
+  LiveSensor sensor(spec, world, workers, frames.pace());
+  Minds minds(world.rule(), scenario.reaction.awareness, scenario.noises.loudest_m());
+  std::vector<double> awareness_ms;
+  std::uint64_t hash = 0;
+  const Frame* frame = &frames.at(0);
+
+  const auto timed = [&](std::uint32_t /*tick*/) {
+    sensor.answer(*frame);
+    return sensor.cost();
+  };
+  const auto untimed = [&](std::uint32_t tick) {
+    const Looks& looks = sensor.looks();
+    awareness_ms.push_back(milliseconds_of([&] {
+      if (spec.sense == Sense::kSight) return minds.see(*frame, looks.observers, looks.percepts);
+      minds.hear(*frame, looks.percepts);
+    }));
+    hash = hash_percepts(hash, tick, looks.percepts);
+    after_tick(looks);
+    if (tick + 1 < frames.ticks()) frame = &frames.at(tick + 1);
+  };
+  Repetition result = time_ticks(frames.ticks(), scenario.evict_mb, timed, untimed);
+
+  result.awareness_ms.assign(awareness_ms.end() - std::ssize(result.tick_ms), awareness_ms.end());
+  if (sensor.has_overhead()) result.cpu_ms = mean_of(result.tick_ms);
+  result.setup_ms = sensor.setup_ms();
+  result.memory_bytes = sensor.memory_bytes();
+  result.result_hash = hash;
   return result;
 }
 

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "bench/frames/frame_source.hpp"
-#include "bench/sensors/recording.hpp"
-#include "bench/sensors/sensor_spec.hpp"
+#include "bench/sensors/live_sensor.hpp"
 #include "bench/timing/statistics.hpp"
 
 namespace sensebench {
@@ -34,17 +33,24 @@ struct Timing {
   std::vector<Repetition> repetitions;
 };
 
-struct TimingSetup {
-  std::size_t threads = 1;
-  std::size_t evict_mb = 0;  ///< Memory to sweep through the caches before each tick, as the rest of a frame would.
-  AwarenessRule awareness;
-  float loudest_m = 20;
-  Recording* recording = nullptr;    ///< Gets every tick's percepts.
-  std::function<void()> after_tick;  ///< Untimed.
+/// Memory to sweep through the caches before each timed tick, as the rest of a game's frame would.
+class CacheEvictor {
+ public:
+  explicit CacheEvictor(std::size_t megabytes) : ballast_(megabytes << 20U) {}
+  void evict();
+
+ private:
+  std::vector<std::uint8_t> ballast_;
 };
 
-/// Times all that the sensor's schedule and strategy do on each tick, and apart from that, awareness.
-Repetition time_repetition(const SensorSpec& sensor, const World& world, FrameSource& frames, const TimingSetup& setup);
+/// Calls `timed` for each tick in order, and after each call `untimed`. It fills in the times and the counts of work.
+Repetition time_ticks(std::uint32_t ticks, std::size_t evict_mb, const std::function<TickCost(std::uint32_t)>& timed,
+                      const std::function<void(std::uint32_t)>& untimed);
+
+/// Times one pass of a fresh sensor and, apart from that, the awareness that its percepts feed. `after_tick` is
+/// untimed.
+Repetition time_sensor_pass(const SensorSpec& spec, const World& world, FrameSource& frames, const Scenario& scenario,
+                            std::size_t threads, const std::function<void(const Looks&)>& after_tick);
 
 /// Adds a tick's percepts to a hash that does not depend on their order.
 std::uint64_t hash_percepts(std::uint64_t so_far, std::uint32_t tick, std::span<const Percept> percepts);

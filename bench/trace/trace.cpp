@@ -1,7 +1,6 @@
 #include "bench/trace/trace.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -73,12 +72,6 @@ void Trace::open_listed_doors(const TraceListing& listing, std::vector<std::uint
     }
     for (const DoorId door : named) open[door] = 1;
   }
-}
-
-Looks Trace::reports(TraceList list) const {
-  Looks looks{std::vector<std::uint32_t>(latest_->frame.observers.size()), latest_->reports[list]};
-  std::iota(looks.observers.begin(), looks.observers.end(), 0U);
-  return looks;
 }
 
 }  // namespace sensebench

@@ -23,17 +23,17 @@ class Trace final : public FrameSource {
 
   std::uint32_t ticks() const override { return survey_.ticks; }
   Pace pace() const override { return survey_.pace; }
-  void rewind() override { reader_.rewind(); }
-  const Frame& next() override;
+  Headcount headcount() override { return {survey_.observers, survey_.targets}; }
   std::string name_of(AgentId id) const override { return reader_.name_of(id); }
   std::optional<std::uint64_t> trace_hash() const override { return survey_.hash; }
 
-  const TraceSurvey& survey() const { return survey_; }
   bool has(TraceList list) const { return reader_.has(list); }
-  /// What the engine reported in the latest frame, with every observer as one who looked.
-  Looks reports(TraceList list) const;
+  /// What the engine reported in the latest frame.
+  const std::vector<Percept>& reports(TraceList list) const { return latest_->reports[list]; }
 
  private:
+  void rewind() override { reader_.rewind(); }
+  const Frame& next() override;
   void open_listed_doors(const TraceListing& listing, std::vector<std::uint8_t>& open) const;
 
   const World& world_;

@@ -60,7 +60,7 @@ TraceFrame* TraceReader::next() {
   const bool last_is_smaller = !pass_.ahead && rows < pass_.rows_before;
   if ((last_is_smaller && pass_.ends_abruptly) ||
       !std::ranges::all_of(listings_, [&](const TraceListing& each) { return add_reports(each); })) {
-    oddities_[Oddity::kCut] =
+    warnings_[Warning::kCut] =
         fmt::format("{}: the last row is cut short, so its frame, at {} s, is left out", table_.place(), frame.time_s);
     return nullptr;
   }
@@ -68,7 +68,7 @@ TraceFrame* TraceReader::next() {
   const auto has_just_gone = [&](const Percept& each) { return pass_.roster[each.target].row_tick == frame.tick - 1; };
   const auto lists_one_gone = [&](const auto& reports) { return std::ranges::any_of(reports, has_just_gone); };
   if (last_is_smaller && std::ranges::any_of(current_.reports, lists_one_gone)) {
-    oddities_[Oddity::kCut] =
+    warnings_[Warning::kCut] =
         fmt::format("{}: the last frame, at {} s, lacks an agent that it lists, so it seems cut short and is left out",
                     table_.name(), frame.time_s);
     return nullptr;
@@ -100,13 +100,13 @@ void TraceReader::read_ahead(double earliest_s) {
   }
   if (!no_line_end) return;
   pass_.ends_abruptly = true;
-  oddities_[Oddity::kCut] =
+  warnings_[Warning::kCut] =
       table_.place() + ": the last row has no line end, so it may be cut short; it is read as it stands";
 }
 
 void TraceReader::leave_out_cut_row(const std::string& place) {
   pass_.ends_abruptly = true;
-  oddities_[Oddity::kCut] = place + ": the last row is cut short, and is left out";
+  warnings_[Warning::kCut] = place + ": the last row is cut short, and is left out";
 }
 
 void TraceReader::add_row(const TraceRow& row) {
@@ -124,9 +124,9 @@ void TraceReader::add_row(const TraceRow& row) {
   enter(frame, agent, row.role, row.noise_m);
 
   const auto ignore = [&](std::string_view column) {
-    if (oddities_.contains(Oddity::kIdleCell)) return;
-    oddities_[Oddity::kIdleCell] = fmt::format("{}: {} is ignored for the role of '{}'; make that 'both' if it counts",
-                                               table_.place(), column, row.id);
+    if (warnings_.contains(Warning::kIdleCell)) return;
+    warnings_[Warning::kIdleCell] = fmt::format("{}: {} is ignored for the role of '{}'; make that 'both' if it counts",
+                                                table_.place(), column, row.id);
   };
   if (row.noise_m > 0 && !is_target(row.role)) ignore("noise");
   for (const TraceList list : {kSees, kHears, kReacts, kOpen}) {
@@ -182,8 +182,9 @@ bool TraceReader::add_reports(const TraceListing& listing) {
         throw Error(about(word) + "; after the colon, write suspicious or alert");
       }
       if (name.size() > kMaxTraceIdBytes) throw Error(about(word) + ", too long for an id; put spaces between ids");
-      if (!oddities_.contains(Oddity::kStranger)) {
-        oddities_[Oddity::kStranger] = about(name) + ", which has no row; record every target, with spaces between ids";
+      if (!warnings_.contains(Warning::kStranger)) {
+        warnings_[Warning::kStranger] =
+            about(name) + ", which has no row; record every target, with spaces between ids";
       }
     }
     if (grade == Grade::kNone) continue;
@@ -195,7 +196,7 @@ bool TraceReader::add_reports(const TraceListing& listing) {
 
 std::vector<std::string> TraceReader::warnings() const {
   std::vector<std::string> warnings = misspelt_trace_columns(table_);
-  for (const auto& [oddity, warning] : oddities_) warnings.push_back(warning);
+  for (const auto& [kind, warning] : warnings_) warnings.push_back(warning);
   return warnings;
 }
 

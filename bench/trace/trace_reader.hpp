@@ -52,7 +52,7 @@ class TraceReader {
   std::vector<std::string> warnings() const;
 
  private:
-  enum class Oddity : std::uint8_t { kStranger, kIdleCell, kCut };
+  enum class Warning : std::uint8_t { kStranger, kIdleCell, kCut };
   struct Pass {
     Roster roster;
     std::optional<TraceRow> ahead;  ///< The row that the table is on.
@@ -77,7 +77,7 @@ class TraceReader {
   TraceFrame current_;
   std::vector<TraceListing> listings_;  ///< They wait for the frame's end, as they may name agents further down.
   std::size_t listed_bytes_ = 0;
-  std::map<Oddity, std::string> oddities_;
+  std::map<Warning, std::string> warnings_;
 };
 
 }  // namespace sensebench

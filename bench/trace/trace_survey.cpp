@@ -68,7 +68,7 @@ void require_both_roles(const TraceSurvey& survey, bool ever_together, const std
 
 TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor) {
   TraceReader reader(open_trace_table(scenario), scenario);
-  TraceSurvey survey{.has = {reader.has(kSees), reader.has(kHears), reader.has(kReacts)}};
+  TraceSurvey survey;
   Hasher hasher;
   StandSampler sampler;
   bool ever_together = false;

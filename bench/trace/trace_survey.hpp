@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -17,7 +16,6 @@ struct TraceSurvey {
   Pace pace;
   std::uint32_t observers = 0;  ///< The most in a frame, and so for the targets.
   std::uint32_t targets = 0;
-  std::array<bool, kOpen> has{};  ///< By TraceList: the columns of reports.
   bool any_sound = false;
   std::uint64_t hash = 0;    ///< Of the frames and the reports, however the file spells them.
   std::vector<Vec3> stands;  ///< An even sample of where the agents with legs have their feet.

@@ -31,9 +31,8 @@ struct Playback {
         frames(replay()) {}
 
   std::vector<Frame> replay() const {
-    source->rewind();
     std::vector<Frame> pass(source->ticks());
-    for (Frame& frame : pass) frame = source->next();
+    for (std::uint32_t tick = 0; tick < pass.size(); ++tick) pass[tick] = source->at(tick);
     return pass;
   }
 

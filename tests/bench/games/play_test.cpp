@@ -59,7 +59,7 @@ TEST(AnyPlay, AStrategyIsChargedForItsOwnTimeAlone) {
       return std::make_unique<Overheads>(overhead_ms);
     };
     play::Play game(*world, scenario, 0, {.sight = sight}, workers);
-    game.next();
+    game.at(0);
     return game.times();
   };
   EXPECT_EQ(times_of_a_tick(1e9).sensing_s, 0);

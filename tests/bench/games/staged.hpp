@@ -43,7 +43,7 @@ class Staged {
   /// Plays every tick up to and including this time.
   Staged& until(double time_s) {
     for (; ticks_ <= std::lround(time_s * scenario_.tick_hz); ++ticks_) {
-      const Frame& frame = play_.next();
+      const Frame& frame = play_.at(static_cast<std::uint32_t>(ticks_));
       for (const play::Actor& actor : play_.state().actors()) {
         if (actor.present) stories_[play_.name_of(actor.agent.id)].push_back({frame.time_s, actor.agent, actor.doing});
       }

@@ -34,11 +34,8 @@ Score score_in(const Scenario& scenario, const SensorSpec& sensor) {
   test::WarningList warnings;
   const std::span sensors(&sensor, 1);
   const Scene scene = load_scene(scenario, 0, any_hears(sensors), warnings);
-  Comparison comparison = describe_comparison("case", scenario, 0, scene, sensors);
   Findings findings;
-  const Recordings recordings =
-      time_sensors(scenario, scene, sensors, Taping::kFirstPass, comparison, findings, warnings);
-  judge_tapes(scenario, scene, sensors, recordings, {}, comparison, warnings);
+  const Comparison comparison = measure_sensors("case", scenario, scene, sensors, JudgingOptions{}, findings, warnings);
   return comparison.rows.front().score.value();
 }
 

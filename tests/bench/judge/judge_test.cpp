@@ -37,18 +37,18 @@ std::vector<std::string> rulings(Sense sense, const std::string& player, const s
   const auto frames = make_patrol(*world, scenario, 0);
   const Workers workers;
   reference::Reference reference(*world, workers);
-  Answers answers;
-  Judge judge;
   std::vector<std::string> words;
-  frames->rewind();
-  for (const Testimony said : testimony) {
-    const Frame& frame = frames->next();
-    Looks looks;
-    if (said) looks.observers = {0};
-    if (said > Grade::kNone) looks.percepts = {{0, 1, *said}};
-    answers.update(frame, looks);
-    judge.forget_score();
-    judge.judge_tick(Truth(reference, sense, frame), answers, *frames);
+  for (std::uint32_t scored = 0; scored < testimony.size(); ++scored) {
+    Answers answers;
+    ScheduleJudge judge(scored);
+    for (std::uint32_t tick = 0; tick <= scored; ++tick) {
+      Looks looks;
+      if (testimony[tick]) looks.observers = {0};
+      if (testimony[tick] > Grade::kNone) looks.percepts = {{0, 1, *testimony[tick]}};
+      answers.update(frames->at(tick), looks);
+      judge.judge_tick(Truth(reference, sense, frames->at(tick)), answers, *frames);
+    }
+
     std::string& word = words.emplace_back();
     for (std::size_t i = 0; i < kVerdictNames.size(); ++i)
       word += judge.score().verdicts[i] > 0 ? kVerdictNames[i] : "";
@@ -162,8 +162,7 @@ TEST(Exposure, BinsAPairByItsDistanceAndTheShareInView) {
   const auto frames = make_patrol(*world, scenario, 0);
   const Workers workers;
   reference::Reference reference(*world, workers);
-  frames->rewind();
-  const Frame& frame = frames->next();
+  const Frame& frame = frames->at(0);
   Answers answers;
   answers.update(frame, {{0}, {{0, 1, Grade::kAlert}}});
   Exposure exposure;

@@ -20,7 +20,8 @@ TEST(TickTiming, PlaysEveryTickOnceAndLeavesTheColdOneOut) {
   const test::Playback play("level = 'none'\nagents = 0\nticks = 5\nplace = [{ at = [0, 0, 0] }]");
   SensorSpec sensor;
   sensor.factory.make = [](const World& /*world*/, const Workers& /*workers*/) { return std::make_unique<RayATick>(); };
-  const Repetition pass = time_repetition(sensor, *play.world, *play.source, {});
+  const Repetition pass =
+      time_sensor_pass(sensor, *play.world, *play.source, play.scenario, 1, [](const Looks& /*looks*/) {});
   EXPECT_EQ(pass.tick_ms.size(), 4U);
   EXPECT_EQ(pass.work.rays, 1U + 2 + 3 + 4);
   EXPECT_EQ(pass.worst_work.rays, 4U);

@@ -26,16 +26,21 @@ class TraceFile : public testing::Test, public Monitor {
   Scenario scenario_with(const std::string& keys) const {
     return read_scenario(over_defaults(parse_toml(keys, "s.toml"), folder_.path()));
   }
-  TraceSurvey survey(const std::string& text, const std::string& keys = "") {
+  void write(const std::string& text, const std::string& keys) {
     folder_.write("t.csv", text);
     warnings_.clear();
     scenario_ = scenario_with("level = 'none'\ntrace.file = 't.csv'\n" + keys);
+  }
+  TraceSurvey survey(const std::string& text, const std::string& keys = "") {
+    write(text, keys);
     return survey_trace(scenario_, *this);
   }
-  Trace& open(const std::string& text, const std::string& keys = "") {
-    scene_ = load_trace_scene(scenario_, survey(text, keys), false, *this);
-    return dynamic_cast<Trace&>(*scene_.frames);
+  FrameSource& open(const std::string& text, const std::string& keys = "") {
+    write(text, keys);
+    scene_ = load_scene(scenario_, 0, false, *this);
+    return *scene_.frames;
   }
+  const std::vector<Percept>& seen() const { return scene_.trace->reports(kSees); }
   std::string refusal(const std::string& rows) {
     return test::error_of([&] { survey(std::string(kHeader) + rows); });
   }
@@ -52,12 +57,12 @@ class TraceFile : public testing::Test, public Monitor {
 
 // Unreal's centimetres, with Z up and Y to the right.
 TEST_F(TraceFile, TakesEveryLengthAndDirectionThroughItsTransform) {
-  Trace& trace = open(
+  FrameSource& trace = open(
       "time,id,role,x,y,z,fx,fy,fz,height,noise,light,ex,ey,ez\n"
       "7,g,observer,100,200,300,0,5,0,,,,100,200,450\n"
       "7,p,target,0,0,0,,,,90,1000,0.5,,,\n",
       "trace.scale = 0.01\ntrace.up = 'z'\ntrace.flip = 'y'");
-  const Frame& frame = trace.next();
+  const Frame& frame = trace.at(0);
   EXPECT_EQ(frame.observers.at(0).feet, (Vec3{1, 3, 2}));
   EXPECT_EQ(frame.observers.at(0).eye, (Vec3{1, 4.5F, 2}));
   EXPECT_EQ(frame.observers.at(0).gaze, (Vec3{0, 0, 1}));
@@ -69,11 +74,12 @@ TEST_F(TraceFile, TakesEveryLengthAndDirectionThroughItsTransform) {
 }
 
 TEST_F(TraceFile, ListsMayHoldNamesWithSpacesAndColons) {
-  Trace& trace = open(std::string(kHeader) +
-                      "0,g,observer,0,0,0,1,0,0,Player (1):alert Player npc:7 npc:7:none\n"
-                      "0,Player,target,0,0,0,1,0,0,\n0,Player (1),target,0,0,0,1,0,0,\n0,npc:7,target,0,0,0,1,0,0,\n");
-  trace.next();
-  EXPECT_THAT(trace.reports(kSees).percepts,
+  FrameSource& trace =
+      open(std::string(kHeader) +
+           "0,g,observer,0,0,0,1,0,0,Player (1):alert Player npc:7 npc:7:none\n"
+           "0,Player,target,0,0,0,1,0,0,\n0,Player (1),target,0,0,0,1,0,0,\n0,npc:7,target,0,0,0,1,0,0,\n");
+  trace.at(0);
+  EXPECT_THAT(seen(),
               ElementsAre(Percept{0, 2, Grade::kAlert}, Percept{0, 1, Grade::kNone}, Percept{0, 3, Grade::kNone}));
   EXPECT_EQ(warnings(), "");
 }
@@ -82,12 +88,11 @@ TEST_F(TraceFile, IdsAreUsedAgainSoThatMemoryDoesNotGrow) {
   std::string text(kHeader);
   for (int second = 0; second < 500; ++second)
     text += fmt::format("{0},g,observer,0,0,0,1,0,0,p{0}\n{0},p{0},target,5,0,0,1,0,0,\n", second);
-  Trace& trace = open(text);
-  for (int second = 0; second < 499; ++second) trace.next();
-  const Frame& last = trace.next();
+  FrameSource& trace = open(text);
+  const Frame& last = trace.at(499);
   EXPECT_LT(last.id_limit, 10U);
   EXPECT_GT(last.targets.at(0).generation, 0U);
-  EXPECT_EQ(trace.name_of(trace.reports(kSees).percepts.at(0).target), "p499");
+  EXPECT_EQ(trace.name_of(seen().at(0).target), "p499");
 }
 
 TEST_F(TraceFile, IsTheSameAsASpreadsheetSavesIt) {
@@ -162,29 +167,28 @@ TEST_F(TraceFile, ReadsBackWhatTheWriterWrote) {
   const Scene scene = load_scene(played, 0, false, *this);
   const std::vector<Percept> sees{{0, 1, Grade::kSuspicious}};
   TraceWriter writer(folder() / "written.csv", *scene.world, {"sees"});
-  for (std::uint32_t tick = 0; tick < played.ticks; ++tick) writer.write(scene.frames->next(), *scene.frames, {sees});
+  for (std::uint32_t tick = 0; tick < played.ticks; ++tick) writer.write(scene.frames->at(tick), *scene.frames, {sees});
   writer.finish();
 
-  Trace& trace = open(read_file(folder() / "written.csv"), level);
+  FrameSource& trace = open(read_file(folder() / "written.csv"), level);
   ASSERT_EQ(trace.ticks(), played.ticks);
-  scene.frames->rewind();
   const auto fields = [](const Agent& a) { return std::tie(a.id, a.kind, a.feet, a.eye, a.gaze, a.height_m, a.light); };
   for (std::uint32_t tick = 0; tick < played.ticks; ++tick) {
-    const Frame& original = scene.frames->next();
-    const Frame& read = trace.next();
+    const Frame& original = scene.frames->at(tick);
+    const Frame& read = trace.at(tick);
     EXPECT_EQ(read.time_s, original.time_s);
     EXPECT_EQ(read.open_doors, original.open_doors);
     EXPECT_EQ(read.sounds.size(), original.sounds.size());
     EXPECT_TRUE(fields(read.observers.at(0)) == fields(original.observers.at(0)));
     EXPECT_TRUE(fields(read.targets.at(0)) == fields(original.targets.at(0)));
-    EXPECT_EQ(trace.reports(kSees).percepts, sees);
+    EXPECT_EQ(seen(), sees);
   }
   EXPECT_EQ(trace.name_of(0), "a,\"b\"");
 }
 
 TEST_F(TraceFile, AnOpenDoorMustBeADoor) {
-  Trace& trace = open("time,id,role,x,y,z,fx,fy,fz,open\n0,g,both,0,0,0,1,0,0,Gate\n");
-  EXPECT_THAT(test::error_of([&] { trace.next(); }), HasSubstr("t.csv:2: open has 'Gate', which is no door"));
+  FrameSource& trace = open("time,id,role,x,y,z,fx,fy,fz,open\n0,g,both,0,0,0,1,0,0,Gate\n");
+  EXPECT_THAT(test::error_of([&] { trace.at(0); }), HasSubstr("t.csv:2: open has 'Gate', which is no door"));
 }
 
 }  // namespace

@@ -1,0 +1,142 @@
+#include "bench/judge/judging.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "bench/judge/episodes.hpp"
+#include "bench/judge/trace_judge.hpp"
+#include "bench/judge/trace_responses.hpp"
+#include "core/base/error.hpp"
+
+namespace sensebench {
+namespace {
+
+/// What is kept of one sensor from tick to tick.
+struct JudgeState {
+  Answers answers;
+  std::unique_ptr<Judge> judge;
+  std::optional<EpisodeTracker> episodes;  ///< None where the ResponseTracker times the reactions, or nothing does.
+  bool hears_late = false;  ///< It may report a sound after the sound's own tick, so its answers are responses.
+};
+
+class JudgingPass {
+ public:
+  JudgingPass(const World& world, FrameSource& frames, const Scenario& scenario, std::span<const JudgedSensor> sensors,
+              Sensor* acts, const JudgingOptions& options)
+      : frames_(frames),
+        sensors_(sensors),
+        acts_(acts),
+        options_(options),
+        reference_(world, workers_),
+        states_(sensors.size()),
+        judgements_(sensors.size()) {
+    const std::optional<std::uint32_t> only_tick = options.only ? std::optional(options.only->tick) : std::nullopt;
+    for (std::size_t i = 0; i < sensors.size(); ++i) {
+      if (sensors[i].sensor == nullptr) continue;
+      JudgeState& state = states_[i];
+      const std::optional<double> lag_s = sensors[i].sensor->lag_s();
+      state.judge = lag_s ? std::unique_ptr<Judge>(std::make_unique<TraceJudge>(*lag_s, only_tick))
+                          : std::make_unique<ScheduleJudge>(only_tick);
+      // A lagging sensor's verdict on one tick may wait for the ticks after it.
+      if (only_tick && !lag_s) ticks_ = *only_tick + 1;
+      if (acts != nullptr || (only_tick && lag_s)) continue;
+      state.hears_late = lag_s && sensors[i].sense == Sense::kHearing;
+      if (!state.hears_late) state.episodes.emplace(scenario, sensors[i].sense);
+    }
+    if ((acts != nullptr && !only_tick) || std::ranges::any_of(states_, &JudgeState::hears_late))
+      responses_.emplace(scenario, acts != nullptr);
+  }
+
+  std::vector<Judgement> run(Monitor& monitor) && {
+    for (std::uint32_t tick = 0; tick < ticks_; ++tick) {
+      monitor.progress("judging", static_cast<double>(tick) / ticks_);
+      judge_frame(frames_.at(tick));
+    }
+    finish(frames_.at(ticks_ - 1).time_s + frames_.pace().shortest_s);
+    return std::move(judgements_);
+  }
+
+ private:
+  void judge_frame(const Frame& frame) {
+    only_key_ = options_.only ? std::optional(key_of_only(*options_.only, frames_, frame)) : std::nullopt;
+    std::vector<Truth> truths;
+    std::vector<ExposedPair> exposed;
+    for (std::size_t i = 0; i < sensors_.size(); ++i) {
+      const auto [sense, sensor] = sensors_[i];
+      if (sensor == nullptr && acts_ == nullptr) continue;
+      if (truths.empty() || truths.back().sense() != sense) {
+        truths.emplace_back(reference_, sense, frame, only_key_);
+        const bool samples =
+            sense == Sense::kSight && sensor != nullptr && options_.verdicts && options_.exposure && !only_key_;
+        exposed = samples ? sample_exposure(truths.back(), ticks_) : std::vector<ExposedPair>{};
+      }
+      if (sensor == nullptr) continue;
+
+      const Truth& truth = truths.back();
+      JudgeState& state = states_[i];
+      ask(*sensor, frame, state.answers);
+      if (options_.verdicts) state.judge->judge_tick(truth, state.answers, frames_);
+      if (state.episodes) state.episodes->follow(truth, state.answers, frames_);
+      if (state.hears_late) responses_->follow(std::span(&truth, 1), state.answers.percepts(), frames_);
+      count_exposure(judgements_[i].exposure, exposed, state.answers);
+    }
+    if (acts_ != nullptr && responses_) {
+      ask(*acts_, frame, acted_);
+      responses_->follow(truths, acted_.percepts(), frames_);
+    }
+  }
+
+  void ask(Sensor& sensor, const Frame& frame, Answers& answers) const {
+    Looks looks = sensor.answer(frame);
+    if (only_key_)
+      std::erase_if(looks.percepts, [&](const Percept& percept) { return pair_key(percept) != *only_key_; });
+    answers.update(frame, looks);
+  }
+
+  /// `end_s` is when the next frame would have come.
+  void finish(double end_s) {
+    const std::array<Reactions, 2> responded = responses_ ? responses_->finish(end_s) : std::array<Reactions, 2>{};
+    for (std::size_t i = 0; i < sensors_.size(); ++i) {
+      JudgeState& state = states_[i];
+      Judgement& judgement = judgements_[i];
+      if (state.episodes) {
+        judgement.reactions = state.episodes->finish(end_s);
+      } else if (responses_) {
+        judgement.reactions = responded[static_cast<std::size_t>(sensors_[i].sense)];
+      }
+      if (!state.judge || !options_.verdicts) continue;
+      state.judge->finish();
+      judgement.score = state.judge->score();
+      judgement.mismatches = state.judge->sample();
+    }
+  }
+
+  FrameSource& frames_;
+  std::span<const JudgedSensor> sensors_;
+  Sensor* acts_;
+  const JudgingOptions& options_;
+  std::uint32_t ticks_ = frames_.ticks();
+  Workers workers_{Workers::cores()};
+  reference::Reference reference_;
+
+  std::vector<JudgeState> states_;  ///< As `sensors_`, and so are the judgements.
+  std::vector<Judgement> judgements_;
+  std::optional<ResponseTracker> responses_;
+  Answers acted_;
+  std::optional<std::uint64_t> only_key_;  ///< In the present frame.
+};
+
+}  // namespace
+
+std::vector<Judgement> judge_sensors(const World& world, FrameSource& frames, const Scenario& scenario,
+                                     std::span<const JudgedSensor> sensors, Sensor* acts, const JudgingOptions& options,
+                                     Monitor& monitor) {
+  if (options.only && options.only->tick >= frames.ticks())
+    throw Error(
+        fmt::format("--only: the trace ends on tick {}; take the pair from mismatches.csv", frames.ticks() - 1));
+  return JudgingPass(world, frames, scenario, sensors, acts, options).run(monitor);
+}
+
+}  // namespace sensebench

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bench/judge/exposure.hpp"
+#include "bench/judge/judge.hpp"
+#include "bench/judge/only_pair.hpp"
+#include "bench/judge/reactions.hpp"
+#include "bench/scenario/scenario.hpp"
+#include "bench/sensors/sensor.hpp"
+#include "bench/system/monitor.hpp"
+
+namespace sensebench {
+
+struct JudgingOptions {
+  std::optional<OnlyPair> only;
+  bool verdicts = true;  ///< Without them, only reactions are worked out.
+  bool exposure = true;  ///< It takes longer than all else for a small crowd.
+};
+
+/// One sense, and the sensor that answers for it if one does.
+struct JudgedSensor {
+  Sense sense = Sense::kSight;
+  Sensor* sensor = nullptr;
+};
+
+struct Judgement {
+  std::optional<Score> score;
+  std::vector<Mismatch> mismatches;
+  Exposure exposure;
+  std::optional<Reactions> reactions;
+};
+
+/// Plays the frames once, works out each tick's truth, and holds every sensor against it. Returns a judgement for each.
+///
+/// `acts`, if not null, tells when the agents really reacted. Reactions are then measured by it, for every sense in
+/// `sensors`, rather than modelled as lag plus designed delay.
+std::vector<Judgement> judge_sensors(const World& world, FrameSource& frames, const Scenario& scenario,
+                                     std::span<const JudgedSensor> sensors, Sensor* acts, const JudgingOptions& options,
+                                     Monitor& monitor);
+
+}  // namespace sensebench

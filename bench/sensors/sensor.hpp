@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "core/schedule/schedule.hpp"
+
+namespace sensebench {
+
+/// Anything that answers for one sense, a tick at a time: a strategy as it runs (LiveSensor), a timed pass played back
+/// (RecordedSensor), or a game's own log (TraceSensor).
+class Sensor {
+ public:
+  Sensor() = default;
+  Sensor(const Sensor&) = delete;
+  Sensor& operator=(const Sensor&) = delete;
+  virtual ~Sensor() = default;
+
+  /// Who looked in this frame and what they perceived, valid until the next call. Frames come in order.
+  virtual const Looks& answer(const Frame& frame) = 0;
+  /// For a sensor that cannot say who looked, and so lists everyone: how old its answers may be.
+  virtual std::optional<double> lag_s() const { return std::nullopt; }
+};
+
+}  // namespace sensebench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <numeric>
+#include <optional>
+
+#include "bench/sensors/sensor.hpp"
+#include "bench/trace/trace.hpp"
+
+namespace sensebench {
+
+/// One of a trace's columns of reports: `sees`, `hears` or `reacts`.
+class TraceSensor final : public Sensor {
+ public:
+  /// It keeps a reference to the trace, which must be the source of the frames.
+  TraceSensor(const Trace& trace, TraceList column, double lag_s) : trace_(trace), column_(column), lag_s_(lag_s) {}
+
+  const Looks& answer(const Frame& frame) override {
+    looks_.observers.resize(frame.observers.size());
+    std::iota(looks_.observers.begin(), looks_.observers.end(), 0U);
+    looks_.percepts = trace_.reports(column_);
+    return looks_;
+  }
+  std::optional<double> lag_s() const override { return lag_s_; }
+
+ private:
+  const Trace& trace_;
+  TraceList column_;
+  double lag_s_;
+  Looks looks_;
+};
+
+}  // namespace sensebench
