@@ -6,8 +6,8 @@
 namespace sensebench::reference {
 namespace {
 
-/// A sum of up to six products, held without error as doubles of rising size whose bits do not overlap.
-class UnroundedSum {
+/// A floating-point expansion: an exact sum of up to six products, as non-overlapping doubles of rising magnitude.
+class Expansion {
  public:
   void add_product(double a, double b) {
     const double rounded = a * b;
@@ -42,7 +42,7 @@ class UnroundedSum {
 }  // namespace
 
 int exact_side_by_expansion(Vec3d a, Vec3d b, Vec3d p) {
-  UnroundedSum sum;
+  Expansion sum;
   sum.add_product(a.z, b.x);
   sum.add_product(-a.x, b.z);
   sum.add_product(b.z, p.x);

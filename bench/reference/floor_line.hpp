@@ -4,8 +4,8 @@
 
 namespace sensebench::reference {
 
-/// Where an end of a segment counts as being after one of the pair's 12 moves. A segment along the floor that both
-/// agents stand on is not lowered: it would pass beneath every wall, and any answer would be borderline.
+/// Clamps an end of a segment after one of Pair's 12 moves. A segment along the floor that both agents stand on is not
+/// lowered: it would pass beneath every wall, and any answer would be borderline.
 inline Vec3d kept_on_floor(const Pair& unmoved, Vec3d end, Vec3d other_end) {
   const double floor = unmoved.observer.feet.y;
   if (unmoved.observer.eye.y != floor || unmoved.target.feet.y != floor) return end;

@@ -18,14 +18,14 @@ struct Body {
   explicit Body(const Agent& from)
       : agent(&from), feet(widen(from.feet)), eye(widen(from.eye)), gaze(widen(from.gaze)) {}
 
-  /// The move that makes an answer borderline: 1 mm, or 4 float steps where those are more.
+  /// An answer is borderline if a move this small changes it: 1 mm, or 4 ULPs where those are more.
   double nudge_m(int axis) const {
     const float size = std::abs(agent->feet[axis]);
     return std::max(0.001, 4 * widen(std::nextafter(size, std::numeric_limits<float>::infinity()) - size));
   }
 };
 
-/// The question that the rule answers.
+/// An observer and a target: the input of the rule.
 struct Pair {
   Body observer;
   Body target;

@@ -90,7 +90,7 @@ void Rays::add_node(std::uint32_t first, std::uint32_t last, int depth) {
   } else {
     const int axis = longest_axis(widen(centres.size()));
     std::ranges::sort(faces, {}, [&](const Face& face) { return centre(face)[axis]; });
-    // Cut where the two boxes are smallest for what they hold; deep down, in the middle, which bounds the recursion.
+    // Split by the surface area heuristic. Deep in the tree, split at the median, which bounds the recursion.
     std::vector<double> cost(faces.size() + 1, 0);
     Box3 before;
     Box3 after;

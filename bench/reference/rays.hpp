@@ -27,7 +27,7 @@ struct Corridor {
   bool blocked(Vec3d from, Vec3d to);
 };
 
-/// Segments against a level in double precision: crossing() on the triangles in a plain tree of boxes.
+/// Segments against a level in double precision: crossing() on the triangles of a plain binary BVH.
 class Rays {
  public:
   explicit Rays(const Level& level);

@@ -7,8 +7,8 @@
 namespace sensebench::reference {
 namespace {
 
-/// Agents sorted by X, to pass over those who are too far away to matter. It is the reference's only shortcut.
-class Lineup {
+/// A sort-and-sweep broad phase on X. It is the reference's only shortcut.
+class SortedAgents {
  public:
   void add(const Agent& agent) { entries_.push_back({widen(agent.feet.x), widen(agent.feet.z), &agent}); }
   void sort() { std::ranges::sort(entries_, {}, &Entry::x); }
@@ -55,7 +55,7 @@ Reference::Reference(const World& world, const Workers& workers)
 }
 
 std::vector<std::vector<Percept>> Reference::see(const Frame& frame, std::span<const std::uint32_t> due) const {
-  Lineup targets;
+  SortedAgents targets;
   for (const Agent& target : frame.targets) targets.add(target);
   targets.sort();
 
@@ -75,7 +75,7 @@ std::vector<std::vector<Percept>> Reference::see(const Frame& frame, std::span<c
 
 std::vector<std::vector<Percept>> Reference::hear(const Frame& frame, std::span<const std::uint32_t> due) {
   if (frame.sounds.empty()) return {};
-  Lineup listeners;
+  SortedAgents listeners;
   for (const std::uint32_t index : due) listeners.add(frame.observers[index]);
   listeners.sort();
 

@@ -2,12 +2,12 @@
 //
 // 1. A shortest way is straight except at corners (Fan::is_corner), since any other bend can be cut short.
 // 2. Cut it at every corner that it touches. A piece then touches no wall between its ends, or runs along one straight
-//    wall. Either way it has ground all along one side, so each of its ends is in view of the other (Lookout).
+//    wall. Either way it has floor all along one side, so each of its ends is in view of the other (Visibility).
 // 3. Every line in view can be walked. So the shortest way is the shortest path in the graph of the two ends and the
 //    corners, joined where they are in view of each other, and A* finds that.
 //
 // Every decision about what is in view is exact (exact_side). Only lengths are rounded. An end looks and is seen from
-// its Spot, but is measured from its anchor's own point.
+// its Location, but is measured from its anchor's own point.
 
 #include "bench/reference/walks.hpp"
 
@@ -19,9 +19,9 @@
 #include <queue>
 #include <utility>
 
-#include "bench/reference/ground.hpp"
-#include "bench/reference/lookout.hpp"
-#include "bench/reference/wipeable_table.hpp"
+#include "bench/reference/clearable_table.hpp"
+#include "bench/reference/triangulation.hpp"
+#include "bench/reference/visibility.hpp"
 
 namespace sensebench::reference {
 namespace {
@@ -33,16 +33,16 @@ constexpr double kNoWalk = std::numeric_limits<double>::infinity();
 class Walks::Search {
  public:
   explicit Search(const NavMesh& mesh)
-      : ground_(mesh),
-        node_at_side_(std::size_t{3} * ground_.triangle_count()),
-        goal_in_triangle_(ground_.triangle_count()),
-        flooded_(ground_.triangle_count()) {}
+      : mesh_(mesh),
+        node_at_side_(std::size_t{3} * mesh_.triangle_count()),
+        goal_in_triangle_(mesh_.triangle_count()),
+        flooded_(mesh_.triangle_count()) {}
 
   std::vector<double> run(const Anchor& from, std::span<const Anchor> to, double limit_m, OpenDoors doors) {
     std::vector<double> lengths(to.size(), kNoWalk);
     if (!from.valid()) return lengths;
     doors_ = doors;
-    start_ = {.spot = ground_.spot_of(from), .point = widen(from.point), .length_m = 0};
+    start_ = {.location = mesh_.locate(from), .point = widen(from.point), .length_m = 0};
     goals_.clear();
     double farthest_m = 0;
     slack_m_ = 0;
@@ -50,12 +50,12 @@ class Walks::Search {
       const Vec3d point = widen(to[i].point);
       const double straight_m = plan_distance(start_.point, point);
       if (!to[i].valid() || !(straight_m <= limit_m)) continue;
-      const Spot spot = ground_.spot_of(to[i]);
-      goals_.push_back({.node = {.spot = spot, .point = point}, .index = i});
+      const Location location = mesh_.locate(to[i]);
+      goals_.push_back({.node = {.location = location, .point = point}, .index = i});
       farthest_m = std::max(farthest_m, straight_m);
-      slack_m_ = std::max(slack_m_, plan_distance(spot.point, point));
+      slack_m_ = std::max(slack_m_, plan_distance(location.point, point));
     }
-    slack_m_ += plan_distance(start_.spot.point, start_.point) + kSpareReachM;
+    slack_m_ += plan_distance(start_.location.point, start_.point) + kSpareReachM;
 
     // A generous limit must not make a short walk look over the whole level, or try every corner for a sealed room.
     const double near_m = std::min(limit_m, 2 * farthest_m + kNearDetourM);
@@ -82,7 +82,7 @@ class Walks::Search {
   }
 
  private:
-  static constexpr std::uint32_t kBlank = WipeableTable::kBlank;
+  static constexpr std::uint32_t kBlank = ClearableTable::kBlank;
   static constexpr std::uint32_t kNoCorner = kBlank - 1;
   static constexpr std::uint32_t kStart = 0;
   // These two set how much work is done, never the answer.
@@ -91,7 +91,7 @@ class Walks::Search {
 
   /// An end or a corner, and the shortest way to it so far.
   struct Node {
-    Spot spot;
+    Location location;
     Vec3d point;
     double length_m = kNoWalk;
     std::uint32_t previous = kStart;  ///< Into nodes_.
@@ -104,18 +104,18 @@ class Walks::Search {
     std::uint32_t next_in_triangle = kBlank;  ///< Into goals_.
   };
 
-  /// A node, after the least that a way through it to a goal can measure.
+  /// A*'s estimate of the whole walk through a node, and the node.
   using Candidate = std::pair<double, std::uint32_t>;
 
   void search(double limit_m) {
     if (goals_.empty()) return;
-    node_at_side_.wipe();
-    goal_in_triangle_.wipe();
+    node_at_side_.clear();
+    goal_in_triangle_.clear();
     goal_box_ = {};
     for (std::uint32_t i = 0; i < goals_.size(); ++i) {
       const Node& goal = goals_[i].node;
-      goals_[i].next_in_triangle = goal_in_triangle_[goal.spot.triangle];
-      goal_in_triangle_.set(goal.spot.triangle, i);
+      goals_[i].next_in_triangle = goal_in_triangle_[goal.location.triangle];
+      goal_in_triangle_.set(goal.location.triangle, i);
       goal_box_.add(narrow(goal.point));
     }
     nodes_.assign(1, start_);
@@ -128,17 +128,17 @@ class Walks::Search {
       const std::uint32_t node = queue_.top().second;
       queue_.pop();
       if (std::exchange(nodes_[node].settled, true)) continue;
-      lookout_.look(ground_, nodes_[node].spot, bound_m + slack_m_ - nodes_[node].length_m, doors_);
+      visibility_.look(mesh_, nodes_[node].location, bound_m + slack_m_ - nodes_[node].length_m, doors_);
       step_to_corners(node);
       if (step_to_goals(node, limit_m)) bound_m = std::min(limit_m, longest_walk());
     }
   }
 
   void step_to_corners(std::uint32_t from) {
-    for (const SideId side : lookout_.vertices()) {
+    for (const SideId side : visibility_.vertices()) {
       const std::uint32_t corner = corner_at(side);
       if (corner == kNoCorner || nodes_[corner].settled || !step(from, nodes_[corner], kNoWalk)) continue;
-      queue_.emplace(nodes_[corner].length_m + least_to_go(nodes_[corner].point), corner);
+      queue_.emplace(nodes_[corner].length_m + heuristic_m(nodes_[corner].point), corner);
     }
   }
 
@@ -147,12 +147,12 @@ class Walks::Search {
     bool shorter = false;
     const auto step_into = [&](std::uint32_t triangle, const auto& in_view) {
       for (std::uint32_t i = goal_in_triangle_[triangle]; i != kBlank; i = goals_[i].next_in_triangle) {
-        if (in_view(goals_[i].node.spot.point) && step(from, goals_[i].node, limit_m)) shorter = true;
+        if (in_view(goals_[i].node.location.point) && step(from, goals_[i].node, limit_m)) shorter = true;
       }
     };
-    for (const std::uint32_t triangle : lookout_.underfoot()) step_into(triangle, [](Vec3d) { return true; });
-    for (const Lookout::Beam& beam : lookout_.beams()) {
-      step_into(triangle_of(beam.entry), [&](Vec3d point) { return lookout_.shows(beam, point); });
+    for (const std::uint32_t triangle : visibility_.root_triangles()) step_into(triangle, [](Vec3d) { return true; });
+    for (const Visibility::Beam& beam : visibility_.beams()) {
+      step_into(triangle_of(beam.entry), [&](Vec3d point) { return visibility_.shows(beam, point); });
     }
     return shorter;
   }
@@ -169,18 +169,18 @@ class Walks::Search {
   /// The node of the fan at the start of `side`, made when it is first seen, or kNoCorner.
   std::uint32_t corner_at(SideId side) {
     if (node_at_side_[side] == kBlank) {
-      ground_.find_fan(side, doors_, fan_);
+      mesh_.find_fan(side, doors_, fan_);
       const std::uint32_t node = fan_.is_corner ? static_cast<std::uint32_t>(nodes_.size()) : kNoCorner;
-      const Vec3d vertex = ground_.start(side);
-      if (fan_.is_corner) nodes_.push_back({.spot = {triangle_of(side), vertex}, .point = vertex});
+      const Vec3d vertex = mesh_.start(side);
+      if (fan_.is_corner) nodes_.push_back({.location = {triangle_of(side), vertex}, .point = vertex});
       for (const SideId member : fan_.sides) node_at_side_.set(member, node);
     }
     return node_at_side_[side];
   }
 
-  /// The distance to the box round the goals. No step lowers it by more than the step's length, so a node has its
-  /// shortest way by the time that it leaves the queue.
-  double least_to_go(Vec3d point) const {
+  /// A*'s heuristic: the distance to the goals' bounding box. It is consistent, so a node's walk is final when the node
+  /// leaves the queue.
+  double heuristic_m(Vec3d point) const {
     const Vec3d low = widen(goal_box_.min);
     const Vec3d high = widen(goal_box_.max);
     return plan_distance(point, {std::clamp(point.x, low.x, high.x), 0, std::clamp(point.z, low.z, high.z)});
@@ -192,42 +192,42 @@ class Walks::Search {
     return longest_m;
   }
 
-  /// Drops the goals that no chain of sides within the limit joins to the start.
+  /// Flood-fills from the start, within the limit, and drops the goals that it does not reach.
   void drop_goals_cut_off(double limit_m) {
-    flooded_.wipe();
-    flooded_.set(start_.spot.triangle, 1);
-    std::vector<std::uint32_t> wet{start_.spot.triangle};
-    std::size_t dry_goals = goals_.size();
-    for (std::size_t i = 0; i < wet.size() && dry_goals > 0; ++i) {
-      const std::uint32_t triangle = wet[i];
-      for (auto goal = goal_in_triangle_[triangle]; goal != kBlank; goal = goals_[goal].next_in_triangle) --dry_goals;
+    flooded_.clear();
+    flooded_.set(start_.location.triangle, 1);
+    std::vector<std::uint32_t> reached{start_.location.triangle};
+    std::size_t goals_left = goals_.size();
+    for (std::size_t i = 0; i < reached.size() && goals_left > 0; ++i) {
+      const std::uint32_t triangle = reached[i];
+      for (auto goal = goal_in_triangle_[triangle]; goal != kBlank; goal = goals_[goal].next_in_triangle) --goals_left;
       for (SideId side = 3 * triangle; triangle_of(side) == triangle; ++side) {
-        const SideId twin = ground_.across(side, doors_);
+        const SideId twin = mesh_.across(side, doors_);
         if (twin == kNoSide || flooded_[triangle_of(twin)] != kBlank) continue;
-        const Vec3d nearest = nearest_on_plan_segment(ground_.start(side), ground_.end(side), start_.point);
+        const Vec3d nearest = nearest_on_plan_segment(mesh_.start(side), mesh_.end(side), start_.point);
         if (plan_distance(nearest, start_.point) > limit_m + slack_m_) continue;
         flooded_.set(triangle_of(twin), 1);
-        wet.push_back(triangle_of(twin));
+        reached.push_back(triangle_of(twin));
       }
     }
-    std::erase_if(goals_, [&](const Goal& goal) { return flooded_[goal.node.spot.triangle] == kBlank; });
+    std::erase_if(goals_, [&](const Goal& goal) { return flooded_[goal.node.location.triangle] == kBlank; });
   }
 
-  Ground ground_;
-  Lookout lookout_;
+  Triangulation mesh_;
+  Visibility visibility_;
   Fan fan_;
 
   OpenDoors doors_;
   Node start_;
   std::vector<Goal> goals_;
   Box3 goal_box_;
-  double slack_m_ = 0;  ///< How much farther to look than the limit, as a spot is not quite at its anchor's point.
+  double slack_m_ = 0;  ///< Added to the limit, as a location is not quite at its anchor's point.
 
   std::vector<Node> nodes_;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue_;
-  WipeableTable node_at_side_;
-  WipeableTable goal_in_triangle_;  ///< The first of a list.
-  WipeableTable flooded_;
+  ClearableTable node_at_side_;
+  ClearableTable goal_in_triangle_;  ///< The head of a linked list.
+  ClearableTable flooded_;
 };
 
 Walks::Walks(const NavMesh& mesh) : search_(std::make_unique<Search>(mesh)) {}

@@ -15,7 +15,7 @@ struct Walk {
 };
 
 /// Truly shortest ways over a navmesh. Use one a thread. It copies what it needs of the mesh, and no answer depends on
-/// an earlier call. A call costs time for the ground within its limit, not for the whole mesh.
+/// an earlier call. A call costs time for the floor within its limit, not for the whole mesh.
 class Walks {
  public:
   explicit Walks(const NavMesh& mesh);

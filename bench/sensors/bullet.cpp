@@ -13,7 +13,7 @@
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 #include <btBulletCollisionCommon.h>
 
-#include "core/sight/outlook.hpp"
+#include "core/sight/sight_state.hpp"
 
 namespace sensebench {
 namespace {
@@ -84,12 +84,12 @@ class BulletLevel {
 };
 
 /// The targets in Bullet's dynamic tree, which moves a leaf only when it leaves its margin.
-class BulletMarks {
+class BulletTargets {
  public:
-  void update(std::span<const Mark> marks) {
-    for (; leaves_.size() > marks.size(); leaves_.pop_back()) tree_.remove(leaves_.back());
-    for (std::size_t index = 0; index < marks.size(); ++index) {
-      btDbvtVolume place = btDbvtVolume::FromCR(to_bullet(marks[index].centre), 0);
+  void update(std::span<const SightTarget> targets) {
+    for (; leaves_.size() > targets.size(); leaves_.pop_back()) tree_.remove(leaves_.back());
+    for (std::size_t index = 0; index < targets.size(); ++index) {
+      btDbvtVolume place = btDbvtVolume::FromCR(to_bullet(targets[index].centre), 0);
       if (index == leaves_.size()) leaves_.push_back(tree_.insert(place, nullptr));
       leaves_[index]->dataAsInt = static_cast<int>(index);
       tree_.update(leaves_[index], place, kBodyRadius);
@@ -100,10 +100,10 @@ class BulletMarks {
   template <typename Visit>
   void overlap(Vec3 centre, float radius_m, const Visit& visit) {
     struct Collector final : btDbvt::ICollide {
-      const Visit& on_mark;
-      explicit Collector(const Visit& action) : on_mark(action) {}
+      const Visit& on_target;
+      explicit Collector(const Visit& action) : on_target(action) {}
       using ICollide::Process;
-      void Process(const btDbvtNode* leaf) override { on_mark(static_cast<std::size_t>(leaf->dataAsInt)); }
+      void Process(const btDbvtNode* leaf) override { on_target(static_cast<std::size_t>(leaf->dataAsInt)); }
     } collector(visit);
     tree_.collideTVNoStackAlloc(tree_.m_root, btDbvtVolume::FromCR(to_bullet(centre), radius_m), stack_, collector);
   }
@@ -111,13 +111,13 @@ class BulletMarks {
  private:
   btDbvt tree_;
   btNodeStack stack_;
-  std::vector<btDbvtNode*> leaves_;  ///< By mark.
+  std::vector<btDbvtNode*> leaves_;  ///< By target.
 };
 
 /// It runs on one thread, as Bullet's queries share a stack unless it was built for threads.
 class BulletSight final : public Strategy {
  public:
-  explicit BulletSight(const World& world) : outlooks_(world), marks_(outlooks_.size()) {
+  explicit BulletSight(const World& world) : states_(world), targets_(states_.size()) {
     for (const Kind& kind : world.rule().kinds) {
       const Blockers& blockers = kind.sight.blocked_by;
       level_by_kind_.push_back(&levels_.try_emplace(blockers, world.level(), blockers).first->second);
@@ -125,39 +125,39 @@ class BulletSight final : public Strategy {
   }
 
   void begin_tick(const Frame& frame) override {
-    outlooks_.update(frame);
-    for (const KindId kind : outlooks_.kinds_present()) marks_[kind].update(outlooks_[kind].marks());
+    states_.update(frame);
+    for (const KindId kind : states_.kinds_present()) targets_[kind].update(states_[kind].targets());
   }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     Work work;
     for (const std::uint32_t index : due) {
       const Agent& observer = frame.observers[index];
-      const Outlook& outlook = outlooks_[observer.kind];
+      const SightState& state = states_[observer.kind];
       const auto blocked = [&](Vec3 point) {
         return level_by_kind_[observer.kind]->blocked(observer.eye, point, frame.open_doors);
       };
-      const auto look_at = [&](std::size_t mark) {
+      const auto look_at = [&](std::size_t target) {
         ++work.pairs_tested;
-        const Grade grade = outlook.look_with(observer, mark, blocked, work);
-        if (grade != Grade::kNone) out.push_back({observer.id, outlook.marks()[mark].id, grade});
+        const Grade grade = state.look_with(observer, target, blocked, work);
+        if (grade != Grade::kNone) out.push_back({observer.id, state.targets()[target].id, grade});
       };
-      marks_[observer.kind].overlap(observer.eye, outlook.view().radius_m(observer) + outlook.spread_m(), look_at);
+      targets_[observer.kind].overlap(observer.eye, state.view().radius_m(observer) + state.spread_m(), look_at);
     }
     return work;
   }
 
   std::size_t memory_bytes() const override {
-    std::size_t bytes = outlooks_.memory_bytes();
+    std::size_t bytes = states_.memory_bytes();
     for (const auto& [blockers, level] : levels_) bytes += level.memory_bytes();
     return bytes;
   }
 
  private:
-  Outlooks outlooks_;
+  SightStates states_;
   std::map<Blockers, BulletLevel> levels_;
   std::vector<const BulletLevel*> level_by_kind_;
-  std::deque<BulletMarks> marks_;  ///< By kind.
+  std::deque<BulletTargets> targets_;  ///< By kind.
 };
 
 }  // namespace

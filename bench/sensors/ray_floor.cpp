@@ -4,25 +4,25 @@
 #include "bench/system/stopwatch.hpp"
 #include "core/base/simd.hpp"
 #include "core/model/chunked_job.hpp"
-#include "core/sight/survey.hpp"
+#include "core/sight/broad_phase.hpp"
 
 namespace sensebench {
 namespace {
 
-/// Lists the rays target by target, in order of place, as overhead. Then it casts each target's rays as one stream.
+/// Lists the rays target by target in spatial order, which counts as overhead, then casts each target's as one stream.
 class RayFloor final : public Strategy {
  public:
-  RayFloor(const World& world, const Workers& workers) : survey_(world), job_(workers) {}
+  RayFloor(const World& world, const Workers& workers) : broad_phase_(world), job_(workers) {}
 
-  void begin_tick(const Frame& /*frame*/) override { survey_.begin_tick(); }
+  void begin_tick(const Frame& /*frame*/) override { broad_phase_.begin_tick(); }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     Work work;
     double casting_ms = 0;
     const double whole_ms = milliseconds_of([&] {
-      survey_.for_each_watch(frame, due, [&](const Watch& watch) {
-        list_rays(watch);
-        casting_ms += milliseconds_of([&] { work += cast(watch.outlook.rays(), frame.open_doors, out); });
+      broad_phase_.for_each_batch(frame, due, [&](const ObserverBatch& batch) {
+        list_rays(batch);
+        casting_ms += milliseconds_of([&] { work += cast(batch.state.rays(), frame.open_doors, out); });
       });
     });
     overhead_ms_ += whole_ms - casting_ms;
@@ -33,18 +33,18 @@ class RayFloor final : public Strategy {
   double overhead_ms() const override { return overhead_ms_; }
 
  private:
-  void list_rays(const Watch& watch) {
-    rays_.make_room(watch.eyes.size());
+  void list_rays(const ObserverBatch& batch) {
+    rays_.make_room(batch.eyes.size());
     segments_.clear();
     starts_.assign(1, 0);
     Work uncounted;
-    for (const std::uint32_t index : watch.marks) {
-      const Mark& mark = watch.outlook.marks()[index];
-      for (const Vec3 point : watch.outlook.aim_points(index)) {
+    for (const std::uint32_t index : batch.targets) {
+      const SightTarget& target = batch.state.targets()[index];
+      for (const Vec3 point : batch.state.aim_points(index)) {
         rays_.size = 0;
-        watch.eyes.add_rays(watch.outlook.view(), {point, mark.range_scale}, rays_, uncounted, vectors_);
+        batch.eyes.add_rays(batch.state.view(), {point, target.range_scale}, rays_, uncounted, vectors_);
         for (std::size_t ray = 0; ray < rays_.size; ++ray) {
-          if (watch.eyes.id(Sighting{rays_.tags[ray]}.slot()) != mark.id) segments_.push_back(rays_.segment(ray));
+          if (batch.eyes.id(ZoneHit{rays_.tags[ray]}.slot()) != target.id) segments_.push_back(rays_.segment(ray));
         }
       }
       starts_.push_back(segments_.size());
@@ -64,7 +64,7 @@ class RayFloor final : public Strategy {
   }
 
   Vectors vectors_ = vectors_beside_embree();
-  Survey survey_;
+  SightBroadPhase broad_phase_;
   ChunkedJob job_;
   RayList rays_;
   std::vector<Segment> segments_;

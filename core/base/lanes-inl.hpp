@@ -1,5 +1,5 @@
-// From records into the lanes of vectors, and from lanes into lists, for Highway to compile once for each instruction
-// set.
+// SIMD helpers: transposing loads (array of structures to lanes) and left-packing stores (lanes to a list). Highway
+// compiles each -inl.hpp and _simd.cpp file once per instruction set, hence the toggling include guard.
 
 #if defined(SENSEBENCH_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SENSEBENCH_LANES_INL
@@ -25,9 +25,9 @@ using FloatTag = hn::CappedTag<float, kSimdOverrun>;
 using WordTag = hn::RebindToUnsigned<FloatTag>;
 using Floats = hn::Vec<FloatTag>;
 using Words = hn::Vec<WordTag>;
-using Truths = hn::Mask<FloatTag>;
+using FloatMask = hn::Mask<FloatTag>;
 
-/// For load_columns(), which only moves bits, where a record starts with something else.
+/// Lets load_columns(), which only moves bits, read fields that are not floats.
 template <typename T>
 HWY_INLINE const float* as_floats(const T& start) {
   return reinterpret_cast<const float*>(&start);
@@ -85,7 +85,7 @@ HWY_INLINE hn::Vec<Tag> counting_from(std::size_t first, Tag du = {}) {
   return hn::Add(hn::Iota(du, 0), hn::Set(du, static_cast<std::uint32_t>(first)));
 }
 
-/// For each set of up to eight lanes, their numbers in order.
+/// The shuffle table for left-packing: for each 8-bit mask, the indices of its set bits.
 alignas(64) inline constexpr auto kLanesOfSet = [] {
   std::array<std::array<std::uint8_t, 8>, 256> table{};
   for (unsigned set = 0; set < table.size(); ++set) {
@@ -97,7 +97,7 @@ alignas(64) inline constexpr auto kLanesOfSet = [] {
   return table;
 }();
 
-/// Some lanes of a vector, a bit for each.
+/// A mask as an integer, one bit per lane.
 using LaneSet = std::uint32_t;
 
 constexpr LaneSet first_lanes(std::size_t count) { return (1U << count) - 1; }
@@ -109,12 +109,12 @@ HWY_INLINE LaneSet set_of(Tag d, hn::Mask<Tag> chosen) {
   return hn::MaxLanes(Tag()) > 8 ? bytes[0] | LaneSet{bytes[1]} << 8U : bytes[0];
 }
 
-/// Where the CPU has no instruction to pack lanes, Highway 1.0 looks them up in a table that g++ copies to the stack on
-/// every call. That made `coherent` three times as slow with AVX2, so the table here is our own.
+/// With no compress instruction, Highway 1.0 uses a table that g++ copies to the stack on every call. That makes
+/// `coherent` three times as slow with AVX2, so we use our own table.
 inline constexpr bool kPacksByTable =
     HWY_HAVE_SCALABLE == 0 && (hn::MaxLanes(WordTag()) == 4 || hn::MaxLanes(WordTag()) == 8);
 
-/// Writes the chosen 32-bit lanes, and perhaps others after them, and returns how many were chosen.
+/// Left-packs the chosen 32-bit lanes into `out` and returns their count. It writes a whole vector.
 template <typename Tag>
 HWY_INLINE std::size_t pack_set(Tag d, hn::Vec<Tag> values, LaneSet chosen, hn::TFromD<Tag>* out) {
   if constexpr (kPacksByTable) {

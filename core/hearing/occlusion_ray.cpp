@@ -1,4 +1,4 @@
-#include "core/hearing/earshot.hpp"
+#include "core/hearing/pairs.hpp"
 #include "core/hearing/strategies.hpp"
 
 namespace sensebench {
@@ -7,21 +7,21 @@ namespace {
 /// Everyone within a sound's range hears it, unless something stands on the straight line.
 class OcclusionRay final : public Strategy {
  public:
-  OcclusionRay(const World& world, const Workers& workers) : rays_(world.sound_rays()), earshot_(world, workers) {}
+  OcclusionRay(const World& world, const Workers& workers) : rays_(world.sound_rays()), pairs_(world, workers) {}
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
-    return earshot_.grade_pairs(frame, due, out, [&](const Earful& earful, const Chunk& chunk) {
+    return pairs_.grade_pairs(frame, due, out, [&](const SoundListenerPair& pair, const Chunk& chunk) {
       ++chunk.work.rays;
-      const bool blocked = rays_.blocked({earful.source.eye, earful.listener.eye}, frame.open_doors);
-      return blocked ? kUnheard : earful.straight_m;
+      const bool blocked = rays_.blocked({pair.source.eye, pair.listener.eye}, frame.open_doors);
+      return blocked ? kUnheard : pair.straight_m;
     });
   }
 
-  std::size_t memory_bytes() const override { return earshot_.memory_bytes(); }
+  std::size_t memory_bytes() const override { return pairs_.memory_bytes(); }
 
  private:
   const RayScene& rays_;
-  Earshot earshot_;
+  PairLoop pairs_;
 };
 
 }  // namespace

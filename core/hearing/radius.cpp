@@ -1,4 +1,4 @@
-#include "core/hearing/earshot.hpp"
+#include "core/hearing/pairs.hpp"
 #include "core/hearing/strategies.hpp"
 
 namespace sensebench {
@@ -7,16 +7,16 @@ namespace {
 /// Everyone within a sound's range hears it.
 class Radius final : public Strategy {
  public:
-  Radius(const World& world, const Workers& workers) : earshot_(world, workers) {}
+  Radius(const World& world, const Workers& workers) : pairs_(world, workers) {}
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
-    return earshot_.grade_pairs(frame, due, out, [](const Earful& earful, const Chunk&) { return earful.straight_m; });
+    return pairs_.grade_pairs(frame, due, out, [](const auto& pair, const Chunk&) { return pair.straight_m; });
   }
 
-  std::size_t memory_bytes() const override { return earshot_.memory_bytes(); }
+  std::size_t memory_bytes() const override { return pairs_.memory_bytes(); }
 
  private:
-  Earshot earshot_;
+  PairLoop pairs_;
 };
 
 }  // namespace

@@ -6,11 +6,11 @@
 namespace sensebench {
 namespace {
 
-constexpr float kCellsToARange = 3;
-constexpr std::size_t kMostCellsOfASound = 81;
-constexpr std::size_t kCellsForEachSound = 128;
+constexpr float kCellsPerRange = 3;
+constexpr std::size_t kMaxCellsPerSound = 81;
+constexpr std::size_t kCellsPerSound = 128;
 
-/// A little over the range, for rounding, and no more than arithmetic in float can bear.
+/// Padded for rounding, and capped so that its square fits a float.
 float padded_range(const Sound& sound) { return std::min(sound.range_m * 1.0001F, 1e15F); }
 
 void lay_out_sound_grid(const Frame& frame, SoundGrid& grid) {
@@ -21,10 +21,10 @@ void lay_out_sound_grid(const Frame& frame, SoundGrid& grid) {
     loudest_m = std::max(loudest_m, padded_range(sound));
   }
   const Vec3 size = box.size();
-  const auto cells = static_cast<float>(kCellsForEachSound * frame.sounds.size());
+  const auto cells = static_cast<float>(kCellsPerSound * frame.sounds.size());
   const float cell_m =
-      std::max({loudest_m / kCellsToARange, std::sqrt(size.x * size.z / cells), 8 * (size.x + size.z) / cells, 1e-3F});
-  // The outermost cells also take everyone beyond the grid, so they are left empty.
+      std::max({loudest_m / kCellsPerRange, std::sqrt(size.x * size.z / cells), 8 * (size.x + size.z) / cells, 1e-3F});
+  // Listeners beyond the grid are clamped into the border cells, so those are left empty.
   const float margin_m = loudest_m + cell_m;
   grid.x = {box.min.x - margin_m, 1 / cell_m, std::floor((size.x + 2 * margin_m) / cell_m)};
   grid.z = {box.min.z - margin_m, 1 / cell_m, std::floor((size.z + 2 * margin_m) / cell_m)};
@@ -35,19 +35,19 @@ void lay_out_sound_grid(const Frame& frame, SoundGrid& grid) {
 }  // namespace
 
 void SoundGrid::make_room(std::size_t sounds) {
-  keep_room(first_entry, 3 * kCellsForEachSound * sounds);
-  keep_room(entries, kMostCellsOfASound * sounds);
-  keep_room(balls, sounds);
+  keep_room(first_entry, 3 * kCellsPerSound * sounds);
+  keep_room(entries, kMaxCellsPerSound * sounds);
+  keep_room(spheres, sounds);
 }
 
 void SoundGrid::build(const Frame& frame) {
   lay_out_sound_grid(frame, *this);
-  balls.clear();
+  spheres.clear();
   entries.assign(1, {});
   for (std::uint32_t sound = 0; sound < frame.sounds.size(); ++sound) {
     const Vec3 centre = frame.targets[frame.sounds[sound].source].feet;
     const float radius = padded_range(frame.sounds[sound]);
-    balls.push_back({centre, radius * radius});
+    spheres.push_back({centre, radius * radius});
     const std::uint32_t first_column = x.cell_at(centre.x - radius);
     const std::uint32_t last_column = x.cell_at(centre.x + radius);
     const std::uint32_t last_row = z.cell_at(centre.z + radius);

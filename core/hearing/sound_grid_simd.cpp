@@ -1,5 +1,4 @@
-// SoundGrid::match(). Highway compiles this file once for each instruction set. There is no fused multiply-add, so
-// every target gives the same pairs.
+// SoundGrid::match(), one listener per SIMD lane. It uses no FMA, so every Highway target gives the same pairs.
 
 #include <array>
 #include <cassert>
@@ -30,8 +29,8 @@ HWY_INLINE Words cells_of(const SoundGrid::Axis& axis, Floats at) {
 void match_sounds(const SoundGrid& grid, const Agent* observers, Due due, SoundGrid::Matches& matches) {
   const WordTag du;
   const std::size_t lanes = hn::Lanes(du);
-  std::array<std::uint32_t, SoundGrid::kMostListeners + kSimdOverrun> listeners;
-  std::array<std::uint32_t, SoundGrid::kMostListeners + kSimdOverrun> entries;
+  std::array<std::uint32_t, SoundGrid::kMaxListeners + kSimdOverrun> listeners;
+  std::array<std::uint32_t, SoundGrid::kMaxListeners + kSimdOverrun> entries;
   std::ranges::copy(due, listeners.begin());
   std::size_t live = due.size();
   Floats x, y, z, unused;
@@ -44,7 +43,7 @@ void match_sounds(const SoundGrid& grid, const Agent* observers, Due due, SoundG
   }
   for (std::size_t i = 0; i < live; ++i) entries[i] = grid.first_entry[entries[i]];
 
-  // Each round drops the listeners whose chain has ended, and takes the others one step along theirs.
+  // Each round drops the listeners whose list has ended, and tests the next sound in each other's list.
   for (matches.count = 0; live > 0;) {
     const std::size_t before = std::exchange(live, 0);
     for (std::size_t first = 0; first < before; first += lanes) {
@@ -64,13 +63,13 @@ void match_sounds(const SoundGrid& grid, const Agent* observers, Due due, SoundG
       const auto entry = [&](std::size_t lane) -> const auto& { return grid.entries[entries[first + lane]]; };
       Floats centre_x, centre_y, centre_z, radius_squared, sound, next;
       load_columns([&](std::size_t lane) { return &observers[listeners[first + lane]].feet.x; }, x, y, z, unused);
-      load_columns([&](std::size_t lane) { return &grid.balls[entry(lane).sound].centre.x; }, centre_x, centre_y,
+      load_columns([&](std::size_t lane) { return &grid.spheres[entry(lane).sound].centre.x; }, centre_x, centre_y,
                    centre_z, radius_squared);
       load_columns([&](std::size_t lane) { return as_floats(entry(lane)); }, sound, next, unused, unused);
       x = hn::Sub(x, centre_x);
       y = hn::Sub(y, centre_y);
       z = hn::Sub(z, centre_z);
-      const Truths in_range = hn::Le(hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z)), radius_squared);
+      const FloatMask in_range = hn::Le(hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z)), radius_squared);
       const auto found = hn::And(hn::RebindMask(du, in_range), hn::FirstN(du, live - first));
       pack(du, hn::BitCast(du, sound), found, &matches.sounds[matches.count]);
       matches.count += pack(du, hn::LoadU(du, &listeners[first]), found, &matches.listeners[matches.count]);
@@ -88,7 +87,7 @@ namespace sensebench {
 HWY_EXPORT(match_sounds);
 
 void SoundGrid::match(const Frame& frame, Due listeners, Matches& matches) const {
-  assert(!listeners.empty() && listeners.size() <= kMostListeners);
+  assert(!listeners.empty() && listeners.size() <= kMaxListeners);
   HWY_DYNAMIC_DISPATCH(match_sounds)(*this, frame.observers.data(), listeners, matches);
 }
 

@@ -19,12 +19,11 @@ std::unique_ptr<Strategy> make_occlusion_ray(const World& world, const Workers& 
 /// Approximate: a ray, then a Detour path for each blocked pair. Detour's paths are not always the shortest.
 std::unique_ptr<Strategy> make_navmesh_path(const World& world, const Workers& workers);
 
-/// Approximate: a ray, then one Detour flood a sound and a straightened path for each blocked pair. The flood keeps one
-/// way into each polygon, which is not the shortest to every point of it.
+/// Approximate: a ray, then one Detour flood per sound and a string-pulled path for each blocked pair. The flood keeps
+/// one path into each polygon, which is not the shortest to every point of it.
 std::unique_ptr<Strategy> make_flood(const World& world, const Workers& workers);
 
-/// Exact: one any-angle expansion a sound, over what was baked for the navmesh's corners, and a ray only where it could
-/// change the grade.
+/// Exact: one any-angle search per sound over a baked visibility graph, and a ray only where it could change the grade.
 std::unique_ptr<Strategy> make_wavefront(const World& world, const Workers& workers);
 
 }  // namespace sensebench

@@ -17,7 +17,7 @@ inline constexpr float kLongestFreeEndM = 0.01F;
 /// A segment runs along a plane if both ends are this near to it.
 inline constexpr float kCoplanarM = 0.001F;
 
-/// The free share of a segment that goes `run`. Only a very long one waits for a root.
+/// The free share of a segment with the vector `run`. Only a very long segment pays for a square root.
 inline float free_share_of(Vec3 run) {
   constexpr float kLongM = kLongestFreeEndM / kFreeEndShare;
   if (length_squared(run) > kLongM * kLongM) [[unlikely]]

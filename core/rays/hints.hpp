@@ -11,27 +11,28 @@
 
 namespace sensebench {
 
-/// For each direction from some slowly moving point, the occluder that last blocked a ray that way. A hint is tested
-/// before it is believed, so a wrong one costs time and never changes an answer.
+/// An occluder cache for one target, like a ray tracer's shadow cache (Haines and Greenberg, 1986): for each direction,
+/// the occluder that last blocked a ray from there. Targets move slowly, so that occluder usually still does. A hint is
+/// always tested against the ray, so a stale one costs time and never changes an answer. Occluder 0 means no hint.
 struct alignas(64) HintRow : std::array<std::uint32_t, 256> {};
 
-/// Asks for the half of a row that level rays use.
+/// Prefetches the half of a row that near-horizontal rays use.
 inline void prefetch_hints(const HintRow& row) {
-  for (std::size_t place = 0; place < row.size() / 2; place += 16) prefetch_line(&row[place]);
+  for (std::size_t slot = 0; slot < row.size() / 2; slot += 16) prefetch_line(&row[slot]);
 }
 
-/// An occluder is mostly wider than one direction, so it also goes to the places nearby that have no hint yet.
-inline void learn_hint(HintRow& row, std::size_t place, std::uint32_t occluder) {
+/// An occluder usually covers several directions, so it also fills the empty slots on either side.
+inline void learn_hint(HintRow& row, std::size_t slot, std::uint32_t occluder) {
   constexpr std::size_t kSpread = 3;
   for (std::size_t step = 0; step <= 2 * kSpread; ++step) {
-    std::uint32_t& hint = row[(place + step - kSpread) % row.size()];
+    std::uint32_t& hint = row[(slot + step - kSpread) % row.size()];
     hint = hint == 0 || step == kSpread ? occluder : hint;
   }
 }
 
-/// Tests each ray against its hint, lists in `open` those that it does not surely block, and returns their number.
-/// `places` gets each ray's place in its row. Both need the room of `rays`.
+/// Tests each ray against its hint, writes the rays that are not surely blocked to `unresolved`, and returns their
+/// count. `slots` gets each ray's slot in its row. Both arrays need rays.room() entries.
 std::size_t try_hints(const RayList& rays, std::span<const HintRow> hints, std::span<const Occluder> occluders,
-                      std::uint32_t* places, std::uint32_t* open);
+                      std::uint32_t* slots, std::uint32_t* unresolved);
 
 }  // namespace sensebench

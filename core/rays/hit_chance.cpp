@@ -9,14 +9,14 @@ namespace sensebench {
 HitChance::HitChance(const Level& level) {
   constexpr float kChestM = 1.2F;
   constexpr float kEyeM = 1.6F;
-  constexpr float kMostBands = 1 << 16;
+  constexpr float kMaxBands = 1 << 16;
   const Box3 bounds = level.bounds();
   if (!bounds.empty()) {
     lowest_m_ = bounds.min.y;
-    last_band_ = std::min(std::ceil((bounds.size().y + kEyeM) * kBandsPerM) + 1, kMostBands);
+    last_band_ = std::min(std::ceil((bounds.size().y + kEyeM) * kBandsPerM) + 1, kMaxBands);
   }
 
-  // Each floor spreads its area over its bands, by a step up at the first and a step down after the last. Levels are
+  // A histogram of floor area by the height of the sight lines over it, built as a difference array. Levels may be
   // wound either way, so a ceiling counts as a floor too.
   std::vector<double> areas(static_cast<std::size_t>(last_band_) + 2);
   for (const Triangle& triangle : level.triangles) {

@@ -9,10 +9,11 @@
 
 namespace sensebench {
 
-/// A guess at how often lines of sight meet a box of a level. It shapes an OccluderTree, and changes no answer.
+/// The BVH builder's cost metric, in place of the SAH's surface area: an estimate of how often a line of sight hits a
+/// box. It affects speed only.
 ///
-/// Those lines are nearly level, and most run between chest and eye height over some floor. So floors, ceilings, kerbs
-/// and lintels count for little, and end up in branches that few rays enter.
+/// Lines of sight are nearly horizontal, and most run between chest and eye height over some floor. So floors,
+/// ceilings, kerbs and lintels count for little, and end up in subtrees that few rays enter.
 class HitChance {
  public:
   explicit HitChance(const Level& level);
@@ -35,7 +36,7 @@ class HitChance {
 
   float lowest_m_ = 0;
   float last_band_ = 0;
-  std::vector<float> share_below_;  ///< Of the usual lines, by band of height, and then 1.
+  std::vector<float> share_below_;  ///< The cumulative distribution of sight lines over height bands.
 };
 
 }  // namespace sensebench

@@ -36,7 +36,7 @@ struct HalfQuad {
 };
 
 /// Rounding warps the rectangles of a turned wall a little. A ray within the warp of one is left to Embree.
-constexpr double kMostWarpM = 1e-3;
+constexpr double kMaxWarpM = 1e-3;
 
 void add_occluder(const HalfQuad& half, std::optional<Vec3> fourth_corner, BoxedOccluders& found) {
   const Vec3d u_edge = half.u_edge();
@@ -47,9 +47,9 @@ void add_occluder(const HalfQuad& half, std::optional<Vec3> fourth_corner, Boxed
   const double warp_m = fourth_corner ? half.warp_m(*fourth_corner) : 0;
   found.occluders.push_back({
       .corner = half.corner,
-      .doubt_m = narrow(warp_m + widen(Occluder::kRounding) * (length(u_edge) + length(v_edge))),
+      .epsilon_m = narrow(warp_m + widen(Occluder::kRounding) * (length(u_edge) + length(v_edge))),
       .normal = narrow(normalized(area)),
-      .steepness = narrow(std::max({length(to_u), length(to_v), length(to_u + to_v)})),
+      .uv_gradient = narrow(std::max({length(to_u), length(to_v), length(to_u + to_v)})),
       .to_u = narrow(to_u),
       .is_triangle = fourth_corner ? 0.0F : 1.0F,
       .to_v = narrow(to_v),
@@ -66,7 +66,7 @@ BoxedOccluders find_occluders(const Level& level, const Blockers& blockers) {
   for (const Triangle& triangle : level.triangles) {
     if (!blockers[triangle.group]) continue;
     const HalfQuad half(level.corners(triangle), level.groups[triangle.group].door);
-    // Below this area the steepness would overflow a float, and no ray in floats can tell the triangle from an edge.
+    // Below this area the uv_gradient would overflow a float, and no ray in floats can tell the triangle from an edge.
     if (length_squared(cross(half.u_edge(), half.v_edge())) > 1e-40) halves.push_back(half);
   }
   // Triangles that share their diagonal exactly become neighbours, so there is no crack inside a pair.
@@ -77,7 +77,7 @@ BoxedOccluders find_occluders(const Level& level, const Blockers& blockers) {
     const HalfQuad& half = halves[at];
     const HalfQuad* next = at + 1 < halves.size() ? &halves[at + 1] : nullptr;
     const bool paired = next != nullptr && next->diagonal() == half.diagonal() && next->door == half.door &&
-                        half.warp_m(next->corner) <= kMostWarpM;
+                        half.warp_m(next->corner) <= kMaxWarpM;
     add_occluder(half, paired ? std::optional(next->corner) : std::nullopt, found);
     if (paired) ++at;
   }

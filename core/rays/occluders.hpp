@@ -10,14 +10,14 @@ namespace sensebench {
 /// A triangle, or two that form a parallelogram, in one cache line. For an offset `p` from `corner`, `dot(normal, p)`
 /// is the height over its plane, and `dot(to_u, p)` and `dot(to_v, p)` run from 0 to 1 along the two edges from there.
 struct alignas(64) Occluder {
-  /// What a test allows for rounding, for each metre of the lengths in it: 32 float steps, where its own operations
-  /// need about 8 and Embree's as many.
+  /// The test's relative epsilon, per metre of the lengths involved. It is 32 float roundoffs of 2^-24, where the
+  /// test's own arithmetic needs about 8 and Embree's as many.
   static constexpr float kRounding = 0x1p-19F;
 
   Vec3 corner;
-  float doubt_m = 0;  ///< Its triangles lie within this of the ideal shape, with kRounding of its size added.
+  float epsilon_m = 0;  ///< The triangles' distance from the ideal shape, plus kRounding of its size.
   Vec3 normal;
-  float steepness = 0;  ///< The most that u, v or u + v changes in a metre.
+  float uv_gradient = 0;  ///< The most that u, v or u + v changes in a metre.
   Vec3 to_u;
   float is_triangle = 0;  ///< 1 or 0.
   Vec3 to_v;

@@ -8,25 +8,27 @@
 
 #include "core/base/memory.hpp"
 #include "core/rays/hints.hpp"
-#include "core/rays/occluder_tree.hpp"
+#include "core/rays/occluder_bvh.hpp"
 #include "core/rays/ray_list.hpp"
 #include "core/rays/rays.hpp"
 
 namespace sensebench {
 
-/// Finds which of a list of segments are clear, with the answers of RayScene::blocked(). Each step takes hundreds of
-/// rays at once, so that it has few branches to mispredict and its cache misses overlap:
+/// Line-of-sight tests for a list of segments, with the same answers as RayScene::blocked(). It is a ray stream tracer:
+/// each stage takes hundreds of rays, so few branches are mispredicted and cache misses overlap.
 ///
-/// 1. Each ray is tested against its hint, which settles most blocked ones.
-/// 2. The others go down the tree, in packets and then singly, and the blocker nearest to a ray's end becomes its hint.
-/// 3. The RayScene decides the few that pass within rounding of an edge, or end on a face.
+/// 1. Each ray is tested against its hint, a cached occluder. That settles most blocked rays (hints.hpp).
+/// 2. The rest traverse the BVH, as packets and then singly. The hit nearest to a ray's end becomes its new hint.
+/// 3. Embree decides the few ambiguous rays, which pass within rounding error of an edge or end on a face.
+///
+/// It is exact because stages 1 and 2 accept only hits and misses that rounding cannot change (occluder_test-inl.hpp).
 class RayBatch {
  public:
   struct Scene {
-    const OccluderTree& tree;
+    const OccluderBvh& bvh;
     const RayScene& embree;  ///< Of the same blockers.
     OpenDoors doors;
-    std::span<HintRow> hints;  ///< With none, every ray goes down the tree.
+    std::span<HintRow> hints;  ///< If empty, every ray traverses the BVH.
   };
 
   struct Outcome {
@@ -34,25 +36,26 @@ class RayBatch {
     std::size_t traced = 0;                ///< The rays that no hint settled.
   };
 
-  /// It serves trees up to this depth.
-  explicit RayBatch(std::size_t tree_depth);
+  /// Sizes the traversal stack for BVHs up to this depth.
+  explicit RayBatch(std::size_t bvh_depth);
 
   /// After this, cast() allocates nothing for a list with as much room.
   void make_room_for(const RayList& rays);
-  /// With a tree that is not usable, Embree takes every ray.
+  /// If the BVH is not usable(), Embree takes every ray.
   Outcome cast(const RayList& rays, const Scene& scene);
 
-  std::size_t memory_bytes() const { return sizeof(*this) + heap_bytes(lists_.visits, hint_places_, open_); }
+  std::size_t memory_bytes() const { return sizeof(*this) + heap_bytes(scratch_.visits, hint_slots_, unresolved_); }
 
-  /// What the steps down the tree hand to each other. A job is a ray's number above a link of the tree.
-  struct Lists {
-    static constexpr std::size_t kMostRays = 256;
+  /// The buffers between the stages of traversal. A *job* is one ray at one node or occluder, packed as `ray <<
+  /// kRayShift | link`.
+  struct Scratch {
+    static constexpr std::size_t kMaxRays = 256;
     static constexpr std::uint32_t kRayShift = 24;
-    /// The most visits that one round takes from the stack, and the most jobs that come of them.
-    static constexpr std::size_t kRound = 256;
-    static constexpr std::size_t kBrood = kRound * OccluderTree::kWidth;
+    /// The most node visits that one round pops from the stack, and the most child jobs that they can produce.
+    static constexpr std::size_t kMaxVisits = 256;
+    static constexpr std::size_t kMaxChildJobs = kMaxVisits * OccluderBvh::kWidth;
 
-    template <typename T, std::size_t kSize = kMostRays>
+    template <typename T, std::size_t kSize = kMaxRays>
     using List = std::array<T, kSize + kSimdOverrun>;
 
     /// By axis, and padded so that each end is one load.
@@ -60,28 +63,28 @@ class RayBatch {
       std::array<float, 4> from, to;
     };
 
-    /// One axis of the rays, as a box test wants it: a ray is at coordinate c at the fraction c * scale + shift.
+    /// One axis of the rays, ready for the slab test: a ray reaches coordinate c at t = c * scale + shift.
     struct alignas(64) Slabs {
       List<float> scale, shift;
-      List<std::uint32_t> entry_side;  ///< Where in Node::sides those begin that the ray meets first.
+      List<std::uint32_t> entry_side;  ///< Offset in Node::sides of the planes that the ray enters by.
     };
 
     List<Ray> rays;
     std::array<Slabs, 3> slabs;
-    List<std::uint64_t> nearest;            ///< By ray: the least of its meetings, each a fraction above an occluder.
-    std::vector<std::uint32_t> visits;      ///< A stack of jobs at nodes.
-    List<std::uint32_t, kBrood> brood;      ///< The jobs that a round of visits leads to.
-    List<std::uint32_t, 2 * kBrood> tests;  ///< Jobs at occluders.
-    List<std::uint32_t, 2 * kBrood> met;    ///< Those of them that are no sure miss, and where they meet.
-    List<float, 2 * kBrood> fractions;
+    List<std::uint64_t> nearest;                    ///< By ray: the nearest hit, from pack_hit().
+    std::vector<std::uint32_t> visits;              ///< A stack of jobs at nodes.
+    List<std::uint32_t, kMaxChildJobs> child_jobs;  ///< The output of one round of visits.
+    List<std::uint32_t, 2 * kMaxChildJobs> tests;   ///< Jobs at occluders.
+    List<std::uint32_t, 2 * kMaxChildJobs> hits;    ///< The tests that hit or were ambiguous.
+    List<float, 2 * kMaxChildJobs> fractions;
   };
 
  private:
   Outcome cast_with_embree(const RayList& rays, const Scene& scene);
 
-  Lists lists_{};
-  std::vector<std::uint32_t> hint_places_;  ///< By ray: its direction's place in its row.
-  std::vector<std::uint32_t> open_;         ///< The rays that are not known to be blocked.
+  Scratch scratch_{};
+  std::vector<std::uint32_t> hint_slots_;  ///< By ray: the slot of its direction in its HintRow.
+  std::vector<std::uint32_t> unresolved_;  ///< The rays that are not known to be blocked.
 };
 
 }  // namespace sensebench

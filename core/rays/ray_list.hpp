@@ -10,12 +10,12 @@
 
 namespace sensebench {
 
-/// Segments in columns, so that SIMD writes and reads them with no shuffling. Only the first `size` are meant.
+/// Segments as a structure of arrays, for SIMD. Only the first `size` are valid.
 struct RayList {
   std::array<std::vector<float>, 3> from;  ///< By axis.
   std::array<std::vector<float>, 3> to;
-  std::vector<std::uint32_t> hint_rows;  ///< Of the point `to`.
-  std::vector<std::uint32_t> tags;       ///< The caller's own.
+  std::vector<std::uint32_t> hint_rows;  ///< The HintRow of the target at `to`.
+  std::vector<std::uint32_t> tags;       ///< User data.
   std::size_t size = 0;
 
   /// The length of its columns, of which the last kSimdOverrun values are spare.

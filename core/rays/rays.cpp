@@ -35,7 +35,7 @@ namespace {
 
 /// Triangles are sorted into geometries, so that each pays only for the checks that it needs.
 enum GeometryId : std::uint8_t {
-  kSquareGeometry,   ///< At right angles to an axis. Embree's distance to such a plane is right at any angle.
+  kAlignedGeometry,  ///< Axis-aligned. Embree's distance to such a plane is right at any angle.
   kSlantedGeometry,  ///< A filter checks the hits that are near an end of the ray.
   kDoorGeometry,     ///< A filter also asks if the door is open.
   kWideGeometry,     ///< Embree's rounding grows with a triangle's size, so it only finds their boxes.
@@ -49,7 +49,7 @@ GeometryId geometry_for(const std::array<Vec3, 3>& corners, DoorId door) {
   const Vec3 size = box.size();
   if (std::max({size.x, size.y, size.z}) > kWideM) return kWideGeometry;
   if (door != kNoDoor) return kDoorGeometry;
-  return std::min({size.x, size.y, size.z}) == 0 ? kSquareGeometry : kSlantedGeometry;
+  return std::min({size.x, size.y, size.z}) == 0 ? kAlignedGeometry : kSlantedGeometry;
 }
 
 /// One device for the process, with default threads: "threads=1" would hold the caller's own TBB loops to one too.
@@ -59,7 +59,7 @@ RTCDevice shared_device() {
   return device.get();
 }
 
-/// Embree hands a query's context to the callbacks, which find the rest behind it.
+/// Embree passes `context` to the callbacks, which cast it back to the Query. It must be the first member.
 struct Query {
 #if SENSEBENCH_EMBREE_MAJOR >= 4
   RTCRayQueryContext context{};
@@ -94,8 +94,7 @@ void pass_open_doors(const RTCFilterFunctionNArguments* hits) {
   });
 }
 
-/// Whether a hit leaves an end of its ray near the triangle's plane. It has no branch, so that the lanes go as a
-/// vector.
+/// Whether any hit has an end of its ray near the triangle's plane. Branchless, so that the compiler vectorises it.
 template <unsigned kLanes>
 bool any_end_near_plane(const RTCFilterFunctionNArguments* hits) {
   int any = 0;
@@ -179,7 +178,7 @@ inline RTCRay whole_ray(const Query& query, std::size_t id) {
   return {from.x, from.y, from.z, 0, d.x, d.y, d.z, 0, 1, ~0U, static_cast<unsigned>(id), 0};
 }
 
-/// Less its free ends.
+/// The ray without its free ends (crossing.hpp).
 inline RTCRay trimmed_ray(const Query& query, std::size_t id) {
   const Vec3 from = query.segments[id].from;
   const Vec3 d = query.segments[id].to - from;
@@ -187,10 +186,11 @@ inline RTCRay trimmed_ray(const Query& query, std::size_t id) {
   return {from.x, from.y, from.z, trim, d.x, d.y, d.z, 0, 1 - trim, ~0U, static_cast<unsigned>(id), 0};
 }
 
-/// Whether a segment may cross a square triangle and yet lie along it. Embree finds no hit for an exact parallel.
+/// Whether a segment may cross an axis-aligned triangle and yet lie along it. Embree finds no hit for an exact
+/// parallel.
 inline bool grazes_an_axis_plane(const Segment& segment) {
   const Vec3 d = segment.to - segment.from;
-  // Sizes sort as their bits do, and zero wraps round to the top.
+  // Magnitudes sort as their bits do, and subtracting 1 wraps zero round to the top.
   const auto rank = [](float run) { return (std::bit_cast<std::uint32_t>(run) << 1U) - 1; };
   return std::min({rank(d.x), rank(d.y), rank(d.z)}) <= rank(2 * kCoplanarM);
 }
@@ -334,7 +334,7 @@ RayScene::RayScene(const Level& level, const Blockers& blockers) : embree_(std::
     primitives.doors.push_back(door);
   }
   rtcSetSceneFlags(embree_->scene.get(), RTC_SCENE_FLAG_ROBUST);
-  for (const GeometryId id : {kSquareGeometry, kSlantedGeometry, kDoorGeometry, kWideGeometry}) embree_->attach(id);
+  for (const GeometryId id : {kAlignedGeometry, kSlantedGeometry, kDoorGeometry, kWideGeometry}) embree_->attach(id);
   rtcCommitScene(embree_->scene.get());
   if (rtcGetDeviceError(shared_device()) != RTC_ERROR_NONE) {
     throw Error("Embree could not index the level; clip or simplify it");

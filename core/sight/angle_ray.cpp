@@ -1,6 +1,6 @@
-#include "core/base/shortlist.hpp"
+#include "core/base/branchless.hpp"
 #include "core/model/chunked_job.hpp"
-#include "core/sight/outlook.hpp"
+#include "core/sight/sight_state.hpp"
 #include "core/sight/strategies.hpp"
 
 namespace sensebench {
@@ -9,9 +9,9 @@ namespace {
 /// Every observer asks of every target: is it in range, is it within the angle, and is the ray to it clear?
 class AngleRay final : public Strategy {
  public:
-  AngleRay(const World& world, const Workers& workers) : outlooks_(world), job_(workers) {}
+  AngleRay(const World& world, const Workers& workers) : states_(world), job_(workers) {}
 
-  void begin_tick(const Frame& frame) override { outlooks_.update(frame); }
+  void begin_tick(const Frame& frame) override { states_.update(frame); }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     return job_.run(due.size(), 64, out, [&](const Chunk& chunk) {
@@ -19,25 +19,25 @@ class AngleRay final : public Strategy {
     });
   }
 
-  std::size_t memory_bytes() const override { return outlooks_.memory_bytes() + job_.memory_bytes(); }
+  std::size_t memory_bytes() const override { return states_.memory_bytes() + job_.memory_bytes(); }
 
  private:
   void look(const Agent& observer, OpenDoors doors, const Chunk& chunk) const {
-    const Outlook& outlook = outlooks_[observer.kind];
-    const std::span<const Mark> marks = outlook.marks();
+    const SightState& state = states_[observer.kind];
+    const std::span<const SightTarget> targets = state.targets();
     const Vec3 eye = observer.eye;
-    chunk.work.pairs_tested += marks.size();
-    const auto in_range = [&](std::size_t mark) {
-      const Vec3 offset = marks[mark].centre - eye;
-      return offset.x * offset.x + offset.z * offset.z <= marks[mark].reach_m * marks[mark].reach_m;
+    chunk.work.pairs_tested += targets.size();
+    const auto in_range = [&](std::size_t target) {
+      const Vec3 offset = targets[target].centre - eye;
+      return offset.x * offset.x + offset.z * offset.z <= targets[target].reach_m * targets[target].reach_m;
     };
-    for_each_that(0, marks.size(), in_range, [&](std::size_t mark) {
-      const Grade grade = outlook.look(observer, mark, doors, chunk.work);
-      if (grade != Grade::kNone) chunk.out.push_back({observer.id, marks[mark].id, grade});
+    for_each_if(0, targets.size(), in_range, [&](std::size_t target) {
+      const Grade grade = state.look(observer, target, doors, chunk.work);
+      if (grade != Grade::kNone) chunk.out.push_back({observer.id, targets[target].id, grade});
     });
   }
 
-  Outlooks outlooks_;
+  SightStates states_;
   ChunkedJob job_;
 };
 

@@ -7,40 +7,41 @@
 
 namespace sensebench {
 
-std::size_t EyeGrid::choose(const Frame& frame, Due due, KindId kind, const Outlook& outlook) {
+std::size_t EyeGrid::choose(const Frame& frame, Due due, KindId kind, const SightState& state) {
   chosen_.clear();
-  chosen_.expect(due.size());
-  const std::span<const Mark> marks = outlook.marks();
+  chosen_.reserve_more(due.size());
+  const std::span<const SightTarget> targets = state.targets();
   std::size_t of_kind = 0;
   const auto keep_those = [&](const auto& wanted) {
     for (const std::uint32_t index : due) {
       const Agent& agent = frame.observers[index];
       if (agent.kind != kind) continue;
       ++of_kind;
-      if (wanted(agent.eye)) chosen_.offer({agent.eye, agent.feet.y, agent.gaze, agent.id}, true);
+      if (wanted(agent.eye)) chosen_.push_if({agent.eye, agent.feet.y, agent.gaze, agent.id}, true);
     }
   };
-  const auto in_reach = [](Vec3 eye, const Mark& mark) {
-    const Vec3 offset = mark.centre - eye;
-    return offset.x * offset.x + offset.z * offset.z <= mark.reach_m * mark.reach_m;
+  const auto in_reach = [](Vec3 eye, const SightTarget& target) {
+    const Vec3 offset = target.centre - eye;
+    return offset.x * offset.x + offset.z * offset.z <= target.reach_m * target.reach_m;
   };
-  // With a few marks, leaving out those who are far from them all costs less than sorting them.
-  constexpr std::size_t kFewMarks = 6;
-  if (marks.size() == 1) {
-    keep_those([&, mark = marks.front()](Vec3 eye) { return in_reach(eye, mark); });
-  } else if (marks.size() <= kFewMarks) {
-    keep_those(
-        [&](Vec3 eye) { return std::ranges::any_of(marks, [&](const Mark& mark) { return in_reach(eye, mark); }); });
+  // With few targets, culling the observers that are far from all of them is cheaper than sorting those observers.
+  constexpr std::size_t kFewTargets = 6;
+  if (targets.size() == 1) {
+    keep_those([&, target = targets.front()](Vec3 eye) { return in_reach(eye, target); });
+  } else if (targets.size() <= kFewTargets) {
+    keep_those([&](Vec3 eye) {
+      return std::ranges::any_of(targets, [&](const SightTarget& target) { return in_reach(eye, target); });
+    });
   } else {
     keep_those([](Vec3 /*eye*/) { return true; });
   }
   return of_kind;
 }
 
-std::size_t EyeGrid::build(const Frame& frame, Due due, KindId kind, const Outlook& outlook) {
-  const std::size_t of_kind = choose(frame, due, kind, outlook);
-  const ViewBound bound = outlook.view().bound();
-  const float pitch_weight = outlook.view().has_wedge() ? 0 : 1;
+std::size_t EyeGrid::build(const Frame& frame, Due due, KindId kind, const SightState& state) {
+  const std::size_t of_kind = choose(frame, due, kind, state);
+  const ViewBound bound = state.view().bound();
+  const float pitch_weight = state.view().has_wedge() ? 0 : 1;
   float shortest_gaze_squared = 1;
   const auto centre = [&](std::size_t i) {
     const Observer& observer = chosen_[i];
@@ -51,7 +52,8 @@ std::size_t EyeGrid::build(const Frame& frame, Due due, KindId kind, const Outlo
   // Starting a run costs as much as testing a few dozen observers, which sets the best height of a row.
   constexpr float kRowPoints = 24;
   grid_.build(size(), bound.radius_m / 6, centre, kRowPoints);
-  // A gaze of zero, or the plan of a pitched one for a wedge, leaves the centre short of its place by this much.
+  // A zero gaze, or a pitched one projected for a wedge, leaves the centre too near the eye. The radius makes up for
+  // it.
   radius_m_ = bound.radius_m + bound.ahead_m * (1 - std::sqrt(shortest_gaze_squared));
 
   Columns& c = columns_;
@@ -67,8 +69,8 @@ std::size_t EyeGrid::build(const Frame& frame, Due due, KindId kind, const Outlo
 
 std::size_t EyeGrid::memory_bytes() const {
   const Columns& c = columns_;
-  return chosen_.memory_bytes() + grid_.memory_bytes() +
-         heap_bytes(c.eye_x, c.eye_y, c.eye_z, c.feet_y, c.gaze_x, c.gaze_y, c.gaze_z, c.id);
+  return grid_.memory_bytes() +
+         heap_bytes(chosen_, c.eye_x, c.eye_y, c.eye_z, c.feet_y, c.gaze_x, c.gaze_y, c.gaze_z, c.id);
 }
 
 }  // namespace sensebench

@@ -5,28 +5,28 @@
 #include <span>
 #include <vector>
 
-#include "core/base/shortlist.hpp"
+#include "core/base/branchless.hpp"
 #include "core/base/simd.hpp"
 #include "core/geometry/grid.hpp"
 #include "core/model/strategy.hpp"
 #include "core/rays/ray_list.hpp"
-#include "core/sight/outlook.hpp"
+#include "core/sight/sight_state.hpp"
 #include "core/sight/view.hpp"
 
 namespace sensebench {
 
 /// An observer that has some point in one of its zones.
-struct Sighting {
+struct ZoneHit {
   static constexpr std::uint32_t kGradeBits = 2;
   std::uint32_t bits = 0;
 
-  /// The observer's place in its EyeGrid.
+  /// The observer's index in its EyeGrid.
   constexpr std::uint32_t slot() const { return bits >> kGradeBits; }
   constexpr Grade grade() const { return static_cast<Grade>(bits & ((1U << kGradeBits) - 1)); }
 };
 
-/// Observers of one kind, sorted by the centres of their views and laid out for SIMD: who has this point in view?
-/// Asking for each target, rather than each observer, gives long runs to test and rays that end at one point.
+/// A grid of the observers of one kind, keyed by the centre of each one's ViewBound, which answers "who has this point
+/// in a zone?". Querying per target rather than per observer gives long SIMD runs and rays that share an end point.
 class EyeGrid {
  public:
   /// What a zone test needs of an observer, laid out for two loads.
@@ -36,15 +36,15 @@ class EyeGrid {
     Vec3 gaze;
     AgentId id = 0;
   };
-  /// The same by slot.
+  /// The observers in grid order, as a structure of arrays.
   struct Columns {
     std::vector<float> eye_x, eye_y, eye_z, feet_y, gaze_x, gaze_y, gaze_z;
     std::vector<AgentId> id;
   };
 
-  /// Takes the due observers that are of `kind`, to be asked about the aim points of `outlook`, and returns how many
-  /// there are. It may leave out those who are far from all marks.
-  std::size_t build(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
+  /// Indexes the due observers of `kind` for queries at the aim points of `state`, and returns how many are due. It may
+  /// leave out those that are far from every target.
+  std::size_t build(const Frame& frame, Due due, KindId kind, const SightState& state);
 
   std::size_t size() const { return chosen_.size(); }
   AgentId id(std::uint32_t slot) const { return columns_.id[slot]; }
@@ -57,18 +57,18 @@ class EyeGrid {
     std::uint32_t hint_row = 0;
   };
   /// Adds a ray from each observer for whom View::grade() of the point is not none, in the order of their slots. Its
-  /// tag is the Sighting. The list needs room for size() more.
+  /// tag is the ZoneHit. The list needs room for size() more.
   void add_rays(const View& view, const Aim& aim, RayList& rays, Work& work, Vectors vectors = Vectors::kWidest) const;
 
   std::size_t memory_bytes() const;
 
  private:
-  std::size_t choose(const Frame& frame, Due due, KindId kind, const Outlook& outlook);
+  std::size_t choose(const Frame& frame, Due due, KindId kind, const SightState& state);
   void fill_columns();
 
-  Shortlist<Observer> chosen_;
+  BranchlessList<Observer> chosen_;
   Grid grid_;
-  float radius_m_ = 0;  ///< Of a circle about any observer's place in the grid that holds its zones.
+  float radius_m_ = 0;  ///< Every observer's zones lie within this of its position in the grid.
   Columns columns_;
 };
 

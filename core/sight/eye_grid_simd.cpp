@@ -1,5 +1,5 @@
-// EyeGrid's work on a vector of observers at a time. Highway compiles this file once for each instruction set.
-// The zone test has View's operations in View's order, with no fused multiply-add, so every target gives the same bits.
+// EyeGrid's kernels, one observer per SIMD lane. The zone test (see ViewZone) repeats View::grade()'s operations in the
+// same order and uses no FMA, so every Highway target gives the same bits as View.
 
 #include <algorithm>
 #include <array>
@@ -44,8 +44,7 @@ void transpose_observers(const EyeGrid::Observer* observers, std::span<const std
   }
 }
 
-/// What the test of a zone needs for one target, each value in every lane, so that it is an operand straight from
-/// memory.
+/// A zone's constants for one target, broadcast to every lane so that they can be memory operands.
 struct alignas(64) ScaledZone {
   std::array<float, kSimdOverrun> range_squared, along_weight, across_weight;
   std::array<std::uint32_t, kSimdOverrun> grade;
@@ -61,16 +60,16 @@ HWY_INLINE void scale_zone(Tag d, const ViewZone& zone, float range_scale, Scale
   hn::Store(hn::Set(du, static_cast<std::uint32_t>(zone.grade)), du, scaled.grade.data());
 }
 
-/// Writes the eye and the Sighting of each observer that has the point in a zone, after the end of `rays`, and returns
+/// Writes the eye and the ZoneHit of each observer that has the point in a zone, after the end of `rays`, and returns
 /// their number. A view of `kCones` cones has its loop over them unrolled; 0 serves any view.
 template <typename Tag, std::size_t kCones>
-std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m,
+std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m,
                            std::span<const ViewZone> zones, const EyeGrid::Aim& aim, RayList& rays, Work& work) {
   const Tag d;
   const hn::RebindToUnsigned<Tag> du;
   std::array<ScaledZone, std::max<std::size_t>(kCones, 1)> scaled;
   for (std::size_t index = 0; index != kCones; ++index) scale_zone(d, zones[index], aim.range_scale, scaled[index]);
-  // Copied, or they would be read again after each write.
+  // Copied to locals, or possible aliasing would reload them after each store.
   const Vec3 point = aim.point;
   const std::array eye{eyes.eye_x.data(), eyes.eye_y.data(), eyes.eye_z.data()};
   const std::array gaze{eyes.gaze_x.data(), eyes.gaze_y.data(), eyes.gaze_z.data()};
@@ -102,7 +101,7 @@ std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float
       const auto across_squared =
           hn::Add(hn::Add(hn::Mul(cross_x, cross_x), hn::Mul(cross_y, cross_y)), hn::Mul(cross_z, cross_z));
 
-      // From the last zone to the first, so that the first to hold the point has the last word.
+      // In reverse, so that the first zone that holds the point wins.
       auto grades = hn::Zero(du);
       for (std::size_t index = kCones > 0 ? kCones : zones.size(); index-- > 0;) {
         if constexpr (kCones == 0) scale_zone(d, zones[index], aim.range_scale, scaled[0]);
@@ -127,7 +126,7 @@ std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float
       pack(d, eye_x, hn::RebindMask(d, seen), from[0] + end);
       pack(d, eye_y, hn::RebindMask(d, seen), from[1] + end);
       pack(d, eye_z, hn::RebindMask(d, seen), from[2] + end);
-      end += pack(du, hn::Or(hn::ShiftLeft<Sighting::kGradeBits>(counting_from(slot, du)), grades), seen, tags + end);
+      end += pack(du, hn::Or(hn::ShiftLeft<ZoneHit::kGradeBits>(counting_from(slot, du)), grades), seen, tags + end);
     }
   }
   return end - rays.size;
@@ -136,9 +135,9 @@ std::size_t find_sightings(const Grid& grid, const EyeGrid::Columns& eyes, float
 template <typename Tag>
 void list_rays_by(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
                   const EyeGrid::Aim& aim, RayList& rays, Work& work) {
-  static constexpr std::array kByCones{find_sightings<Tag, 0>, find_sightings<Tag, 1>, find_sightings<Tag, 2>,
-                                       find_sightings<Tag, 3>, find_sightings<Tag, 4>, find_sightings<Tag, 5>,
-                                       find_sightings<Tag, 6>};
+  static constexpr std::array kByCones{find_zone_hits<Tag, 0>, find_zone_hits<Tag, 1>, find_zone_hits<Tag, 2>,
+                                       find_zone_hits<Tag, 3>, find_zone_hits<Tag, 4>, find_zone_hits<Tag, 5>,
+                                       find_zone_hits<Tag, 6>};
   const std::size_t cones = view.has_wedge() || view.zones().size() >= kByCones.size() ? 0 : view.zones().size();
   const std::size_t start = rays.size;
   rays.size += kByCones[cones](grid, eyes, radius_m, view.zones(), aim, rays, work);

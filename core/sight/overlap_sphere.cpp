@@ -1,9 +1,9 @@
 #include <array>
 
 #include "core/model/chunked_job.hpp"
-#include "core/sight/mark_grids.hpp"
-#include "core/sight/outlook.hpp"
+#include "core/sight/sight_state.hpp"
 #include "core/sight/strategies.hpp"
+#include "core/sight/target_grids.hpp"
 
 namespace sensebench {
 namespace {
@@ -12,11 +12,11 @@ namespace {
 class OverlapSphere final : public Strategy {
  public:
   OverlapSphere(const World& world, const Workers& workers, std::uint32_t buffer, std::span<const Vec3> aim_points)
-      : outlooks_(world, aim_points), job_(workers), buffer_(buffer == 0 ? ~std::uint32_t{0} : buffer) {}
+      : states_(world, aim_points), job_(workers), buffer_(buffer == 0 ? ~std::uint32_t{0} : buffer) {}
 
   void begin_tick(const Frame& frame) override {
-    outlooks_.update(frame);
-    grids_.update(outlooks_);
+    states_.update(frame);
+    grids_.update(states_);
   }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
@@ -26,26 +26,26 @@ class OverlapSphere final : public Strategy {
   }
 
   std::size_t memory_bytes() const override {
-    return outlooks_.memory_bytes() + grids_.memory_bytes() + job_.memory_bytes();
+    return states_.memory_bytes() + grids_.memory_bytes() + job_.memory_bytes();
   }
 
  private:
   void look(const Agent& observer, OpenDoors doors, const Chunk& chunk) const {
-    const Outlook& outlook = outlooks_[observer.kind];
-    const float radius = (outlook.view().radius_m(observer) + outlook.spread_m()) * 1.00001F;
+    const SightState& state = states_[observer.kind];
+    const float radius = (state.view().radius_m(observer) + state.spread_m()) * 1.00001F;
     std::uint32_t found = 0;
-    grids_.overlap(observer, radius, [&](std::uint32_t mark) {
+    grids_.overlap(observer, radius, [&](std::uint32_t target) {
       // As in an engine, the buffer fills in the broad phase's order, with no regard to what is near or in front.
       if (++found > buffer_) return;
       ++chunk.work.pairs_tested;
-      const Grade grade = outlook.look(observer, mark, doors, chunk.work);
-      if (grade != Grade::kNone) chunk.out.push_back({observer.id, outlook.marks()[mark].id, grade});
+      const Grade grade = state.look(observer, target, doors, chunk.work);
+      if (grade != Grade::kNone) chunk.out.push_back({observer.id, state.targets()[target].id, grade});
     });
     if (found > buffer_) ++chunk.work.overflows;
   }
 
-  Outlooks outlooks_;
-  MarkGrids grids_;
+  SightStates states_;
+  TargetGrids grids_;
   ChunkedJob job_;
   std::uint32_t buffer_;
 };

@@ -32,7 +32,7 @@ class PointTally {
 
   /// Calls `seen(observer, grade)` for each observer with enough points, and starts afresh.
   template <typename Seen>
-  void settle(std::uint32_t min_points, const Seen& seen) {
+  void flush(std::uint32_t min_points, const Seen& seen) {
     for (const std::uint32_t observer : touched_) {
       if (scores_[observer].points >= min_points) seen(observer, scores_[observer].best);
       scores_[observer] = {};

@@ -5,18 +5,18 @@
 #include "core/base/angle.hpp"
 #include "core/geometry/capsule.hpp"
 #include "core/model/chunked_job.hpp"
-#include "core/sight/mark_grids.hpp"
-#include "core/sight/outlook.hpp"
+#include "core/sight/sight_state.hpp"
 #include "core/sight/strategies.hpp"
+#include "core/sight/target_grids.hpp"
 
 namespace sensebench {
 namespace {
 
-/// One ray of a fan, as parts of the observer's right, up and forward.
+/// One ray of a fan, in the observer's frame: right, up and forward.
 struct FanRay {
   Vec3 heading;
   Zone zone;
-  std::size_t turn = 0;  ///< Its place in the order of casting.
+  std::size_t order = 0;  ///< Its index in casting order.
 };
 
 /// The rays of every zone, in the zones' order, each row from edge to edge. They are cast from left to right
@@ -40,7 +40,7 @@ std::vector<FanRay> spread_fan(std::span<const Zone> zones, const RayFanOptions&
     }
   }
   std::ranges::sort(by_yaw);
-  for (std::size_t turn = 0; turn < by_yaw.size(); ++turn) fan[by_yaw[turn].second].turn = turn;
+  for (std::size_t order = 0; order < by_yaw.size(); ++order) fan[by_yaw[order].second].order = order;
   return fan;
 }
 
@@ -48,10 +48,10 @@ std::vector<FanRay> spread_fan(std::span<const Zone> zones, const RayFanOptions&
 class RayFan final : public Strategy {
  public:
   RayFan(const World& world, const Workers& workers, const RayFanOptions& options)
-      : outlooks_(world),
+      : states_(world),
         job_(workers),
         casts_(workers.threads()),
-        rays_of_a_zone_(std::size_t{options.rays} * options.rows) {
+        rays_per_zone_(std::size_t{options.rays} * options.rows) {
     for (const Kind& kind : world.rule().kinds) {
       fans_.push_back(kind.sight.senses == 0 ? std::vector<FanRay>{} : spread_fan(kind.sight.zones, options));
       float widest = 0;
@@ -61,10 +61,10 @@ class RayFan final : public Strategy {
   }
 
   void begin_tick(const Frame& frame) override {
-    outlooks_.update(frame);
-    grids_.update(outlooks_);
+    states_.update(frame);
+    grids_.update(states_);
     tallest_m_ = 0;
-    for (const Agent& target : frame.targets) tallest_m_ = std::max(tallest_m_, target.height_m);
+    for (const Agent& agent : frame.targets) tallest_m_ = std::max(tallest_m_, agent.height_m);
   }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
@@ -78,16 +78,16 @@ class RayFan final : public Strategy {
   }
 
   std::size_t memory_bytes() const override {
-    return outlooks_.memory_bytes() + grids_.memory_bytes() + job_.memory_bytes();
+    return states_.memory_bytes() + grids_.memory_bytes() + job_.memory_bytes();
   }
 
  private:
   /// One observer's fan in the world.
   struct alignas(128) Cast {
-    std::vector<Segment> segments;  ///< These two are by turn, and the others by ray.
+    std::vector<Segment> segments;  ///< These two are in casting order, and the others in fan order.
     std::vector<float> hits;
     std::vector<Vec3> directions;
-    std::vector<float> free_shares;  ///< Of its length, before the level stops it.
+    std::vector<float> free_shares;  ///< The fraction of each ray before it hits the level.
     std::vector<float> run_x;        ///< The directions in plan, laid out for the compiler to vectorise.
     std::vector<float> run_z;
 
@@ -114,55 +114,55 @@ class RayFan final : public Strategy {
     cast.segments.resize(fan.size());
     for (auto* values : {&cast.hits, &cast.free_shares, &cast.run_x, &cast.run_z}) values->resize(fan.size());
     for (std::size_t ray = 0; ray < fan.size(); ++ray) {
-      const auto& [heading, zone, turn] = fan[ray];
+      const auto& [heading, zone, order] = fan[ray];
       const Vec3 direction = zone.shape == Shape::kWedge ? right * heading.x + Vec3{0, heading.y, 0} + level * heading.z
                                                          : right * heading.x + up * heading.y + gaze * heading.z;
       cast.directions[ray] = direction;
-      cast.segments[turn] = {observer.eye, observer.eye + direction * zone.range_m};
+      cast.segments[order] = {observer.eye, observer.eye + direction * zone.range_m};
       cast.run_x[ray] = direction.x;
       cast.run_z[ray] = direction.z;
     }
-    outlooks_[observer.kind].rays().first_hits(cast.segments, doors, cast.hits);
-    for (std::size_t ray = 0; ray < fan.size(); ++ray) cast.free_shares[ray] = cast.hits[fan[ray].turn];
+    states_[observer.kind].rays().first_hits(cast.segments, doors, cast.hits);
+    for (std::size_t ray = 0; ray < fan.size(); ++ray) cast.free_shares[ray] = cast.hits[fan[ray].order];
     chunk.work.rays += cast.segments.size();
   }
 
   void cast_at_bodies(const Agent& observer, const Frame& frame, const Chunk& chunk) const {
-    const Outlook& outlook = outlooks_[observer.kind];
+    const SightState& state = states_[observer.kind];
     const std::vector<FanRay>& fan = fans_[observer.kind];
     const Cast& cast = casts_[chunk.thread];
-    // No part of a body is further than this from its mark's centre.
-    const float body_m = tallest_m_ * (1 + length(outlook.rule().aim_points.front()) / kBodyHeight);
-    grids_.overlap(observer, outlook.view().longest_range_m() + body_m, [&](std::uint32_t index) {
-      const Mark& mark = outlook.marks()[index];
-      if (mark.id == observer.id) return;
-      if (!looks_back_[observer.kind] && dot(mark.centre - observer.eye, observer.gaze) < -body_m) return;
+    // No part of a body is further than this from its target's centre.
+    const float body_m = tallest_m_ * (1 + length(state.rule().aim_points.front()) / kBodyHeight);
+    grids_.overlap(observer, state.view().longest_range_m() + body_m, [&](std::uint32_t index) {
+      const SightTarget& target = state.targets()[index];
+      if (target.id == observer.id) return;
+      if (!looks_back_[observer.kind] && dot(target.centre - observer.eye, observer.gaze) < -body_m) return;
       ++chunk.work.pairs_tested;
-      const Agent& target = frame.targets[mark.target];
-      const float nearest_m = plan_distance(observer.eye, target.feet) - kBodyRadius;
-      for (std::size_t first = 0; first < fan.size(); first += rays_of_a_zone_) {
+      const Agent& agent = frame.targets[target.agent];
+      const float nearest_m = plan_distance(observer.eye, agent.feet) - kBodyRadius;
+      for (std::size_t first = 0; first < fan.size(); first += rays_per_zone_) {
         const Zone& zone = fan[first].zone;
-        const std::size_t last = first + rays_of_a_zone_;
-        if (zone.range_m * mark.range_scale < nearest_m) continue;
-        if (!cast.any_near(first, last, target.feet - observer.eye, 0.999F * nearest_m / zone.range_m)) continue;
-        const Capsule body = Capsule::standing(target.feet, target.height_m, kBodyRadius);
+        const std::size_t last = first + rays_per_zone_;
+        if (zone.range_m * target.range_scale < nearest_m) continue;
+        if (!cast.any_near(first, last, agent.feet - observer.eye, 0.999F * nearest_m / zone.range_m)) continue;
+        const Capsule body = Capsule::standing(agent.feet, agent.height_m, kBodyRadius);
         for (std::size_t ray = first; ray < last; ++ray) {
-          const float free_m = zone.range_m * std::min(cast.free_shares[ray], mark.range_scale);
+          const float free_m = zone.range_m * std::min(cast.free_shares[ray], target.range_scale);
           if (free_m < nearest_m || body.entry_m(observer.eye, cast.directions[ray]) > free_m) continue;
-          chunk.out.push_back({observer.id, mark.id, zone.grade});
+          chunk.out.push_back({observer.id, target.id, zone.grade});
           return;
         }
       }
     });
   }
 
-  Outlooks outlooks_;
-  MarkGrids grids_;
+  SightStates states_;
+  TargetGrids grids_;
   ChunkedJob job_;
   std::vector<std::vector<FanRay>> fans_;  ///< By kind.
   std::vector<bool> looks_back_;           ///< By kind: whether any ray may point behind the gaze.
   std::vector<Cast> casts_;                ///< By thread.
-  std::size_t rays_of_a_zone_;
+  std::size_t rays_per_zone_;
   float tallest_m_ = 0;
 };
 

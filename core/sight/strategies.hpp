@@ -37,7 +37,7 @@ std::unique_ptr<Strategy> make_multi_point(const World& world, const Workers& wo
 /// Exact: a grid, a SIMD zone test, and rays in batches. It keeps nothing between ticks.
 std::unique_ptr<Strategy> make_batched(const World& world, const Workers& workers);
 
-/// Exact: as batched, but a ray first tries what last blocked its direction, and the rest go through a tree of its own.
+/// Exact: as batched, but a ray first tries the occluder that last blocked its direction, and only then a BVH.
 std::unique_ptr<Strategy> make_coherent(const World& world, const Workers& workers);
 
 }  // namespace sensebench

@@ -9,12 +9,12 @@
 
 namespace sensebench {
 
-/// A zone, ready for a test that needs no root, no division and no unit vector.
+/// A zone, prepared for a cone test with no square root, division or normalisation.
 ///
-/// Split a direction into its parts along and across the gaze. It is within the half angle h when
-/// sin(h) * along >= cos(h) * across. As v * |v| rises with v, both sides can go through it:
-/// sin(h)^2 * along * |along| >= cos(h) * |cos(h)| * across^2. Unlike a comparison of cosines, this stays sharp for
-/// narrow zones, and it holds for a zero direction and up to 360 degrees with no special case.
+/// Split a direction into its parts along and across the gaze. It is within the half angle h when sin(h) * along >=
+/// cos(h) * across. The signed square v * |v| is monotonic, so applying it to both sides gives sin(h)^2 * along *
+/// |along| >= cos(h) * |cos(h)| * across^2. Unlike a comparison of cosines, this stays precise for narrow zones, and it
+/// handles a zero direction and angles up to 360 degrees with no special case.
 struct ViewZone : Zone {
   float along_weight = 0;   ///< sin(h)^2
   float across_weight = 0;  ///< cos(h) * |cos(h)|

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bench/reference/walks.hpp"
-#include "core/hearing/earshot.hpp"
+#include "core/hearing/pairs.hpp"
 #include "core/navmesh/anchors.hpp"
 #include "core/navmesh/detour.hpp"
 #include "core/sight/view.hpp"
@@ -155,7 +155,8 @@ class FaultyEar final : public FaultySensor {
     const bool direct = kind.hearing.direct && !has(Fault::kNeverDirect) &&
                         !world().sound_rays().blocked({source.eye, listener.eye}, frame().open_doors);
     const float drift_m = has(Fault::kDrifts) ? 0.0005F * static_cast<float>(frame().tick) : 0;
-    return grade_of_travel((direct ? straight_m : travel_m(source, listener)) + drift_m, sound->range_m, kind.hearing);
+    const HearingLimits limits{sound->range_m, sound->range_m * kind.hearing.alert_share};
+    return limits.grade((direct ? straight_m : travel_m(source, listener)) + drift_m);
   }
 
   float travel_m(Agent source, const Agent& listener) {

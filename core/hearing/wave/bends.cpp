@@ -11,53 +11,53 @@ namespace {
 
 // These bound the bake's time and memory. No answer depends on them.
 constexpr double kBakedReachM = 20;
-constexpr double kLeastBakedReachM = 2;
-constexpr std::size_t kMostBeamsOfABend = 512;
-constexpr std::size_t kMostBeamsInAll = 32'000'000;
+constexpr double kMinBakedReachM = 2;
+constexpr std::size_t kMaxBeamsPerBend = 512;
+constexpr std::size_t kMaxBeamsInAll = 32'000'000;
 
-constexpr std::size_t kBendsInARun = 512;
+constexpr std::size_t kBendsPerChunk = 512;
 constexpr float kEndOfList = std::numeric_limits<float>::infinity();
 
-/// The lists of a run of bends, end to end.
+/// The lists of one chunk of bends, concatenated.
 struct BendLists {
   std::vector<Link> links;
-  std::vector<PatchLine> patches;
+  std::vector<WindowLine> windows;
 };
 
 class alignas(128) Baker {
  public:
-  explicit Baker(const Paving& paving)
-      : paving_(paving),
-        sweep_(paving),
-        most_beams_(std::min(kMostBeamsOfABend, kMostBeamsInAll / (2 * paving.corners().size() + 1))) {}
+  explicit Baker(const TriMesh& tri_mesh)
+      : tri_mesh_(tri_mesh),
+        sweep_(tri_mesh),
+        max_beams_(std::min(kMaxBeamsPerBend, kMaxBeamsInAll / (2 * tri_mesh.corners().size() + 1))) {}
 
-  /// Fills `views`, which start with that of the bend `first`, and returns the lists that they point into.
+  /// Bakes bends `first`, `first + 1` and so on into `views`, and returns the lists that the views point into.
   const BendLists& bake(BendId first, std::span<BendView> views) {
     lists_.links.clear();
-    lists_.patches.clear();
+    lists_.windows.clear();
     for (BendId i = 0; i < views.size(); ++i) {
       views[i] = sweep_from(first + i);
       list_links(first + i, views[i]);
-      list_patches(views[i]);
+      list_windows(views[i]);
     }
     return lists_;
   }
 
  private:
   BendView sweep_from(BendId bend) {
-    Root root = root_of(paving_, bend, kBakedReachM);
-    while (!sweep_.run({&root, 1}, {}, most_beams_)) {
+    Root root = root_of(tri_mesh_, bend, kBakedReachM);
+    while (!sweep_.run({&root, 1}, {}, max_beams_)) {
       root.reach_m /= 2;
-      if (root.reach_m < kLeastBakedReachM) return {};
+      if (root.reach_m < kMinBakedReachM) return {};
     }
-    return {slim(root.place.at), narrow(std::min(root.reach_m, sweep_.nearest_door_m()) * (1 - kHair))};
+    return {to_float(root.location.at), narrow(std::min(root.reach_m, sweep_.nearest_door_m()) * (1 - kEpsilon))};
   }
 
   void list_links(BendId bend, BendView& view) {
     links_.clear();
     for (const CornerInView seen : sweep_.corners()) {
-      const Corner& corner = paving_.corners()[seen.corner];
-      const Vec2d heading = wide(corner.at) - wide(view.at);
+      const Corner& corner = tri_mesh_.corners()[seen.corner];
+      const Vec2d heading = to_double(corner.at) - to_double(view.at);
       const Link link{narrow(length(heading)), arrival_at(corner, seen.corner, heading)};
       if (seen.corner != bend / 2 && link.length_m < view.reach_m) links_.push_back(link);
     }
@@ -73,70 +73,71 @@ class alignas(128) Baker {
     lists_.links.insert(lists_.links.end(), later, links_.end());
   }
 
-  void list_patches(BendView& view) {
-    view.patches = static_cast<std::uint32_t>(lists_.patches.size());
-    patches_.clear();
+  void list_windows(BendView& view) {
+    view.windows = static_cast<std::uint32_t>(lists_.windows.size());
+    windows_.clear();
     for (const Beam& beam : sweep_.beams()) {
-      const Tile& tile = paving_.tiles()[tile_of(beam.entry)];
-      if (!starts_patch(tile, beam)) continue;
-      const Patch patch = patch_of(tile, beam, wide(view.at));
-      if (beam.wedge.is_whole() && std::ranges::count(patches_, patch.polygon, &Patch::polygon) > 0) continue;
-      if (patch.nearest_m < view.reach_m) patches_.push_back(patch);
+      const NavTriangle& triangle = tri_mesh_.triangles()[triangle_of(beam.entry)];
+      if (!starts_window(triangle, beam)) continue;
+      const Window window = window_of(triangle, beam, to_double(view.at));
+      if (beam.wedge.is_whole() && std::ranges::count(windows_, window.polygon, &Window::polygon) > 0) continue;
+      if (window.nearest_m < view.reach_m) windows_.push_back(window);
     }
-    std::ranges::sort(patches_, {}, &Patch::nearest_m);
-    constexpr std::size_t kInALine = PatchLine().size();
-    patches_.resize((patches_.size() / kInALine + 1) * kInALine, {kEndOfList});
-    for (std::size_t first = 0; first < patches_.size(); first += kInALine) {
-      std::copy_n(&patches_[first], kInALine, lists_.patches.emplace_back().begin());
+    std::ranges::sort(windows_, {}, &Window::nearest_m);
+    constexpr std::size_t kPerLine = WindowLine().size();
+    windows_.resize((windows_.size() / kPerLine + 1) * kPerLine, {kEndOfList});
+    for (std::size_t first = 0; first < windows_.size(); first += kPerLine) {
+      std::copy_n(&windows_[first], kPerLine, lists_.windows.emplace_back().begin());
     }
   }
 
-  const Paving& paving_;
+  const TriMesh& tri_mesh_;
   Sweep sweep_;
-  std::size_t most_beams_;
+  std::size_t max_beams_;
   std::vector<Link> links_;
-  std::vector<Patch> patches_;
+  std::vector<Window> windows_;
   BendLists lists_;
 };
 
 }  // namespace
 
-Root root_of(const Paving& paving, BendId bend, double reach_m) {
-  const Corner& corner = paving.corners()[bend / 2];
-  // The line of the other wall, turned so as to take in a few hairs more.
-  const Vec2d line = bend % 2 == 0 ? wide(corner.walls[1]) : -wide(corner.walls[0]);
-  const double widening = bend % 2 == 0 ? 4 * kHair : -4 * kHair;
-  return {{corner.tile, wide(corner.at)}, reach_m, line + left_of(line) * widening};
+Root root_of(const TriMesh& tri_mesh, BendId bend, double reach_m) {
+  const Corner& corner = tri_mesh.corners()[bend / 2];
+  // The line of the other wall, rotated by a few epsilons so that rounding loses no tangent.
+  const Vec2d line = bend % 2 == 0 ? to_double(corner.walls[1]) : -to_double(corner.walls[0]);
+  const double widening = bend % 2 == 0 ? 4 * kEpsilon : -4 * kEpsilon;
+  return {{corner.triangle, to_double(corner.at)}, reach_m, line + left_of(line) * widening};
 }
 
-BakedBends::BakedBends(const Paving& paving, const Workers& workers) : views_(2 * paving.corners().size()) {
-  const auto views_of = [&](std::size_t run) {
-    return std::span(views_).subspan(run * kBendsInARun, std::min(kBendsInARun, views_.size() - run * kBendsInARun));
+BakedBends::BakedBends(const TriMesh& tri_mesh, const Workers& workers) : views_(2 * tri_mesh.corners().size()) {
+  const auto views_of = [&](std::size_t chunk) {
+    return std::span(views_).subspan(chunk * kBendsPerChunk,
+                                     std::min(kBendsPerChunk, views_.size() - chunk * kBendsPerChunk));
   };
-  std::vector<BendLists> runs((views_.size() + kBendsInARun - 1) / kBendsInARun);
+  std::vector<BendLists> chunks((views_.size() + kBendsPerChunk - 1) / kBendsPerChunk);
   std::deque<Baker> bakers;
-  while (bakers.size() < workers.threads()) bakers.emplace_back(paving);
-  workers.parallel_for(runs.size(), [&](std::size_t run, std::size_t thread) {
-    runs[run] = bakers[thread].bake(static_cast<BendId>(run * kBendsInARun), views_of(run));
+  while (bakers.size() < workers.threads()) bakers.emplace_back(tri_mesh);
+  workers.parallel_for(chunks.size(), [&](std::size_t chunk, std::size_t thread) {
+    chunks[chunk] = bakers[thread].bake(static_cast<BendId>(chunk * kBendsPerChunk), views_of(chunk));
   });
 
-  // Each kind of list goes into one block, which can lie on large pages.
+  // Each kind of list goes into one allocation, which can use huge pages.
   std::size_t links = 0;
-  std::size_t patches = 0;
-  for (const BendLists& run : runs) {
-    links += run.links.size();
-    patches += run.patches.size();
+  std::size_t windows = 0;
+  for (const BendLists& chunk : chunks) {
+    links += chunk.links.size();
+    windows += chunk.windows.size();
   }
   links_.reserve(links);
-  patches_.reserve(patches);
-  for (std::size_t run = 0; run < runs.size(); ++run) {
-    for (BendView& view : views_of(run)) {
+  windows_.reserve(windows);
+  for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
+    for (BendView& view : views_of(chunk)) {
       view.later_links += static_cast<std::uint32_t>(links_.size());
-      view.patches += static_cast<std::uint32_t>(patches_.size());
+      view.windows += static_cast<std::uint32_t>(windows_.size());
     }
-    const BendLists lists = std::move(runs[run]);
+    const BendLists lists = std::move(chunks[chunk]);
     links_.insert(links_.end(), lists.links.begin(), lists.links.end());
-    patches_.insert(patches_.end(), lists.patches.begin(), lists.patches.end());
+    windows_.insert(windows_.end(), lists.windows.begin(), lists.windows.end());
   }
 }
 

@@ -15,58 +15,60 @@ constexpr double kUnreached = std::numeric_limits<double>::infinity();
 
 }  // namespace
 
-Waves::Waves(const Paving& paving, const BakedBends& baked)
-    : paving_(paving),
+Waves::Waves(const TriMesh& tri_mesh, const BakedBends& baked)
+    : tri_mesh_(tri_mesh),
       baked_(baked),
-      corners_(paving.corners().size()),
-      sweep_(paving),
-      best_walk_m_(kMostSources * corners_, kUnreached) {
+      corners_(tri_mesh.corners().size()),
+      sweep_(tri_mesh),
+      best_walk_m_(kMaxSources * corners_, kUnreached) {
   to_sweep_.reserve(2048);
 }
 
 std::uint64_t Waves::spread(std::span<const Source> sources, std::span<const Goal> goals, OpenDoors doors,
                             std::span<float> walks_m) {
-  assert(sources.size() <= kMostSources);
+  assert(sources.size() <= kMaxSources);
   steps_ = followed_ = 0;
-  goals_.file(sources, goals, walks_m);
+  goals_.reset(sources, goals, walks_m);
   start(sources, doors);
-  goals_.refile();
+  goals_.rebuild();
 
-  // A front that is overtaken is simply followed up again, so the order changes the work and not the walks. Sweeps are
-  // dear, and go nearest first (Dijkstra), which seldom repeats one. Links are cheap, and go in rounds (Bellman-Ford).
-  for (sort_new_fronts(); !to_sweep_.empty() || followed_ < baked_fronts_.size(); sort_new_fronts()) {
+  // The search is label-correcting: a corner that later gets a shorter walk is expanded again, so the order changes the
+  // work but not the walks. Sweeps are expensive and go nearest first (Dijkstra), which seldom repeats one. Baked links
+  // are cheap and go in rounds (Bellman-Ford), which batches their cache misses.
+  for (route_new_fronts(); !to_sweep_.empty() || followed_ < baked_fronts_.size(); route_new_fronts()) {
     if (to_sweep_.empty()) {
       follow_links();
     } else {
       sweep_nearest_front(doors);
     }
   }
-  light_baked_views();
+  visit_baked_views();
 
-  for (const Front& front : fronts_.take()) best_walk_m(front) = kUnreached;
+  for (const Front& front : fronts_.drain()) best_walk_m(front) = kUnreached;
   return steps_;
 }
 
 void Waves::start(std::span<const Source> sources, OpenDoors doors) {
-  std::array<Root, kMostSources> roots;
-  std::array<Lamp, kMostSources> lamps;
+  std::array<Root, kMaxSources> roots;
+  std::array<Origin, kMaxSources> origins;
   std::size_t count = 0;
   for (std::uint32_t source = 0; source < sources.size(); ++source) {
     if (!sources[source].anchor.valid() || !goals_.any_waiting(source)) continue;
     limit_m_[source] = widen(sources[source].limit_m);
-    roots[count] = {paving_.place_of(sources[source].anchor), limit_m_[source]};
-    lamps[count] = {slim(roots[count].place.at), sources[source].limit_m, 0, source};
+    roots[count] = {tri_mesh_.locate(sources[source].anchor), limit_m_[source]};
+    origins[count] = {to_float(roots[count].location.at), sources[source].limit_m, 0, source};
     ++count;
   }
   sweep_.run(std::span(roots).first(count), doors);
-  use_sweep(roots, lamps, 0);
+  use_sweep(roots, origins, 0);
 }
 
-void Waves::sort_new_fronts() {
-  baked_fronts_.expect(bending_.size());
-  for (const Front& front : bending_.take()) {
+/// A front uses its baked view if that view covers all the range the sound has left. Otherwise it needs a sweep.
+void Waves::route_new_fronts() {
+  baked_fronts_.reserve_more(bending_.size());
+  for (const Front& front : bending_.drain()) {
     if (reach_m(front) < widen(baked_[bend_of(front.arrival)].reach_m)) {
-      baked_fronts_.offer(front, is_useful(front));
+      baked_fronts_.push_if(front, is_useful(front));
     } else {
       to_sweep_.push_back(front);
       std::ranges::push_heap(to_sweep_, std::greater{}, &Front::walk_m);
@@ -79,126 +81,128 @@ void Waves::sweep_nearest_front(OpenDoors doors) {
   const Front front = to_sweep_.back();
   to_sweep_.pop_back();
   if (!is_useful(front)) return;
-  const Root root = root_of(paving_, bend_of(front.arrival), reach_m(front));
-  const Lamp lamp{slim(root.place.at), narrow(root.reach_m), narrow(front.walk_m), front.source};
+  const Root root = root_of(tri_mesh_, bend_of(front.arrival), reach_m(front));
+  const Origin origin{to_float(root.location.at), narrow(root.reach_m), narrow(front.walk_m), front.source};
   sweep_.run({&root, 1}, doors);
-  use_sweep({&root, 1}, {&lamp, 1}, front.walk_m);
+  use_sweep({&root, 1}, {&origin, 1}, front.walk_m);
 }
 
+/// One Bellman-Ford round: relaxes the baked links of each front added since the last round.
 void Waves::follow_links() {
   const auto past = [](const Front& front, const Link& link) {
     return Front{front.walk_m + widen(link.length_m), link.arrival, front.source};
   };
   const std::span<const Front> fresh = baked_fronts_.all().subspan(std::exchange(followed_, baked_fronts_.size()));
-  linked_.expect(fresh.size() * BendView().first_links.size());
-  far_reaching_.expect(fresh.size());
+  linked_.reserve_more(fresh.size() * BendView().first_links.size());
+  far_reaching_.reserve_more(fresh.size());
   for (const Front front : fresh) {
     const BendView& view = baked_[bend_of(front.arrival)];
-    prefetch_line(baked_.patches(view));
+    prefetch_line(baked_.windows(view));
     const float reach = narrow(reach_m(front));
-    for (const Link link : view.first_links) linked_.offer(past(front, link), link.length_m <= reach);
-    far_reaching_.offer(front, view.first_links.back().length_m <= reach);
+    for (const Link link : view.first_links) linked_.push_if(past(front, link), link.length_m <= reach);
+    far_reaching_.push_if(front, view.first_links.back().length_m <= reach);
   }
   for (const Front& front : far_reaching_.all()) prefetch_line(baked_.later_links(baked_[bend_of(front.arrival)]));
   for (const Front& front : linked_.all()) prefetch_line(&best_walk_m(front));
-  for (const Front front : far_reaching_.take()) {
+  for (const Front front : far_reaching_.drain()) {
     const BendView& view = baked_[bend_of(front.arrival)];
-    linked_.expect(view.later_count);
+    linked_.reserve_more(view.later_count);
     const float reach = narrow(reach_m(front));
     for (const Link* link = baked_.later_links(view); link->length_m <= reach; ++link) {
-      linked_.offer(past(front, *link), true);
+      linked_.push_if(past(front, *link), true);
     }
   }
   steps_ += linked_.size();
-  fronts_.expect(linked_.size());
-  bending_.expect(linked_.size());
-  for (const Front& front : linked_.take()) arrive(front);
+  fronts_.reserve_more(linked_.size());
+  bending_.reserve_more(linked_.size());
+  for (const Front& front : linked_.drain()) arrive(front);
 }
 
-// Each round takes every lamp through one more line of its patches.
-void Waves::light_baked_views() {
-  lamps_.clear();
-  lamps_.expect(baked_fronts_.size());
-  lightings_.expect(baked_fronts_.size());
-  for (const Front& front : baked_fronts_.take()) {
+// Finds the goals in the baked views. It runs last, when each corner's walk is final, so no view is read twice. Each
+// round reads one more cache line of windows for every origin that still has range left.
+void Waves::visit_baked_views() {
+  origins_.clear();
+  origins_.reserve_more(baked_fronts_.size());
+  cursors_.reserve_more(baked_fronts_.size());
+  for (const Front& front : baked_fronts_.drain()) {
     const BendView& view = baked_[bend_of(front.arrival)];
     const bool useful = is_useful(front);
-    lightings_.offer({baked_.patches(view), static_cast<std::uint32_t>(lamps_.size()), front.source}, useful);
-    lamps_.offer({view.at, narrow(reach_m(front)), narrow(front.walk_m), front.source}, useful);
+    cursors_.push_if({baked_.windows(view), static_cast<std::uint32_t>(origins_.size()), front.source}, useful);
+    origins_.push_if({view.at, narrow(reach_m(front)), narrow(front.walk_m), front.source}, useful);
   }
-  while (!lightings_.empty()) {
-    constexpr std::uint32_t kInALine = PatchLine().size();
-    std::swap(round_, lightings_);
-    const std::span<const Lighting> round = round_.take();
-    lightings_.expect(round.size());
-    steps_ += round.size() * kInALine;
-    sifted_.expect(round.size() * kInALine);
-    std::uint32_t place = 0;
-    for (const Lighting lighting : round) {
-      const bool reaches_on = lighting.line->back().nearest_m <= lamps_[lighting.lamp].reach_m;
-      prefetch_line(lighting.line + std::size_t{reaches_on});
-      lightings_.offer({lighting.line + 1, lighting.lamp, lighting.source}, reaches_on);
-      const GoalIndex::Sieve sieve = goals_.sieve(lighting.source);
-      for (const Patch& patch : *lighting.line) sifted_.offer(place++, sieve.may_wait_in(patch.polygon));
+  while (!cursors_.empty()) {
+    constexpr std::uint32_t kPerLine = WindowLine().size();
+    std::swap(round_, cursors_);
+    const std::span<const WindowCursor> round = round_.drain();
+    cursors_.reserve_more(round.size());
+    steps_ += round.size() * kPerLine;
+    filtered_.reserve_more(round.size() * kPerLine);
+    std::uint32_t next = 0;
+    for (const WindowCursor cursor : round) {
+      const bool reaches_on = cursor.line->back().nearest_m <= origins_[cursor.origin].reach_m;
+      prefetch_line(cursor.line + std::size_t{reaches_on});
+      cursors_.push_if({cursor.line + 1, cursor.origin, cursor.source}, reaches_on);
+      const GoalIndex::Filter filter = goals_.filter(cursor.source);
+      for (const Window& window : *cursor.line) filtered_.push_if(next++, filter.may_wait_in(window.polygon));
     }
-    goals_.expect(sifted_.size());
-    for (const std::uint32_t sifted : sifted_.take()) {
-      const Lighting& lighting = round[sifted / kInALine];
-      goals_.shine(lighting.lamp, lamps_[lighting.lamp], (*lighting.line)[sifted % kInALine]);
+    goals_.reserve_more(filtered_.size());
+    for (const std::uint32_t index : filtered_.drain()) {
+      const WindowCursor& cursor = round[index / kPerLine];
+      goals_.add_visit(cursor.origin, origins_[cursor.origin], (*cursor.line)[index % kPerLine]);
     }
   }
-  goals_.settle(lamps_.all());
+  goals_.resolve_visits(origins_.all());
 }
 
-/// Lights the goals and reaches the corners that the last sweep found. `lamps` has one for each of its roots, and
-/// `walk_m` is the walk to each, unrounded.
-void Waves::use_sweep(std::span<const Root> roots, std::span<const Lamp> lamps, double walk_m) {
+/// Updates the goals and corners that the last sweep found. `origins` parallels `roots`, and `walk_m` is the walk to
+/// every root, in double precision.
+void Waves::use_sweep(std::span<const Root> roots, std::span<const Origin> origins, double walk_m) {
   steps_ += sweep_.beams().size() + sweep_.corners().size();
-  lit_beams_.expect(sweep_.beams().size());
+  goal_beams_.reserve_more(sweep_.beams().size());
   for (const Beam& beam : sweep_.beams()) {
-    const Tile& tile = paving_.tiles()[tile_of(beam.entry)];
-    lit_beams_.offer(
-        &beam, all_hold(starts_patch(tile, beam), goals_.sieve(lamps[beam.root].source).may_wait_in(tile.polygon)));
+    const NavTriangle& triangle = tri_mesh_.triangles()[triangle_of(beam.entry)];
+    goal_beams_.push_if(&beam, all_true(starts_window(triangle, beam),
+                                        goals_.filter(origins[beam.root].source).may_wait_in(triangle.polygon)));
   }
-  patches_.clear();
-  patches_.expect(lit_beams_.size());
-  goals_.expect(lit_beams_.size());
-  for (const Beam* beam : lit_beams_.take()) {
-    patches_.offer(patch_of(paving_.tiles()[tile_of(beam->entry)], *beam, roots[beam->root].place.at), true);
-    goals_.shine(beam->root, lamps[beam->root], patches_.all().back());
+  windows_.clear();
+  windows_.reserve_more(goal_beams_.size());
+  goals_.reserve_more(goal_beams_.size());
+  for (const Beam* beam : goal_beams_.drain()) {
+    windows_.push_if(window_of(tri_mesh_.triangles()[triangle_of(beam->entry)], *beam, roots[beam->root].location.at),
+                     true);
+    goals_.add_visit(beam->root, origins[beam->root], windows_.all().back());
   }
   for (const CornerInView seen : sweep_.corners()) {
-    prefetch_line(&best_walk_m_[lamps[seen.root].source * corners_ + seen.corner]);
+    prefetch_line(&best_walk_m_[origins[seen.root].source * corners_ + seen.corner]);
   }
-  goals_.settle(lamps);
+  goals_.resolve_visits(origins);
 
-  fronts_.expect(sweep_.corners().size());
-  bending_.expect(sweep_.corners().size());
+  fronts_.reserve_more(sweep_.corners().size());
+  bending_.reserve_more(sweep_.corners().size());
   for (const CornerInView seen : sweep_.corners()) {
-    const Lamp& lamp = lamps[seen.root];
-    const Corner& corner = paving_.corners()[seen.corner];
-    const Vec2d heading = wide(corner.at) - roots[seen.root].place.at;
-    arrive({walk_m + length(heading), arrival_at(corner, seen.corner, heading), lamp.source});
+    const Origin& origin = origins[seen.root];
+    const Corner& corner = tri_mesh_.corners()[seen.corner];
+    const Vec2d heading = to_double(corner.at) - roots[seen.root].location.at;
+    arrive({walk_m + length(heading), arrival_at(corner, seen.corner, heading), origin.source});
   }
 }
 
-// Only the shortest walk to a corner is followed up, as it could stand in for any other. If that one is blunt, no
-// shortest walk bends there at all.
+// Edge relaxation. Only the shortest walk to a corner is expanded, since it can replace any other as the prefix of a
+// longer walk. If that walk is a dead end, no shortest walk from this source bends at the corner at all.
 inline void Waves::arrive(const Front& front) {
   double& best_m = best_walk_m(front);
-  const bool better = all_hold(front.walk_m < best_m, reach_m(front) >= 0);
-  best_m = least_if(best_m, front.walk_m, better);
-  const bool goes_on = all_hold(better, can_bend(front.arrival));
+  const bool better = all_true(front.walk_m < best_m, reach_m(front) >= 0);
+  best_m = min_if(best_m, front.walk_m, better);
+  const bool goes_on = all_true(better, can_bend(front.arrival));
   prefetch_line(&baked_[bend_of(front.arrival) * BendId{goes_on}]);
-  fronts_.offer(front, better);
-  bending_.offer(front, goes_on);
+  fronts_.push_if(front, better);
+  bending_.push_if(front, goes_on);
 }
 
 std::size_t Waves::memory_bytes() const {
-  return sweep_.memory_bytes() + goals_.memory_bytes() + heap_bytes(best_walk_m_, to_sweep_) + fronts_.memory_bytes() +
-         bending_.memory_bytes() + far_reaching_.memory_bytes() + baked_fronts_.memory_bytes() + lamps_.memory_bytes() +
-         lit_beams_.memory_bytes() + patches_.memory_bytes() + linked_.memory_bytes() + lightings_.memory_bytes() +
-         round_.memory_bytes() + sifted_.memory_bytes();
+  return sweep_.memory_bytes() + goals_.memory_bytes() +
+         heap_bytes(best_walk_m_, to_sweep_, fronts_, bending_, far_reaching_, baked_fronts_, origins_, goal_beams_,
+                    windows_, linked_, cursors_, round_, filtered_);
 }
 
 }  // namespace sensebench::wave

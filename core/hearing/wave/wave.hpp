@@ -9,83 +9,87 @@
 
 #include "core/hearing/wave/bends.hpp"
 #include "core/hearing/wave/goals.hpp"
-#include "core/hearing/wave/paving.hpp"
 #include "core/hearing/wave/sweep.hpp"
+#include "core/hearing/wave/tri_mesh.hpp"
 
 namespace sensebench::wave {
 
-/// Shortest walks from a few sources, each to many goals. Use one a thread.
+/// Exact any-angle shortest walks over a navmesh, from a few sources to many goals each. Use one per thread.
 ///
-/// A shortest walk is straight from its start to a corner, from corner to corner, and from there to its end. So a wave
-/// lights the floor in view of its source, and then that in view of each corner that it comes to. Views from corners
-/// are read from the bake where it reaches far enough, and swept where it does not.
+///   source o--------->+ corner       A shortest walk is a polyline that bends only at corners, so it is a path in
+///           #########/  \            the visibility graph. A wave finds the goals and corners that are visible from
+///           ########/    v           its source, and then those visible from each corner that it reaches. Polyanya
+///           #######/     o goal      (Cui, Harabor and Grastien, 2017) searches the same roots and intervals.
 ///
-/// Most of the time would go on waiting for memory, one corner after another. So the waves advance together, and each
-/// step is a loop over all their work that fetches what the next step needs.
+/// What a corner sees does not depend on the sound, so it is precomputed (BakedBends). A Sweep runs only for the
+/// source, and for a corner whose baked view ends before the sound's range does.
+///
+/// A search that takes one corner at a time spends most of its time on cache misses. So the waves advance together, and
+/// each stage is a branchless loop over all their work that prefetches for the next stage.
 class Waves {
  public:
-  Waves(const Paving& paving, const BakedBends& baked);
+  Waves(const TriMesh& tri_mesh, const BakedBends& baked);
 
-  /// Gives each goal within its source's limit the shortest walk, or one that is short enough, in `walks_m`. Others
-  /// get a longer walk or none. Returns the number of tiles, patches and corners that it visited.
+  /// Writes each goal's walk to `walks_m`: the shortest, or any within Goal::enough_m. A goal beyond its source's limit
+  /// gets a walk over the limit, or kNoWalk. Returns the number of triangles, windows and corners visited.
   std::uint64_t spread(std::span<const Source> sources, std::span<const Goal> goals, OpenDoors doors,
                        std::span<float> walks_m);
 
   std::size_t memory_bytes() const;
 
  private:
-  /// A wave at a corner.
+  /// A search node: one source's wave arriving at one corner.
   struct Front {
     double walk_m = 0;
     Arrival arrival = 0;
     std::uint32_t source = 0;
   };
 
-  struct Lighting {
-    const PatchLine* line = nullptr;
-    std::uint32_t lamp = 0;
+  struct WindowCursor {
+    const WindowLine* line = nullptr;
+    std::uint32_t origin = 0;
     std::uint32_t source = 0;
   };
 
   void start(std::span<const Source> sources, OpenDoors doors);
-  void sort_new_fronts();
+  void route_new_fronts();
   void sweep_nearest_front(OpenDoors doors);
   void follow_links();
-  void light_baked_views();
+  void visit_baked_views();
 
-  void use_sweep(std::span<const Root> roots, std::span<const Lamp> lamps, double walk_m);
+  void use_sweep(std::span<const Root> roots, std::span<const Origin> origins, double walk_m);
   void arrive(const Front& front);
   double& best_walk_m(const Front& front) { return best_walk_m_[front.source * corners_ + corner_of(front.arrival)]; }
   bool is_useful(const Front& front) {
-    return all_hold(front.walk_m == best_walk_m(front), goals_.any_waiting(front.source));
+    return all_true(front.walk_m == best_walk_m(front), goals_.any_waiting(front.source));
   }
   double reach_m(const Front& front) const { return limit_m_[front.source] - front.walk_m; }
 
-  const Paving& paving_;
+  const TriMesh& tri_mesh_;
   const BakedBends& baked_;
   std::size_t corners_;
   Sweep sweep_;
   GoalIndex goals_;
 
-  std::array<double, kMostSources> limit_m_{};
+  std::array<double, kMaxSources> limit_m_{};
   std::uint64_t steps_ = 0;
   std::pmr::vector<double> best_walk_m_;  ///< By source and corner; infinite between calls.
 
-  Shortlist<Front> fronts_{4096};   ///< Each was the best at its corner when it came.
-  Shortlist<Front> bending_{2048};  ///< Those of them that can go on, until they are put in one of the lists below.
-  Shortlist<Front> baked_fronts_{2048};
-  std::size_t followed_ = 0;     ///< That many of those have had their links followed.
-  std::vector<Front> to_sweep_;  ///< A heap, nearest first.
+  BranchlessList<Front> fronts_{4096};   ///< Every front that improved its corner's walk, for the reset.
+  BranchlessList<Front> bending_{2048};  ///< New fronts that can bend, until route_new_fronts().
+  BranchlessList<Front> baked_fronts_{2048};
+  std::size_t followed_ = 0;     ///< How many of `baked_fronts_` have had their links followed.
+  std::vector<Front> to_sweep_;  ///< A min-heap by walk.
 
-  // Passed from one loop to the next.
-  Shortlist<const Beam*> lit_beams_{4096};
-  Shortlist<Patch> patches_{2048};
-  Shortlist<Lamp> lamps_{2048};
-  Shortlist<Front> far_reaching_{2048};  ///< Beyond their first links.
-  Shortlist<Front> linked_{2048};
-  Shortlist<Lighting> lightings_{2048};
-  Shortlist<Lighting> round_{2048};
-  Shortlist<std::uint32_t> sifted_{8192};  ///< Patches, numbered through the lines of the round.
+  // Scratch buffers between stages.
+  BranchlessList<const Beam*> goal_beams_{4096};
+  BranchlessList<Window> windows_{2048};
+  BranchlessList<Origin> origins_{2048};
+  BranchlessList<Front> far_reaching_{2048};  ///< They reach past BendView::first_links.
+  BranchlessList<Front> linked_{2048};
+  BranchlessList<WindowCursor> cursors_{2048};
+  BranchlessList<WindowCursor> round_{2048};
+  BranchlessList<std::uint32_t> filtered_{8192};  ///< Windows that pass the filter, numbered across the round.
 };
 
 }  // namespace sensebench::wave

@@ -68,13 +68,13 @@ TEST(Wavefront, HearsWhatTheReferenceHears) {
     const std::vector<Percept> expected =
         sorted_percepts(hear_frames(make_hearing_reference, *play.world, play.frames));
     EXPECT_GT(expected.size(), 1000U) << level;
-    const std::uint64_t in_earshot = hear_frames(make_radius, *play.world, play.frames).work.pairs_tested;
+    const std::uint64_t in_range = hear_frames(make_radius, *play.world, play.frames).work.pairs_tested;
     for (const std::string& target : simd_targets()) {
       hold_simd_to(target);
       const Heard heard = hear_frames(make_wavefront, *play.world, play.frames);
       EXPECT_TRUE(sorted_percepts(heard) == expected) << level << " " << target;
-      EXPECT_EQ(heard.work.pairs_tested, in_earshot) << level << " " << target;
-      EXPECT_LT(heard.work.rays, in_earshot) << level << " " << target;
+      EXPECT_EQ(heard.work.pairs_tested, in_range) << level << " " << target;
+      EXPECT_LT(heard.work.rays, in_range) << level << " " << target;
     }
     hold_simd_to("");
   }
@@ -107,7 +107,7 @@ TEST(Flood, HearsRoundCornersAndMakesNothingUp) {
 }
 
 // From a heap of a few metres to a line of 100 km, and from whispers to a range near the largest float.
-TEST(Earshot, LosesNoOneWhateverTheSpreadAndTheRanges) {
+TEST(PairLoop, LosesNoOneWhateverTheSpreadAndTheRanges) {
   const World world({}, {});
   Random random(1);
   for (const auto& [spread, loudest_m] : {std::pair{Vec3{3, 1, 3}, 2.0F},

@@ -23,7 +23,7 @@ constexpr double kFarBeyondTheBakeM = 1e6;
 
 class WaveOver {
  public:
-  explicit WaveOver(const NavMesh& mesh) : paving_(mesh), baked_(paving_, Workers()), waves_(paving_, baked_) {}
+  explicit WaveOver(const NavMesh& mesh) : tri_mesh_(mesh), baked_(tri_mesh_, Workers()), waves_(tri_mesh_, baked_) {}
 
   /// The shortest walks, with kNoWalk for those over the limit.
   std::vector<double> walks(const Anchor& from, std::span<const Anchor> to, double limit_m, OpenDoors doors = {}) {
@@ -44,7 +44,7 @@ class WaveOver {
   }
 
  private:
-  Paving paving_;
+  TriMesh tri_mesh_;
   BakedBends baked_;
   Waves waves_;
 };

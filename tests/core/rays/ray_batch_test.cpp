@@ -28,19 +28,19 @@ struct Soup {
 
 struct BatchCaster {
   Blockers blockers{true, true};
-  OccluderTree tree;
+  OccluderBvh bvh;
   RayScene embree;
   std::vector<HintRow> hints{1};
-  std::unique_ptr<RayBatch> batch = std::make_unique<RayBatch>(tree.depth);
+  std::unique_ptr<RayBatch> batch = std::make_unique<RayBatch>(bvh.depth);
   std::size_t traced = 0;
 
-  explicit BatchCaster(const Soup& soup) : tree(soup.level, blockers), embree(soup.level, blockers) {}
+  explicit BatchCaster(const Soup& soup) : bvh(soup.level, blockers), embree(soup.level, blockers) {}
 
   std::vector<bool> blocked(const std::vector<Segment>& segments, OpenDoors doors = {}) {
     RayList rays;
     rays.make_room(segments.size());
     for (const Segment& segment : segments) rays.add(segment, 0, 0);
-    const RayBatch::Outcome outcome = batch->cast(rays, {tree, embree, doors, hints});
+    const RayBatch::Outcome outcome = batch->cast(rays, {bvh, embree, doors, hints});
     traced = outcome.traced;
     std::vector<bool> answers(segments.size(), true);
     for (const std::uint32_t ray : outcome.clear) answers[ray] = false;
@@ -151,8 +151,8 @@ TEST_P(RayBatchOn, EmbreeStandsInForATreeThatCouldNotBeBuilt) {
   Soup soup;
   soup.add_wall(5);
   BatchCaster caster(soup);
-  caster.tree.nodes.clear();
-  caster.tree.occluders.clear();
+  caster.bvh.nodes.clear();
+  caster.bvh.occluders.clear();
   EXPECT_THAT(caster.blocked({{{0, 1, 0}, {9, 1, 0}}, {{0, 1, 0}, {4, 1, 0}}}), testing::ElementsAre(true, false));
 }
 
@@ -187,7 +187,7 @@ TEST_P(RayBatchOn, ThousandsOfBoxesInARowOverflowNothing) {
     const float x = 1 + static_cast<float>(i) / 100;
     soup.add({{x, 0, 0}, {x, 3, 0}, {x, 0, 3}});
   }
-  std::vector<Segment> segments(RayBatch::Lists::kMostRays, {{0, 2, 2}, {40, 2, 2}});
+  std::vector<Segment> segments(RayBatch::Scratch::kMaxRays, {{0, 2, 2}, {40, 2, 2}});
   segments.back() = {{0, 1, 1}, {40, 1, 1}};
   std::vector<bool> expected(segments.size(), false);
   expected.back() = true;
@@ -214,8 +214,8 @@ TEST_P(RayBatchOn, AgreesWithDoublePrecisionNearEdgesAndFarFromTheOrigin) {
     std::array<std::size_t, 2> answers{};
     for (int round = 0; round < 8; ++round) {
       for (std::uint32_t& hint : caster.hints[0])
-        hint = random.below(static_cast<std::uint32_t>(caster.tree.occluders.size()));
-      std::vector<Segment> segments(RayBatch::Lists::kMostRays + 45);
+        hint = random.below(static_cast<std::uint32_t>(caster.bvh.occluders.size()));
+      std::vector<Segment> segments(RayBatch::Scratch::kMaxRays + 45);
       for (Segment& segment : segments) {
         const std::array<Vec3, 3> corners = soup.level.corners(soup.level.triangles[random.below(450)]);
         const Vec3 aim =

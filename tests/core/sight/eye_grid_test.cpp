@@ -17,26 +17,26 @@ namespace {
 
 using GradesByObserver = std::map<AgentId, Grade>;
 
-GradesByObserver graded_one_by_one(const Frame& frame, const View& view, const Mark& mark) {
+GradesByObserver graded_one_by_one(const Frame& frame, const View& view, const SightTarget& target) {
   GradesByObserver grades;
   for (const Agent& observer : frame.observers) {
-    const Grade grade = view.grade(observer, mark.centre, mark.range_scale);
+    const Grade grade = view.grade(observer, target.centre, target.range_scale);
     if (grade != Grade::kNone) grades[observer.id] = grade;
   }
   return grades;
 }
 
-GradesByObserver graded_by_grid(const EyeGrid& eyes, const View& view, const Mark& mark, Vectors vectors) {
+GradesByObserver graded_by_grid(const EyeGrid& eyes, const View& view, const SightTarget& target, Vectors vectors) {
   RayList rays;
   rays.make_room(eyes.size());
   Work work;
-  eyes.add_rays(view, {mark.centre, mark.range_scale}, rays, work, vectors);
+  eyes.add_rays(view, {target.centre, target.range_scale}, rays, work, vectors);
   GradesByObserver grades;
   for (std::size_t ray = 0; ray < rays.size; ++ray) {
-    const Sighting found{rays.tags[ray]};
+    const ZoneHit found{rays.tags[ray]};
     EXPECT_TRUE(grades.emplace(eyes.id(found.slot()), found.grade()).second);
     EXPECT_EQ(rays.segment(ray).from, eyes.eye(found.slot()));
-    EXPECT_EQ(rays.segment(ray).to, mark.centre);
+    EXPECT_EQ(rays.segment(ray).to, target.centre);
   }
   return grades;
 }
@@ -54,18 +54,18 @@ TEST_P(EyeGridOn, EitherWidthListsTheObserversThatHaveAPointInView) {
     std::vector<std::uint32_t> everyone(frame.observers.size());
     std::iota(everyone.begin(), everyone.end(), 0U);
     const KindId kind = frame.observers.front().kind;
-    Outlooks outlooks(*play.world);
-    outlooks.update(frame);
-    const Outlook& outlook = outlooks[kind];
+    SightStates states(*play.world);
+    states.update(frame);
+    const SightState& state = states[kind];
     EyeGrid eyes;
-    eyes.build(frame, everyone, kind, outlook);
+    eyes.build(frame, everyone, kind, state);
 
     std::size_t pairs = 0;
-    for (const Mark& mark : outlook.marks()) {
-      const GradesByObserver expected = graded_one_by_one(frame, outlook.view(), mark);
+    for (const SightTarget& target : state.targets()) {
+      const GradesByObserver expected = graded_one_by_one(frame, state.view(), target);
       pairs += expected.size();
-      EXPECT_EQ(graded_by_grid(eyes, outlook.view(), mark, Vectors::kWidest), expected) << zones;
-      EXPECT_EQ(graded_by_grid(eyes, outlook.view(), mark, Vectors::kUpTo256Bits), expected) << zones;
+      EXPECT_EQ(graded_by_grid(eyes, state.view(), target, Vectors::kWidest), expected) << zones;
+      EXPECT_EQ(graded_by_grid(eyes, state.view(), target, Vectors::kUpTo256Bits), expected) << zones;
     }
     EXPECT_GT(pairs, 100U) << zones;
   }

@@ -13,11 +13,11 @@
 
 namespace sensebench {
 
-/// Who is within range of each sound: the sphere query that every hearing strategy starts from. No way is shorter than
-/// the straight line, so it loses no one who could hear.
-class Audiences {
+/// The listeners within range of each sound: the sphere query that every hearing strategy starts from. No path is
+/// shorter than the straight line, so it has no false negatives.
+class SoundBroadPhase {
  public:
-  explicit Audiences(const Workers& workers) : workers_(workers) {}
+  explicit SoundBroadPhase(const Workers& workers) : workers_(workers) {}
 
   void gather(const Frame& frame, Due due);
 

@@ -1,4 +1,4 @@
-#include "core/hearing/audiences.hpp"
+#include "core/hearing/broad_phase.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,10 +7,10 @@
 
 namespace sensebench {
 
-void Audiences::gather(const Frame& frame, Due due) {
-  // Room for a busy tick is made on the first, which may well be silent.
+void SoundBroadPhase::gather(const Frame& frame, Due due) {
+  // Reserve for a busy tick even if this one is silent, so that later ticks do not allocate.
   constexpr std::size_t kUsualSounds = 64;
-  const std::size_t batches = (due.size() + SoundGrid::kMostListeners - 1) / SoundGrid::kMostListeners;
+  const std::size_t batches = (due.size() + SoundGrid::kMaxListeners - 1) / SoundGrid::kMaxListeners;
   if (batches_.size() < batches) batches_.resize(batches);
   const std::size_t sounds = std::max({frame.sounds.size(), frame.targets.size() / 8, kUsualSounds});
   grid_.make_room(sounds);
@@ -20,14 +20,14 @@ void Audiences::gather(const Frame& frame, Due due) {
 
   grid_.build(frame);
   workers_.parallel_for(batches, [&](std::size_t index, std::size_t /*thread*/) {
-    const Due rest = due.subspan(index * SoundGrid::kMostListeners);
-    grid_.match(frame, rest.first(std::min(rest.size(), SoundGrid::kMostListeners)), batches_[index]);
+    const Due rest = due.subspan(index * SoundGrid::kMaxListeners);
+    grid_.match(frame, rest.first(std::min(rest.size(), SoundGrid::kMaxListeners)), batches_[index]);
   });
   sort_by_sound(std::span(batches_).first(batches), frame.sounds.size());
 }
 
-// A counting sort. The counts stand two places on, so that placing the listeners leaves each sound's start in place.
-void Audiences::sort_by_sound(std::span<const SoundGrid::Matches> batches, std::size_t sounds) {
+// A counting sort. Counts are stored at sound + 2, so that the scatter pass leaves each sound's start at its index.
+void SoundBroadPhase::sort_by_sound(std::span<const SoundGrid::Matches> batches, std::size_t sounds) {
   starts_.assign(sounds + 2, 0);
   for (const SoundGrid::Matches& batch : batches) {
     for (const std::uint32_t sound : std::span(batch.sounds).first(batch.count)) ++starts_[sound + 2];
@@ -42,7 +42,7 @@ void Audiences::sort_by_sound(std::span<const SoundGrid::Matches> batches, std::
   }
 }
 
-std::size_t Audiences::memory_bytes() const {
+std::size_t SoundBroadPhase::memory_bytes() const {
   std::size_t bytes = grid_.memory_bytes() + heap_bytes(batches_, starts_, listeners_);
   for (const SoundGrid::Matches& batch : batches_) bytes += heap_bytes(batch.sounds, batch.listeners);
   return bytes;

@@ -1,4 +1,4 @@
-#include "bench/reference/ground.hpp"
+#include "bench/reference/triangulation.hpp"
 
 #include <algorithm>
 #include <array>
@@ -69,7 +69,7 @@ std::uint32_t portal_backwards(const NavMesh& mesh, PolygonId polygon, std::uint
 
 }  // namespace
 
-Ground::Ground(const NavMesh& mesh) {
+Triangulation::Triangulation(const NavMesh& mesh) {
   std::vector<SideId> side_of_edge(mesh.edges.size(), kNoSide);
   for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
     first_triangle_.push_back(triangle_count());
@@ -95,7 +95,7 @@ Ground::Ground(const NavMesh& mesh) {
   }
 }
 
-void Ground::add_polygon(const NavMesh& mesh, PolygonId polygon, std::vector<SideId>& side_of_edge) {
+void Triangulation::add_polygon(const NavMesh& mesh, PolygonId polygon, std::vector<SideId>& side_of_edge) {
   std::vector<OutlineEdge> outline;
   std::uint32_t nav_edge = mesh.polygons[polygon].first_edge;
   for (const NavEdge& edge : mesh.edges_of(polygon)) outline.push_back({widen(mesh.vertices[edge.vertex]), nav_edge++});
@@ -118,19 +118,19 @@ void Ground::add_polygon(const NavMesh& mesh, PolygonId polygon, std::vector<Sid
   for (const OutlineEdge& edge : outline) add_side(edge);
 }
 
-bool Ground::is_collapsed(std::uint32_t triangle) const {
+bool Triangulation::is_degenerate(std::uint32_t triangle) const {
   const SideId side = 3 * triangle;
   return exact_side(start(side), start(side + 1), start(side + 2)) <= 0;
 }
 
-bool Ground::strictly_holds(std::uint32_t triangle, Vec3d point) const {
+bool Triangulation::strictly_holds(std::uint32_t triangle, Vec3d point) const {
   for (SideId side = 3 * triangle; triangle_of(side) == triangle; ++side) {
     if (exact_side(start(side), end(side), point) <= 0) return false;
   }
   return true;
 }
 
-Vec3d Ground::nearest_point(std::uint32_t triangle, Vec3d point) const {
+Vec3d Triangulation::nearest_point(std::uint32_t triangle, Vec3d point) const {
   Vec3d nearest = start(3 * triangle);
   for (SideId side = 3 * triangle; triangle_of(side) == triangle; ++side) {
     const Vec3d on_side = nearest_on_plan_segment(start(side), end(side), point);
@@ -139,7 +139,7 @@ Vec3d Ground::nearest_point(std::uint32_t triangle, Vec3d point) const {
   return nearest;
 }
 
-Spot Ground::spot_of(const Anchor& anchor) const {
+Location Triangulation::locate(const Anchor& anchor) const {
   assert(anchor.polygon < first_triangle_.size() - 1);
   const Vec3d point = widen(anchor.point);
   const std::uint32_t first = first_triangle_[anchor.polygon];
@@ -148,11 +148,11 @@ Spot Ground::spot_of(const Anchor& anchor) const {
     if (strictly_holds(triangle, point)) return {triangle, point};
   }
 
-  Spot rim{first, point};
+  Location rim{first, point};
   double gap = std::numeric_limits<double>::infinity();
   for (std::uint32_t triangle = first; triangle < last; ++triangle) {
     const Vec3d nearest = nearest_point(triangle, point);
-    if (is_collapsed(triangle) || plan_distance(nearest, point) >= gap) continue;
+    if (is_degenerate(triangle) || plan_distance(nearest, point) >= gap) continue;
     rim = {triangle, nearest};
     gap = plan_distance(nearest, point);
   }
@@ -165,7 +165,7 @@ Spot Ground::spot_of(const Anchor& anchor) const {
   return rim;
 }
 
-void Ground::find_fan(SideId side, OpenDoors doors, Fan& fan) const {
+void Triangulation::find_fan(SideId side, OpenDoors doors, Fan& fan) const {
   // Turn clockwise to the boundary, or all the way round.
   SideId first = side;
   bool closed = false;
@@ -178,18 +178,18 @@ void Ground::find_fan(SideId side, OpenDoors doors, Fan& fan) const {
     fan.sides.push_back(at);
   }
 
-  // A bend can be cut short unless there is over half a turn of ground on its inner side. A triangle spans less than
-  // half a turn, so the sweep passes half a turn, and each whole turn after that, by moving right of the first side.
+  // A bend can be cut short unless it has over 180 degrees of floor on its inner side. Each triangle spans less than
+  // that, so the fan passes 180 degrees, and each full turn after it, exactly when it moves right of its first side.
   const Vec3d vertex = start(first);
   int passes = 0;
-  bool collapsed = false;
+  bool degenerate = false;
   for (const SideId at : fan.sides) {
     const bool ends_right = exact_side(vertex, end(first), start(previous_side(at))) < 0;
     if (ends_right && exact_side(vertex, end(first), end(at)) >= 0) ++passes;
-    collapsed = collapsed || is_collapsed(triangle_of(at));
+    degenerate = degenerate || is_degenerate(triangle_of(at));
   }
-  // A closed fan of one turn is open floor. Collapsed triangles spoil the count, and a needless corner does no harm.
-  fan.is_corner = collapsed || passes > (closed ? 1 : 0);
+  // A closed fan of one turn is open floor. Degenerate triangles spoil the count, and a needless corner does no harm.
+  fan.is_corner = degenerate || passes > (closed ? 1 : 0);
 }
 
 }  // namespace sensebench::reference

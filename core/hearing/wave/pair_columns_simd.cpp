@@ -1,15 +1,14 @@
-// Hearers::add(). Highway compiles this file once for each instruction set. There is no fused multiply-add, so every
-// target gives the same bits.
+// PairColumns::add(), one listener per SIMD lane. It uses no FMA, so every Highway target gives the same bits.
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
 
-#include "core/hearing/wave/hearers.hpp"
+#include "core/hearing/wave/pair_columns.hpp"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/hearing/wave/hearers_simd.cpp"
+#define HWY_TARGET_INCLUDE "core/hearing/wave/pair_columns_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 #include "core/base/lanes-inl.hpp"
@@ -21,20 +20,21 @@ namespace sensebench::HWY_NAMESPACE {
 static_assert(sizeof(wave::Goal) == 16 && offsetof(wave::Goal, polygon) == 8);
 static_assert(sizeof(Anchor) == 16 && offsetof(Anchor, point) == 4);
 
-/// travel_by_walk() turned round: the longest walk from anchor to anchor that keeps within `travel_m`.
+/// The inverse of travel_by_walk(): the longest walk from anchor to anchor within `travel_m`. Negative if there is
+/// none.
 HWY_INLINE Floats longest_walk(Floats travel_m, Floats rise_m, Floats steps_m) {
   const Floats squared =
       hn::Min(hn::Mul(hn::Sub(travel_m, rise_m), hn::Add(travel_m, rise_m)), hn::Set(FloatTag(), 1e30F));
   return hn::Sub(hn::CopySign(hn::Sqrt(hn::Abs(squared)), squared), steps_m);
 }
 
-std::size_t add_hearers(wave::Hearers& out, const Agent* observers, const Agent& source,
-                        std::span<const std::uint32_t> listeners) {
+std::size_t add_pairs(wave::PairColumns& out, const Agent* observers, const Agent& source,
+                      std::span<const std::uint32_t> listeners) {
   const FloatTag d;
   const WordTag du;
   const auto squared = [](Floats value) HWY_ATTR { return hn::Mul(value, value); };
   const float source_step_m = plan_distance(source.feet, source.anchor.point);
-  std::size_t in_earshot = 0;
+  std::size_t in_range = 0;
   for (std::size_t first = 0; first < listeners.size(); first += hn::Lanes(d)) {
     std::array<const Agent*, kSimdOverrun> agents;
     for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
@@ -45,17 +45,19 @@ std::size_t add_hearers(wave::Hearers& out, const Agent* observers, const Agent&
     load_columns([&](std::size_t lane) { return &agents[lane]->feet.x; }, x, y, z, unused);
     load_columns([&](std::size_t lane) { return as_floats(agents[lane]->anchor); }, polygon, anchor_x, unused,
                  anchor_z);
-    load_columns([&](std::size_t lane) { return &out.ears[agents[lane]->kind].range_m; }, range, alert, direct, unused);
+    load_columns([&](std::size_t lane) { return &out.limits[agents[lane]->kind].range_m; }, range, alert, direct,
+                 unused);
 
     const Floats rise = hn::Abs(hn::Sub(y, hn::Set(d, source.feet.y)));
     const Floats straight = hn::Sqrt(hn::Add(hn::Add(squared(hn::Sub(x, hn::Set(d, source.feet.x))), squared(rise)),
                                              squared(hn::Sub(z, hn::Set(d, source.feet.z)))));
     const Floats step = hn::Sqrt(hn::Add(squared(hn::Sub(x, anchor_x)), squared(hn::Sub(z, anchor_z))));
     const Floats steps = hn::Add(hn::Set(d, source_step_m), step);
-    const Truths itself = hn::RebindMask(d, hn::Eq(hn::BitCast(du, id), hn::Set(du, source.id)));
-    const Truths hears = hn::And(hn::AndNot(itself, hn::Le(straight, range)), hn::FirstN(d, listeners.size() - first));
-    const Truths near = hn::Le(straight, alert);
-    in_earshot += hn::CountTrue(d, hears);
+    const FloatMask itself = hn::RebindMask(d, hn::Eq(hn::BitCast(du, id), hn::Set(du, source.id)));
+    const FloatMask hears =
+        hn::And(hn::AndNot(itself, hn::Le(straight, range)), hn::FirstN(d, listeners.size() - first));
+    const FloatMask near = hn::Le(straight, alert);
+    in_range += hn::CountTrue(d, hears);
 
     const Floats heard_walk = longest_walk(range, rise, steps);
     const Floats alert_walk = longest_walk(alert, rise, steps);
@@ -69,7 +71,7 @@ std::size_t add_hearers(wave::Hearers& out, const Agent* observers, const Agent&
                           hn::IfThenElse(near, alert_walk, heard_walk), d, &out.goals[at].at.x);
   }
   out.size += listeners.size();
-  return in_earshot;
+  return in_range;
 }
 
 }  // namespace sensebench::HWY_NAMESPACE
@@ -78,19 +80,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sensebench {
 
-HWY_EXPORT(add_hearers);
+HWY_EXPORT(add_pairs);
 
-std::size_t wave::Hearers::add(const Rule& rule, const Frame& frame, const Sound& sound,
-                               std::span<const std::uint32_t> listeners) {
+std::size_t wave::PairColumns::add(const Rule& rule, const Frame& frame, const Sound& sound,
+                                   std::span<const std::uint32_t> listeners) {
   const Agent& source = frame.targets[sound.source];
-  ears.clear();
-  for (const Kind& kind : rule.kinds) {
-    const bool hears = (kind.hearing.senses & rule.kinds[source.kind].layer) != 0;
-    ears.push_back(
-        {hears ? sound.range_m : -1, sound.range_m * kind.hearing.alert_share, kind.hearing.direct ? 1.0F : 0.0F});
-  }
+  limits.clear();
+  for (const Kind& kind : rule.kinds) limits.push_back(limits_of(kind.hearing, rule.kinds[source.kind].layer, sound));
   make_room(size + listeners.size());
-  return HWY_DYNAMIC_DISPATCH(add_hearers)(*this, frame.observers.data(), source, listeners);
+  return HWY_DYNAMIC_DISPATCH(add_pairs)(*this, frame.observers.data(), source, listeners);
 }
 
 }  // namespace sensebench

@@ -7,19 +7,19 @@
 
 namespace sensebench::reference {
 
-/// A table of numbers that can be wiped in the time that it took to fill.
-class WipeableTable {
+/// An array whose clear() costs time only for the entries that were set.
+class ClearableTable {
  public:
   static constexpr std::uint32_t kBlank = std::numeric_limits<std::uint32_t>::max();
 
-  explicit WipeableTable(std::size_t size) : values_(size, kBlank) {}
+  explicit ClearableTable(std::size_t size) : values_(size, kBlank) {}
 
   std::uint32_t operator[](std::uint32_t key) const { return values_[key]; }
   void set(std::uint32_t key, std::uint32_t value) {
     values_[key] = value;
     keys_.push_back(key);
   }
-  void wipe() {
+  void clear() {
     for (const std::uint32_t key : keys_) values_[key] = kBlank;
     keys_.clear();
   }

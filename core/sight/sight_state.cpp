@@ -1,4 +1,4 @@
-#include "core/sight/outlook.hpp"
+#include "core/sight/sight_state.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,47 +8,47 @@
 namespace sensebench {
 namespace {
 
-Vec3 place_aim_point(const Agent& target, Vec3 aim) {
-  const Vec3 on_axis{0, aim.y * (target.height_m / kBodyHeight), 0};
-  if (aim.x == 0 && aim.z == 0) return target.feet + on_axis;
-  const Vec3 level_gaze = normalized(in_plan(target.gaze));
+Vec3 place_aim_point(const Agent& agent, Vec3 aim) {
+  const Vec3 on_axis{0, aim.y * (agent.height_m / kBodyHeight), 0};
+  if (aim.x == 0 && aim.z == 0) return agent.feet + on_axis;
+  const Vec3 level_gaze = normalized(in_plan(agent.gaze));
   const Vec3 forward = level_gaze == Vec3{} ? Vec3{1, 0, 0} : level_gaze;
   const Vec3 right{-forward.z, 0, forward.x};
-  return target.feet + (on_axis + right * aim.x + forward * aim.z);
+  return agent.feet + (on_axis + right * aim.x + forward * aim.z);
 }
 
 }  // namespace
 
-Outlook::Outlook(const World& world, KindId kind, SightRule rule)
+SightState::SightState(const World& world, KindId kind, SightRule rule)
     : world_(&world), rule_(std::move(rule)), view_(rule_.zones), rays_(&world.sight_rays(kind)) {}
 
-void Outlook::update(const Frame& frame) {
-  marks_.clear();
+void SightState::update(const Frame& frame) {
+  targets_.clear();
   points_.clear();
-  keep_room(marks_, frame.targets.size());
+  keep_room(targets_, frame.targets.size());
   keep_room(points_, frame.targets.size() * rule_.aim_points.size());
   spread_m_ = 0;
   for (std::uint32_t index = 0; index < frame.targets.size(); ++index) {
-    const Agent& target = frame.targets[index];
-    if ((world_->kind_of(target).layer & rule_.senses) == 0) continue;
-    const Vec3 centre = place_aim_point(target, rule_.aim_points.front());
+    const Agent& agent = frame.targets[index];
+    if ((world_->kind_of(agent).layer & rule_.senses) == 0) continue;
+    const Vec3 centre = place_aim_point(agent, rule_.aim_points.front());
     points_.push_back(centre);
     float spread = 0;
     for (const Vec3 aim : std::span(rule_.aim_points).subspan(1)) {
-      points_.push_back(place_aim_point(target, aim));
+      points_.push_back(place_aim_point(agent, aim));
       spread = std::max(spread, distance(centre, points_.back()));
     }
     spread_m_ = std::max(spread_m_, spread);
-    const float range_scale = 1 - (1 - rule_.dark_factor) * (1 - target.light);
-    // A hair more than the range, so that rounding in a prefilter never loses a point that the zone test accepts.
+    const float range_scale = 1 - (1 - rule_.dark_factor) * (1 - agent.light);
+    // Padded by an epsilon, so that rounding in a broad phase never culls a point that the zone test accepts.
     const float reach = (view_.longest_range_m() * range_scale + spread) * 1.00001F;
-    marks_.push_back({centre, reach, range_scale, target.id, index});
+    targets_.push_back({centre, reach, range_scale, agent.id, index});
   }
 }
 
-std::size_t Outlook::memory_bytes() const { return heap_bytes(marks_, points_); }
+std::size_t SightState::memory_bytes() const { return heap_bytes(targets_, points_); }
 
-Outlooks::Outlooks(const World& world, std::span<const Vec3> aim_points) {
+SightStates::SightStates(const World& world, std::span<const Vec3> aim_points) {
   for (KindId kind = 0; kind < world.rule().kinds.size(); ++kind) {
     SightRule rule = world.rule().kinds[kind].sight;
     if (!aim_points.empty()) {
@@ -56,23 +56,23 @@ Outlooks::Outlooks(const World& world, std::span<const Vec3> aim_points) {
       rule.min_points = 1;
     }
     if (rule.senses != 0) observing_.push_back(kind);
-    outlooks_.emplace_back(world, kind, std::move(rule));
+    states_.emplace_back(world, kind, std::move(rule));
   }
   present_.reserve(observing_.size());
 }
 
-void Outlooks::update(const Frame& frame) {
+void SightStates::update(const Frame& frame) {
   present_.clear();
   for (const KindId kind : observing_) {
     if (std::ranges::find(frame.observers, kind, &Agent::kind) == frame.observers.end()) continue;
     present_.push_back(kind);
-    outlooks_[kind].update(frame);
+    states_[kind].update(frame);
   }
 }
 
-std::size_t Outlooks::memory_bytes() const {
+std::size_t SightStates::memory_bytes() const {
   std::size_t bytes = 0;
-  for (const Outlook& outlook : outlooks_) bytes += outlook.memory_bytes();
+  for (const SightState& state : states_) bytes += state.memory_bytes();
   return bytes;
 }
 

@@ -8,7 +8,7 @@
 
 namespace sensebench::reference {
 
-/// One side of one triangle of the Ground. Triangle t has the sides 3t, 3t + 1 and 3t + 2, anticlockwise.
+/// A half-edge of the Triangulation. Triangle t has the sides 3t, 3t + 1 and 3t + 2, anticlockwise.
 using SideId = std::uint32_t;
 inline constexpr SideId kNoSide = std::numeric_limits<SideId>::max();
 
@@ -24,8 +24,8 @@ inline Vec3d nearest_on_plan_segment(Vec3d a, Vec3d b, Vec3d p) {
   return passed >= length_squared(along) ? b : lerp(a, b, passed / length_squared(along));
 }
 
-/// A point in a triangle of the Ground.
-struct Spot {
+/// A point in a triangle of the Triangulation.
+struct Location {
   std::uint32_t triangle = 0;
   Vec3d point;
 };
@@ -37,14 +37,14 @@ struct Fan {
   bool is_corner = false;     ///< Whether a shortest way can bend here.
 };
 
-/// A navmesh cut into triangles, with no vertex added or moved.
+/// A navmesh cut into triangles, with no vertex added or moved. It shares no code with `wavefront`, which it checks.
 ///
-/// A polygon is convex only up to rounding, but a triangle is convex whatever its vertices, so nothing that walks over
-/// the Ground needs a tolerance. Every triangle has an area, unless rounding made its polygon's outline touch or cross
-/// itself. Such a polygon leaves a *collapsed* triangle, flat or inside out, and no wider than the rounding.
-class Ground {
+/// A polygon is convex only up to rounding, but a triangle is always convex, so no search here needs an epsilon. Every
+/// triangle has an area, unless rounding made its polygon's outline touch or cross itself. Such a polygon leaves a
+/// degenerate triangle, flat or inside out, and no wider than the rounding.
+class Triangulation {
  public:
-  explicit Ground(const NavMesh& mesh);
+  explicit Triangulation(const NavMesh& mesh);
 
   std::uint32_t triangle_count() const { return static_cast<std::uint32_t>(sides_.size() / 3); }
   Vec3d start(SideId side) const { return widen(sides_[side].start); }
@@ -58,7 +58,7 @@ class Ground {
 
   /// The nearest point to a valid anchor that is strictly inside a triangle of its polygon, to about 1e-12 of the
   /// triangle's size. So an anchor on an edge, on a vertex or rounded off its polygon is no special case.
-  Spot spot_of(const Anchor& anchor) const;
+  Location locate(const Anchor& anchor) const;
 
   /// Fills `fan` with the fan at the start of `side`.
   void find_fan(SideId side, OpenDoors doors, Fan& fan) const;
@@ -71,7 +71,7 @@ class Ground {
   };
 
   void add_polygon(const NavMesh& mesh, PolygonId polygon, std::vector<SideId>& side_of_edge);
-  bool is_collapsed(std::uint32_t triangle) const;
+  bool is_degenerate(std::uint32_t triangle) const;
   bool strictly_holds(std::uint32_t triangle, Vec3d point) const;
   Vec3d nearest_point(std::uint32_t triangle, Vec3d point) const;
 

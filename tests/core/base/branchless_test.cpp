@@ -1,4 +1,4 @@
-#include "core/base/shortlist.hpp"
+#include "core/base/branchless.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,11 +8,11 @@ namespace {
 template <typename Test>
 std::vector<std::size_t> indices_that(std::size_t first, std::size_t last, const Test& test) {
   std::vector<std::size_t> visited;
-  for_each_that(first, last, test, [&](std::size_t index) { visited.push_back(index); });
+  for_each_if(first, last, test, [&](std::size_t index) { visited.push_back(index); });
   return visited;
 }
 
-TEST(ForEachThat, VisitsWhatPassesInOrderHoweverLongTheRange) {
+TEST(ForEachIf, VisitsWhatPassesInOrderHoweverLongTheRange) {
   const auto round_hundred = [](std::size_t index) { return index % 100 == 0; };
   EXPECT_THAT(indices_that(100, 700, round_hundred), testing::ElementsAre(100, 200, 300, 400, 500, 600));
   EXPECT_THAT(indices_that(100, 100, round_hundred), testing::IsEmpty());

@@ -4,28 +4,28 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/base/shortlist.hpp"
+#include "core/base/branchless.hpp"
 #include "core/geometry/grid.hpp"
-#include "core/sight/outlook.hpp"
+#include "core/sight/sight_state.hpp"
 
 namespace sensebench {
 
 /// The broad phase that an engine offers: which targets on an observer's layers lie in a sphere about its eye?
-class MarkGrids {
+class TargetGrids {
  public:
-  void update(const Outlooks& outlooks) {
-    grids_.resize(outlooks.size());
-    for (const KindId kind : outlooks.kinds_present()) {
-      const std::span<const Mark> marks = outlooks[kind].marks();
+  void update(const SightStates& states) {
+    grids_.resize(states.size());
+    for (const KindId kind : states.kinds_present()) {
+      const std::span<const SightTarget> targets = states[kind].targets();
       Sorted& sorted = grids_[kind];
-      sorted.grid.build(marks.size(), outlooks[kind].view().longest_range_m() / 2,
-                        [&](std::size_t mark) { return marks[mark].centre; });
+      sorted.grid.build(targets.size(), states[kind].view().longest_range_m() / 2,
+                        [&](std::size_t target) { return targets[target].centre; });
       sorted.centres.clear();
-      for (const std::uint32_t mark : sorted.grid.points()) sorted.centres.push_back(marks[mark].centre);
+      for (const std::uint32_t target : sorted.grid.points()) sorted.centres.push_back(targets[target].centre);
     }
   }
 
-  /// Calls `visit(mark)` for each mark whose centre is within `radius_m` of the observer's eye.
+  /// Calls `visit(target)` for each target whose centre is within `radius_m` of the observer's eye.
   template <typename Visit>
   void overlap(const Agent& observer, float radius_m, const Visit& visit) const {
     const Sorted& sorted = grids_[observer.kind];
@@ -33,7 +33,7 @@ class MarkGrids {
       return length_squared(sorted.centres[slot] - eye) <= radius_m * radius_m;
     };
     sorted.grid.for_each_run(observer.eye, radius_m, [&](std::uint32_t first, std::uint32_t last) {
-      for_each_that(first, last, inside, [&](std::size_t slot) { visit(sorted.grid.points()[slot]); });
+      for_each_if(first, last, inside, [&](std::size_t slot) { visit(sorted.grid.points()[slot]); });
     });
   }
 

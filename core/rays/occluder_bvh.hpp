@@ -12,27 +12,26 @@
 
 namespace sensebench {
 
-/// The blockers of a level in a tree of boxes, sixteen to a node, so that one SIMD step takes a ray through a node.
-/// RayBatch casts rays at it.
-struct OccluderTree {
+/// A 16-wide BVH of a level's occluders, for RayBatch. One AVX-512 slab test takes a ray through a whole node.
+struct OccluderBvh {
   static constexpr std::size_t kWidth = 16;
   /// A link is the index of a node, or this bit and the index of an occluder. The bits above it are free.
   static constexpr std::uint32_t kOccluderBit = 1U << 23U;
 
   struct alignas(64) Node {
-    /// By axis: the boxes' low sides, then their high sides. An empty place runs from infinity to minus infinity.
+    /// By axis: the children's min planes, then their max planes. An empty slot has an inverted, infinite box.
     std::array<std::array<float, 2 * kWidth>, 3> sides{};
     std::array<std::uint32_t, kWidth> links{};
   };
 
-  OccluderTree(const Level& level, const Blockers& blockers);
+  OccluderBvh(const Level& level, const Blockers& blockers);
 
   /// False for a level with more occluders than a link can name.
   bool usable() const { return !nodes.empty(); }
   std::size_t memory_bytes() const { return heap_bytes(nodes, occluders); }
 
   std::pmr::vector<Node> nodes;          ///< The root is the first.
-  std::pmr::vector<Occluder> occluders;  ///< The first is in no node and blocks nothing.
+  std::pmr::vector<Occluder> occluders;  ///< The first is a dummy that blocks nothing: the empty hint.
   std::size_t depth = 0;                 ///< In nodes.
 };
 

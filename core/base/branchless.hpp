@@ -13,32 +13,35 @@
 
 namespace sensebench {
 
-/// A list for loops whose tests cannot be predicted. offer() always writes its value and counts it only if it is
-/// wanted, so the loop has no branch to get wrong, and the cache misses of many of its turns overlap.
+/// A list for filtering on unpredictable conditions. push_if() always writes its value and advances the size only if
+/// the value is wanted, so there is no branch to mispredict and the cache misses of many iterations overlap.
 template <typename T>
-class Shortlist {
+class BranchlessList {
  public:
-  explicit Shortlist(std::size_t room = 0) : values_(room) {}
+  using value_type = T;  // For heap_bytes().
 
-  /// Comes before that many offers. It may move the values.
-  void expect(std::size_t offers) {
-    if (size_ + offers > values_.size()) [[unlikely]] {
-      values_.resize(2 * (size_ + offers));
+  explicit BranchlessList(std::size_t room = 0) : values_(room) {}
+
+  /// Call before that many calls of push_if(). It may reallocate.
+  void reserve_more(std::size_t pushes) {
+    if (size_ + pushes > values_.size()) [[unlikely]] {
+      values_.resize(2 * (size_ + pushes));
     }
   }
-  void offer(const T& value, bool wanted) {
+  void push_if(const T& value, bool wanted) {
     assert(size_ < values_.size());
     values_[size_] = value;
     size_ += wanted ? 1 : 0;
   }
   void add(const T& value) {
-    expect(1);
-    offer(value, true);
+    reserve_more(1);
+    push_if(value, true);
   }
 
   void clear() { size_ = 0; }
-  /// Empties the list and returns what it held. A loop over that may offer one value for each that it has read.
-  std::span<const T> take() {
+  /// Empties the list and returns its old contents in place. A loop over them may push one value for each that it
+  /// reads.
+  std::span<const T> drain() {
     const std::span<const T> held = all();
     clear();
     return held;
@@ -50,17 +53,17 @@ class Shortlist {
   const T& operator[](std::size_t index) const { return values_[index]; }
   std::span<T> all() { return {values_.data(), size_}; }
   std::span<const T> all() const { return {values_.data(), size_}; }
-  std::size_t memory_bytes() const { return heap_bytes(values_); }
+  std::size_t capacity() const { return values_.capacity(); }
 
  private:
   std::vector<T> values_;
   std::size_t size_ = 0;
 };
 
-/// Calls `visit(index)`, in order, for each index from `first` to before `last` that passes `test`. It shortlists a
-/// block at a time, so the test has no branch.
+/// Calls `visit(index)`, in order, for each index in [first, last) that passes `test`. It filters a block at a time,
+/// with no branch on the test.
 template <typename Test, typename Visit>
-void for_each_that(std::size_t first, std::size_t last, const Test& test, const Visit& visit) {
+void for_each_if(std::size_t first, std::size_t last, const Test& test, const Visit& visit) {
   std::array<std::size_t, 256> passed;
   while (first < last) {
     std::size_t count = 0;
@@ -74,12 +77,12 @@ void for_each_that(std::size_t first, std::size_t last, const Test& test, const 
 
 /// `a && b && ...` with no branch.
 template <typename... Tests>
-constexpr bool all_hold(Tests... tests) {
+constexpr bool all_true(Tests... tests) {
   return (static_cast<unsigned>(tests) & ...) != 0;
 }
 
-/// `wanted ? std::min(least, other) : least` with no branch, for numbers from +0 up, which sort as their bits do.
-constexpr double least_if(double least, double other, bool wanted) {
+/// Branchless `wanted ? std::min(least, other) : least`, for non-negative numbers, which sort as their bits do.
+constexpr double min_if(double least, double other, bool wanted) {
   using Bits = std::uint64_t;
   return std::bit_cast<double>(std::min(std::bit_cast<Bits>(least), std::bit_cast<Bits>(other) | (Bits{wanted} - 1)));
 }
