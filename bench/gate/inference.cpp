@@ -9,7 +9,7 @@
 namespace sensebench {
 
 std::optional<Interval> interval_of_median(std::vector<double> values, double risk) {
-  // The values below the median are as many as the heads in so many tosses of a coin.
+  // The number of values below the median is binomial, like the heads in `count` coin tosses. This sums its tail.
   const auto count = static_cast<double>(values.size());
   std::size_t rank = 0;
   double log_chance = -count * std::numbers::ln2;
@@ -35,10 +35,7 @@ Interval interval_of_difference(std::span<const double> before, std::span<const 
 Interval interval_of_paired_difference(std::span<const double> before, std::span<const double> after, double risk) {
   std::vector<double> differences(before.size());
   std::ranges::transform(after, before, differences.begin(), std::minus{});
-  const auto count = static_cast<double>(differences.size());
-  const double margin =
-      student_bound(differences.size() - 1, risk) * std::sqrt(squares_about_mean(differences) / (count - 1) / count);
-  return {mean_of(differences) - margin, mean_of(differences) + margin};
+  return interval_of_mean(differences, risk);
 }
 
 Interval interval_of_ratio(std::span<const double> before, std::span<const double> after, double risk) {

@@ -6,7 +6,7 @@
 
 #include "bench/timing/statistics.hpp"
 
-// The intervals on which the gate's verdicts rest. `risk` is the chance that one misses the truth, on either side.
+// The confidence intervals on which the gate's verdicts rest. `risk` is the two-sided significance level.
 
 namespace sensebench {
 
@@ -14,8 +14,8 @@ namespace sensebench {
 /// few values for so small a risk.
 std::optional<Interval> interval_of_median(std::vector<double> values, double risk);
 
-/// Student's interval for the mean of `after` less that of `before`, with their spread pooled. One of them may be a
-/// single value, which makes it a prediction interval. With no spread to go by, it is the bare difference.
+/// Student's interval for the mean of `after` less that of `before`, with a pooled variance. One of them may be a
+/// single value, which makes it a prediction interval. With a single value on each side, it is the bare difference.
 Interval interval_of_difference(std::span<const double> before, std::span<const double> after, double risk);
 
 /// Student's interval for the mean of `after[i] - before[i]`, of which there must be two at least.

@@ -11,7 +11,7 @@ double mean_of(std::span<const double> values);
 
 double squares_about_mean(std::span<const double> values);
 
-/// The least value that `share` of the values do not exceed; 0 for no values.
+/// The nearest-rank quantile: the least value that `share` of the values do not exceed; 0 for no values.
 double quantile_of(std::vector<double> values, double share);
 
 struct Interval {
@@ -19,10 +19,10 @@ struct Interval {
   double high = 0;
 };
 
-/// The t that Student's distribution exceeds, either way, with this chance.
+/// The two-sided critical value of Student's t, at the significance level `risk`.
 double student_bound(std::size_t degrees_of_freedom, double risk);
 
-/// Student's 95% interval for the mean of independent values. For one value, it is that value.
-Interval interval_of_mean(std::span<const double> values);
+/// Student's confidence interval for the mean of independent values. For one value, it is that value.
+Interval interval_of_mean(std::span<const double> values, double risk = 0.05);
 
 }  // namespace sensebench

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <limits>
-#include <utility>
 
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "bench/text/files.hpp"
 #include "bench/text/limits.hpp"
@@ -17,8 +18,6 @@
 
 namespace sensebench::gltf {
 namespace {
-
-using nlohmann::json;
 
 struct Chunks {
   std::string_view text;
@@ -47,7 +46,7 @@ Chunks split_chunks(std::string_view bytes) {
   return chunks;
 }
 
-/// Looks before the parser does: a parsed value takes a hundred bytes or so, and copying one recurses.
+/// Runs before the parser: a parsed value takes about a hundred bytes, and a walk over nested values recurses.
 void require_bounded_json(std::string_view text) {
   int depth = 0;
   std::size_t values = 0;
@@ -67,12 +66,6 @@ void require_bounded_json(std::string_view text) {
   }
 }
 
-json parse_bounded_json(const std::string& text) {
-  if (has_zero_bytes(text.substr(0, 2))) throw Error(fmt::format("it is not glTF; {}", kZeroBytesAdvice));
-  require_bounded_json(text);
-  return json::parse(text);
-}
-
 void require_readable(const json& root) {
   if (!root.is_object() || !root.contains("asset")) refuse("it is JSON, but not glTF");
   const std::string version = root["asset"].value("version", "");
@@ -85,9 +78,8 @@ void require_readable(const json& root) {
   }
 }
 
-/// tinygltf takes a value of the wrong type as absent, which would quietly move or lose geometry. This refuses such
-/// values, and strips what the reader has no use for.
-void check_and_strip(json& value, const std::string& key, const std::string& place) {
+/// Refuses an index, a count or a transform of the wrong type, which would otherwise quietly move or lose geometry.
+void check_numbers(const json& value, const std::string& key, const std::string& place) {
   constexpr std::array kWhole = {
       "POSITION", "buffer", "bufferView", "byteLength", "byteOffset", "byteStride", "children", "count",
       "indices",  "mesh",   "mode",       "nodes",      "scene",      "skin",       "joints",   "inverseBindMatrices"};
@@ -99,26 +91,28 @@ void check_and_strip(json& value, const std::string& key, const std::string& pla
     refuse(fmt::format("{} is not {} finite numbers", place, size));
   }
   if (value.is_array()) {
-    for (std::size_t at = 0; at < value.size(); ++at) check_and_strip(value[at], key, fmt::format("{}[{}]", place, at));
+    for (std::size_t at = 0; at < value.size(); ++at) check_numbers(value[at], key, fmt::format("{}[{}]", place, at));
   } else if (value.is_object()) {
-    for (const char* unused : {"extras", "min", "max", "targets"}) value.erase(unused);
-    for (auto child = value.begin(); child != value.end();) {
-      if (key == "extensions" && child.key() != kDraco && child.key() != "EXT_mesh_gpu_instancing") {
-        child = value.erase(child);
-        continue;
-      }
-      check_and_strip(*child, child.key(), place.empty() ? child.key() : place + "." + child.key());
-      ++child;
+    for (const auto& [name, child] : value.items()) {
+      const bool unused = key == "extensions" ? name != kDraco && name != "EXT_mesh_gpu_instancing"
+                                              : name == "extras" || name == "targets";
+      if (!unused) check_numbers(child, name, fmt::format("{}.{}", place, name));
     }
-    // Draco holds its own indices, and tinygltf refuses their accessor for having no buffer view.
-    if (value.contains("extensions") && value["extensions"].contains(kDraco)) value.erase("indices");
-  } else if (among(kWhole)) {
-    const double number = value.is_number() ? value.get<double>() : -1;
-    if (number < 0 || number > std::numeric_limits<int>::max() || number != static_cast<int>(number)) {
-      refuse(fmt::format("{} is {:.40}, not a whole number in range", place, value.dump()));
-    }
-    value = static_cast<unsigned>(number);
+  } else if (among(kWhole) && index_of(value) < 0) {
+    refuse(fmt::format("{} is {:.40}, not a whole number in range", place, value.dump()));
   }
+}
+
+std::string decode_data_uri(std::string_view uri) {
+  namespace iterators = boost::archive::iterators;
+  constexpr std::string_view kMark = ";base64,";
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const std::string_view text = uri.find(kMark) == uri.npos ? "" : uri.substr(uri.find(kMark) + kMark.size());
+  std::string bytes(std::min(text.find_first_not_of(kDigits), text.size()) * 6 / 8, '\0');
+  if (bytes.empty()) refuse("a buffer's data URI is not base64");
+  std::copy_n(iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>(text.data()), bytes.size(),
+              bytes.begin());
+  return bytes;
 }
 
 std::string without_percent_escapes(std::string_view uri) {
@@ -138,21 +132,15 @@ std::string without_percent_escapes(std::string_view uri) {
   return path;
 }
 
-/// By where the two really are, once `..` and links have been followed.
+/// Compares the real paths, with `..` and symbolic links resolved.
 bool lies_in_folder(const std::filesystem::path& file, const std::filesystem::path& folder) {
   std::error_code error;
   const std::filesystem::path way = std::filesystem::relative("." / file, "." / folder, error);
   return !error && !way.empty() && *way.begin() != "..";
 }
 
-std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesystem::path& document,
-                                       bool may_be_outside) {
-  if (uri.starts_with("data:")) {
-    std::vector<unsigned char> data;
-    std::string media_type;
-    if (!tinygltf::DecodeDataURI(&data, media_type, uri, 0, false)) refuse("a buffer's data URI is not base64");
-    return data;
-  }
+std::string load_buffer(const std::string& uri, const std::filesystem::path& document, bool may_be_outside) {
+  if (uri.starts_with("data:")) return decode_data_uri(uri);
   const std::string unescaped = without_percent_escapes(uri);
   if (document.empty() || uri.find("://") != uri.npos || uri.starts_with("file:") || has_zero_bytes(unescaped))
     refuse(fmt::format("a buffer is at {:.200}, not in a file beside it", uri));
@@ -167,89 +155,92 @@ std::vector<unsigned char> load_buffer(const std::string& uri, const std::filesy
                     "--outside-buffers",
                     uri));
   }
-  const std::string bytes = read_level_bytes(file);
-  return {bytes.begin(), bytes.end()};
+  return read_level_bytes(file);
 }
 
-/// Null if there is no such member.
-const json& member(const json& object, const char* key) {
-  static const json absent;
-  return object.contains(key) ? object[key] : absent;
-}
-
-std::vector<RawNode> read_node_marks(const json& nodes) {
+std::vector<RawNode> read_node_flags(const json& nodes) {
   if (!nodes.is_array()) return {};
-  std::vector<RawNode> marks(nodes.size());
-  for (std::size_t index = 0; index < marks.size(); ++index) {
+  std::vector<RawNode> flags(nodes.size());
+  for (std::size_t index = 0; index < flags.size(); ++index) {
     const json& extensions = member(nodes[index], "extensions");
-    const json& visible = member(member(extensions, "KHR_node_visibility"), "visible");
+    const json& visible = member(extensions, "KHR_node_visibility", "visible");
     if (!visible.is_null() && !visible.is_boolean())
       refuse(fmt::format("visible of node {} is not true or false", index));
     // Some games mark their colliders by custom properties, which exporters write as extras.
     const json& extras = member(nodes[index], "extras");
     const json& drawn = member(extras, "visible");
     const bool undrawn_collider = extras.contains("physics") && (drawn == false || drawn == "false");
-    marks[index].hidden = visible == false || undrawn_collider;
-    marks[index].collides = undrawn_collider || member(extensions, "OMI_physics_body").contains("collider") ||
+    flags[index].hidden = visible == false || undrawn_collider;
+    flags[index].collides = undrawn_collider || member(extensions, "OMI_physics_body").contains("collider") ||
                             member(extensions, "KHR_physics_rigid_bodies").contains("collider");
-    for (const json& coarser : member(member(extensions, "MSFT_lod"), "ids")) {
-      if (!coarser.is_number_unsigned() || coarser.get<std::size_t>() >= marks.size())
+    for (const json& coarser : member(extensions, "MSFT_lod", "ids")) {
+      if (!coarser.is_number_unsigned() || coarser.get<std::size_t>() >= flags.size())
         refuse(fmt::format("a level of detail of node {} is no node", index));
-      marks[coarser.get<std::size_t>()].lower_detail = true;
+      flags[coarser.get<std::size_t>()].lower_detail = true;
     }
   }
-  return marks;
-}
-
-tinygltf::Model parse_geometry(json& root) {
-  json geometry = {{"asset", {{"version", "2.0"}}}};
-  for (const char* key : {"accessors", "bufferViews", "meshes", "nodes", "scene", "scenes", "skins"}) {
-    if (root.contains(key)) geometry[key] = std::move(root[key]);
-  }
-  check_and_strip(geometry, "", "");
-  const std::string text = geometry.dump();
-  tinygltf::Model model;
-  std::string error;
-  std::string warning;
-  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, text.data(),
-                                                static_cast<unsigned>(text.size()), "")) {
-    refuse(error.substr(0, std::min(error.find(".\n"), error.find('\n'))));
-  }
-  return model;
+  return flags;
 }
 
 }  // namespace
 
 void refuse(std::string_view fault) { throw Error(fmt::format("{}; export the level again as glTF 2.0", fault)); }
 
-Document load_document(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) try {
-  const Chunks chunks = split_chunks(bytes);
-  json root = parse_bounded_json(decode_text(chunks.text));
-  require_readable(root);
-  std::vector<RawNode> marks = read_node_marks(member(root, "nodes"));
-  tinygltf::Model model = parse_geometry(root);
-  marks.resize(model.nodes.size());
+int index_of(const json& value) {
+  const double number = value.is_number() ? value.get<double>() : -1;
+  const bool whole = number >= 0 && number <= std::numeric_limits<int>::max() && number == std::floor(number);
+  return whole ? static_cast<int>(number) : -1;
+}
 
-  for (const json& material : root["materials"]) {
-    const bool named = material.contains("name") && material["name"].is_string();
-    model.materials.emplace_back().name = named ? material["name"].get<std::string>() : "";
+std::string_view name_of(const json& object) {
+  const json& name = member(object, "name");
+  return name.is_string() ? name.get_ref<const std::string&>() : std::string_view();
+}
+
+const json& Document::item(const char* list, int index, const char* kind) const {
+  const json& items = member(root, list);
+  const auto at = static_cast<std::size_t>(index);
+  if (!items.is_array() || at >= items.size() || !items[at].is_object())
+    refuse(fmt::format("there is no {} {}", kind, index));
+  return items[at];
+}
+
+std::string_view Document::view_bytes(int view) const {
+  const json& range = item("bufferViews", view, "buffer view");
+  const std::size_t buffer = range.at("buffer");
+  const std::size_t offset = range.value("byteOffset", 0U);
+  const std::size_t size = range.at("byteLength");
+  if (buffer >= buffers.size()) refuse(fmt::format("there is no buffer {}", buffer));
+  if (offset + size > buffers[buffer].size()) {
+    refuse(fmt::format("buffer {} is cut short: it has {} bytes, and buffer view {} needs {}", buffer,
+                       buffers[buffer].size(), view, offset + size));
   }
+  return std::string_view(buffers[buffer]).substr(offset, size);
+}
+
+Document load_document(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) {
+  const Chunks chunks = split_chunks(bytes);
+  const std::string text = decode_text(chunks.text);
+  if (has_zero_bytes(text.substr(0, 2))) throw Error(fmt::format("it is not glTF; {}", kZeroBytesAdvice));
+  require_bounded_json(text);
+  Document document{.root = json::parse(text)};
+  require_readable(document.root);
+  document.node_flags = read_node_flags(member(document.root, "nodes"));
+  for (const char* key : {"accessors", "bufferViews", "meshes", "nodes", "scene", "scenes", "skins"}) {
+    if (document.root.contains(key)) check_numbers(document.root[key], key, key);
+  }
+
   std::size_t total_bytes = 0;
-  for (const json& buffer : root["buffers"]) {
-    std::vector<unsigned char>& data = model.buffers.emplace_back().data;
-    if (buffer.contains("uri")) {
-      data = load_buffer(buffer["uri"].get<std::string>(), path, options.outside_buffers);
-    } else if (model.buffers.size() == 1) {
-      data.assign(chunks.binary.begin(), chunks.binary.end());
-    }
-    total_bytes += data.size();
+  for (const json& buffer : member(document.root, "buffers")) {
+    // In a GLB file, the first buffer has no URI and is the binary chunk.
+    const std::string_view chunk = document.buffers.empty() ? chunks.binary : "";
+    document.buffers.push_back(buffer.contains("uri") ? load_buffer(buffer["uri"], path, options.outside_buffers)
+                                                      : std::string(chunk));
+    total_bytes += document.buffers.back().size();
     if (total_bytes > kMaxLevelFileBytes)
       refuse(fmt::format("its buffers pass the limit of {} bytes", kMaxLevelFileBytes));
   }
-  return {std::move(model), std::move(marks)};
-} catch (const json::exception& error) {
-  const std::string_view message = error.what();  // It starts with the exception's id in brackets.
-  refuse(fmt::format("its JSON is damaged or cut short ({:.160})", decode_text(message.substr(message.find(' ') + 1))));
+  return document;
 }
 
 }  // namespace sensebench::gltf

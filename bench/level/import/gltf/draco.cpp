@@ -7,15 +7,15 @@
 
 namespace sensebench::gltf {
 
-RawLevel read_draco_primitive(const tinygltf::Model& model, const tinygltf::Value& extension) {
-  const std::span<const unsigned char> bytes = view_bytes(model, index_at(extension, "bufferView"));
+RawLevel read_draco_primitive(const Document& document, const json& extension) {
+  const std::string_view bytes = document.view_bytes(index_of(member(extension, "bufferView")));
   draco::DecoderBuffer buffer;
-  buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  buffer.Init(bytes.data(), bytes.size());
   draco::Mesh decoded;
   if (!draco::Decoder().DecodeBufferToGeometry(&buffer, &decoded).ok()) refuse("its Draco data is damaged");
   require_level_fits(decoded.num_faces(), decoded.num_points());
 
-  const int id = extension.Has("attributes") ? index_at(extension.Get("attributes"), "POSITION") : -1;
+  const int id = index_of(member(extension, "attributes", "POSITION"));
   const draco::PointAttribute* positions = decoded.GetAttributeByUniqueId(static_cast<std::uint32_t>(id));
   if (positions == nullptr) refuse("its Draco data has no positions");
 

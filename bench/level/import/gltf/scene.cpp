@@ -6,6 +6,7 @@
 
 #include "bench/level/import/formats.hpp"
 #include "bench/level/import/gltf/document.hpp"
+#include "bench/text/text.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench::gltf {
@@ -25,17 +26,17 @@ struct Pose {
   }
 };
 
-Affine local_placement(const tinygltf::Node& node) {
-  const auto at = [](const std::vector<double>& numbers, std::size_t first) {
-    return Vec3d{numbers[first], numbers[first + 1], numbers[first + 2]};
+Affine local_placement(const json& node) {
+  const auto at = [&](const char* key, std::size_t first = 0) {
+    return Vec3d{node[key][first], node[key][first + 1], node[key][first + 2]};
   };
-  if (!node.matrix.empty()) return {at(node.matrix, 0), at(node.matrix, 4), at(node.matrix, 8), at(node.matrix, 12)};
+  if (node.contains("matrix")) return {at("matrix", 0), at("matrix", 4), at("matrix", 8), at("matrix", 12)};
   Pose pose;
-  if (!node.translation.empty()) pose.translation = at(node.translation, 0);
-  if (!node.scale.empty()) pose.scale = at(node.scale, 0);
-  if (!node.rotation.empty()) {
-    pose.axis = at(node.rotation, 0);
-    pose.w = node.rotation[3];
+  if (node.contains("translation")) pose.translation = at("translation");
+  if (node.contains("scale")) pose.scale = at("scale");
+  if (node.contains("rotation")) {
+    pose.axis = at("rotation");
+    pose.w = node["rotation"][3];
   }
   return pose.affine();
 }
@@ -43,13 +44,11 @@ Affine local_placement(const tinygltf::Node& node) {
 /// The copies that a node makes of its mesh: those of EXT_mesh_gpu_instancing, or else one.
 class Instances {
  public:
-  Instances(const tinygltf::Model& model, const tinygltf::Node& node) {
-    const auto extension = node.extensions.find("EXT_mesh_gpu_instancing");
-    if (extension == node.extensions.end() || !extension->second.Has("attributes")) return;
-    const tinygltf::Value& attributes = extension->second.Get("attributes");
+  Instances(const Document& document, const json& node) {
+    const json& attributes = member(node, "extensions", "EXT_mesh_gpu_instancing", "attributes");
     const auto open = [&](std::optional<Accessor>& accessor, const char* key, std::size_t components) {
-      if (!attributes.Has(key)) return;
-      accessor.emplace(model, index_at(attributes, key), components);
+      if (!attributes.contains(key)) return;
+      accessor.emplace(document, index_of(attributes[key]), components);
       if (count_ && count_ != accessor->size()) refuse("the attributes of its instances differ in count");
       count_ = accessor->size();
     };
@@ -85,12 +84,15 @@ struct PlacedNode {
   bool hidden = false;
 };
 
-std::vector<int> root_nodes(const tinygltf::Model& model) {
-  if (!model.scenes.empty()) return item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes;
-  std::vector<bool> is_child(model.nodes.size());
-  for (const tinygltf::Node& node : model.nodes) {
-    for (const int child : node.children) {
-      item(model.nodes, child, "node");
+std::vector<int> indices_in(const json& object, const char* key) { return object.value(key, std::vector<int>()); }
+
+std::vector<int> root_nodes(const Document& document) {
+  if (!member(document.root, "scenes").empty())
+    return indices_in(document.item("scenes", document.root.value("scene", 0), "scene"), "nodes");
+  std::vector<bool> is_child(document.node_flags.size());
+  for (const json& node : member(document.root, "nodes")) {
+    for (const int child : indices_in(node, "children")) {
+      document.node(child);
       is_child[static_cast<std::size_t>(child)] = true;
     }
   }
@@ -108,46 +110,46 @@ struct PlacedScene {
 
 /// Adds the nodes of the default scene to `builder`.
 PlacedScene place_nodes(const Document& document, RawLevelBuilder& builder) {
-  const tinygltf::Model& model = document.model;
   std::vector<PlacedNode> pending;
   const auto visit_later = [&](const std::vector<int>& nodes, const PlacedNode& parent) {
     for (std::size_t at = nodes.size(); at-- > 0;) pending.emplace_back(parent).index = nodes[at];
   };
-  visit_later(root_nodes(model), {});
+  visit_later(root_nodes(document), {});
 
-  PlacedScene scene{.placements = std::vector<Affine>(model.nodes.size())};
-  std::vector<bool> visited(model.nodes.size());
+  PlacedScene scene{.placements = std::vector<Affine>(document.node_flags.size())};
+  std::vector<bool> visited(document.node_flags.size());
   while (!pending.empty()) {
     PlacedNode placed = pending.back();
     pending.pop_back();
-    const tinygltf::Node& node = item(model.nodes, placed.index, "node");
+    const json& node = document.node(placed.index);
     const auto index = static_cast<std::size_t>(placed.index);
     if (visited[index]) refuse(fmt::format("node {} is in a cycle or has two parents", index));
     visited[index] = true;
     scene.placements[index] = placed.placement = placed.placement * local_placement(node);
 
-    const bool named_by_mesh = node.name.empty() && node.mesh >= 0;
-    const std::string& name = named_by_mesh ? item(model.meshes, node.mesh, "mesh").name : node.name;
-    RawNode raw = document.marks[index];
-    raw.name = named_by_mesh && name.empty() && placed.name.empty() ? fmt::format("node {}", index) : name;
+    const int mesh = node.value("mesh", -1);
+    const bool named_by_mesh = name_of(node).empty() && mesh >= 0;
+    const std::string_view name = name_of(named_by_mesh ? document.item("meshes", mesh, "mesh") : node);
+    RawNode raw = document.node_flags[index];
+    raw.name = named_by_mesh && name.empty() && placed.name.empty() ? fmt::format("node {}", index) : std::string(name);
     raw.parent = placed.id;
     raw.hidden = placed.hidden = placed.hidden || raw.hidden;
     placed.id = builder.node(std::move(raw));
-    if (!node.name.empty()) placed.name = node.name;
-    visit_later(node.children, placed);
+    if (!name_of(node).empty()) placed.name = name;
+    visit_later(indices_in(node, "children"), placed);
     if (!name.empty()) placed.name = name;
-    if (node.mesh >= 0) scene.with_meshes.push_back(placed);
+    if (mesh >= 0) scene.with_meshes.push_back(placed);
   }
   return scene;
 }
 
 /// Moves the skinned nodes to where their joints are. Returns the skins that also bend their meshes, by node.
-std::map<int, Skin> apply_skins(const tinygltf::Model& model, PlacedScene& scene) {
+std::map<int, Skin> apply_skins(const Document& document, PlacedScene& scene) {
   std::map<int, Skin> bending;
   for (PlacedNode& placed : scene.with_meshes) {
-    const int index = item(model.nodes, placed.index, "node").skin;
+    const int index = document.node(placed.index).value("skin", -1);
     if (index < 0) continue;
-    Skin skin(model, index, scene.placements);
+    Skin skin(document, index, scene.placements);
     if (const std::optional<Affine> rigid = skin.rigid_placement()) {
       if (!nearly_equal(*rigid, placed.placement)) placed.placement = *rigid;
     } else {
@@ -160,12 +162,12 @@ std::map<int, Skin> apply_skins(const tinygltf::Model& model, PlacedScene& scene
 
 /// Calls `visit(placed, primitive, instances)` for each primitive of each node, and names the node in its Errors.
 template <typename Visit>
-void for_each_primitive(const tinygltf::Model& model, const std::vector<PlacedNode>& nodes, const Visit& visit) {
+void for_each_primitive(const Document& document, const std::vector<PlacedNode>& nodes, const Visit& visit) {
   for (const PlacedNode& placed : nodes) {
     try {
-      const tinygltf::Node& node = item(model.nodes, placed.index, "node");
-      const Instances instances(model, node);
-      for (const auto& primitive : item(model.meshes, node.mesh, "mesh").primitives)
+      const json& node = document.node(placed.index);
+      const Instances instances(document, node);
+      for (const json& primitive : member(document.item("meshes", node["mesh"], "mesh"), "primitives"))
         visit(placed, primitive, instances);
     } catch (const Error& error) {
       const std::string name = placed.name.empty() ? "" : fmt::format(" ({})", placed.name);
@@ -174,38 +176,42 @@ void for_each_primitive(const tinygltf::Model& model, const std::vector<PlacedNo
   }
 }
 
-RawLevel read_scene(const Document& document) {
-  const tinygltf::Model& model = document.model;
+RawLevel read_scene(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) try {
+  const Document document = load_document(bytes, path, options);
   RawLevelBuilder builder;
   PlacedScene scene = place_nodes(document, builder);
-  const std::map<int, Skin> skins = apply_skins(model, scene);
+  const std::map<int, Skin> skins = apply_skins(document, scene);
   const std::vector<PlacedNode>& nodes = scene.with_meshes;
 
   // Count before copying: a small file can ask for billions of triangles.
-  std::map<const tinygltf::Primitive*, RawLevel> meshes;
+  std::map<const json*, RawLevel> meshes;
   std::size_t triangles = 0;
   std::size_t vertices = 0;
-  for_each_primitive(model, nodes, [&](const PlacedNode&, const auto& primitive, const Instances& instances) {
+  for_each_primitive(document, nodes, [&](const PlacedNode&, const json& primitive, const Instances& instances) {
     if (instances.size() == 0) return;
     const auto [entry, added] = meshes.try_emplace(&primitive);
-    if (added) entry->second = read_primitive(model, primitive);
+    if (added) entry->second = read_primitive(document, primitive);
     triangles += entry->second.triangles.size() * instances.size();
     vertices += entry->second.vertices.size() * instances.size();
     require_level_fits(triangles, vertices);
   });
 
-  for_each_primitive(model, nodes, [&](const PlacedNode& placed, const auto& primitive, const Instances& instances) {
+  const json& materials = member(document.root, "materials");
+  for_each_primitive(document, nodes, [&](const PlacedNode& placed, const json& primitive, const Instances& instances) {
     const auto skin = skins.find(placed.index);
     const RawLevel posed = skin == skins.end() ? RawLevel{} : skin->second.posed(primitive);
     const RawLevel& mesh = skin == skins.end() ? meshes[&primitive] : posed;
     builder.skip_lines_and_points(mesh.lines_and_points);
     if (mesh.triangles.empty()) return;
-    const auto material = static_cast<std::size_t>(primitive.material);
+    const auto material = static_cast<std::size_t>(index_of(member(primitive, "material")));
     builder.group(placed.id, placed.name.empty() ? fmt::format("node {}", placed.index) : std::string(placed.name),
-                  material < model.materials.size() ? model.materials[material].name : "");
+                  materials.is_array() && material < materials.size() ? name_of(materials[material]) : "");
     for (std::size_t at = 0; at < instances.size(); ++at) builder.instance(mesh, placed.placement * instances[at]);
   });
   return std::move(builder).build();
+} catch (const json::exception& error) {
+  const std::string_view message = error.what();  // It starts with the exception's id in brackets.
+  refuse(fmt::format("its JSON is damaged or cut short ({:.160})", decode_text(message.substr(message.find(' ') + 1))));
 }
 
 }  // namespace
@@ -214,7 +220,7 @@ RawLevel read_scene(const Document& document) {
 namespace sensebench {
 
 RawLevel parse_gltf(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options) try {
-  return gltf::read_scene(gltf::load_document(bytes, path, options));
+  return gltf::read_scene(bytes, path, options);
 } catch (const Error& error) {
   throw Error(fmt::format("{}: {}", path.string(), error.what()));
 }

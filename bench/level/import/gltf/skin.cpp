@@ -6,14 +6,15 @@
 
 namespace sensebench::gltf {
 
-Skin::Skin(const tinygltf::Model& model, int index, std::span<const Affine> node_placements) : model_(model) {
-  const tinygltf::Skin& skin = item(model.skins, index, "skin");
+Skin::Skin(const Document& document, int index, std::span<const Affine> node_placements) : document_(document) {
+  const json& skin = document.item("skins", index, "skin");
+  const std::vector<int> nodes = skin.value("joints", std::vector<int>());
   std::optional<Accessor> inverse_binds;
-  if (skin.inverseBindMatrices >= 0) inverse_binds.emplace(model, skin.inverseBindMatrices, 16);
-  if (skin.joints.empty() || (inverse_binds && inverse_binds->size() < skin.joints.size()))
+  if (skin.contains("inverseBindMatrices")) inverse_binds.emplace(document, skin["inverseBindMatrices"], 16);
+  if (nodes.empty() || (inverse_binds && inverse_binds->size() < nodes.size()))
     refuse(fmt::format("skin {} lacks joints or their matrices", index));
-  for (const int node : skin.joints) {
-    item(model.nodes, node, "node");
+  for (const int node : nodes) {
+    document.node(node);
     const auto column = [&, joint = joints_.size()](std::size_t first) {
       return Vec3d{inverse_binds->number(joint, first), inverse_binds->number(joint, first + 1),
                    inverse_binds->number(joint, first + 2)};
@@ -28,17 +29,18 @@ std::optional<Affine> Skin::rigid_placement() const {
   return std::ranges::all_of(joints_, as_first) ? std::optional(joints_.front()) : std::nullopt;
 }
 
-RawLevel Skin::posed(const tinygltf::Primitive& primitive) const {
-  if (primitive.extensions.contains(kDraco)) refuse("a posed skin cannot be read with Draco; turn compression off");
+RawLevel Skin::posed(const json& primitive) const {
+  if (member(primitive, "extensions", kDraco).is_object())
+    refuse("a posed skin cannot be read with Draco; turn compression off");
   std::vector<std::uint32_t> sources;
-  RawLevel mesh = read_primitive(model_, primitive, &sources);
+  RawLevel mesh = read_primitive(document_, primitive, &sources);
   std::vector<Vec3d> moved(sources.size());
   std::vector<double> totals(sources.size());
-  for (int set = 0; primitive.attributes.contains(fmt::format("WEIGHTS_{}", set)); ++set) {
-    const auto joint_accessor = primitive.attributes.find(fmt::format("JOINTS_{}", set));
-    if (joint_accessor == primitive.attributes.end()) refuse("a skinned mesh has weights without joints");
-    const Accessor joints(model_, joint_accessor->second, 4);
-    const Accessor weights(model_, primitive.attributes.at(fmt::format("WEIGHTS_{}", set)), 4);
+  const json& attributes = member(primitive, "attributes");
+  for (int set = 0; attributes.contains(fmt::format("WEIGHTS_{}", set)); ++set) {
+    if (!attributes.contains(fmt::format("JOINTS_{}", set))) refuse("a skinned mesh has weights without joints");
+    const Accessor joints(document_, index_of(attributes[fmt::format("JOINTS_{}", set)]), 4);
+    const Accessor weights(document_, index_of(attributes[fmt::format("WEIGHTS_{}", set)]), 4);
     for (std::size_t vertex = 0; vertex < sources.size(); ++vertex) {
       if (sources[vertex] >= std::min(joints.size(), weights.size())) refuse("a skinned vertex has no weights");
       for (std::size_t slot = 0; slot < 4; ++slot) {
