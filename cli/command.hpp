@@ -21,7 +21,7 @@ enum class Exit : std::uint8_t {
 
 struct Flag {
   std::string name;   ///< With its dashes.
-  std::string value;  ///< What stands for its value in the help; empty for a switch.
+  std::string value;  ///< Its value's placeholder in the help; empty for a switch.
   std::string help;
   int count = 1;  ///< Of the values after it.
 };
@@ -60,6 +60,9 @@ struct Command {
   Exit (*run)(const Arguments&, Console&);
   std::string footer;  ///< More help, after the flags.
 };
+
+/// Parses the words after the program's name, and runs their command. Throws an Error for bad usage.
+Exit run_command_line(std::vector<std::string> words, Console& console);
 
 /// Every command, in the order of the help. Each is defined in a file of its name.
 std::vector<Command> all_commands();

@@ -1,15 +1,15 @@
 // The one file that knows CLI11.
 
-#include "cli/command_line.hpp"
-
 #include <algorithm>
-#include <utility>
+#include <iterator>
+#include <span>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include "bench/results/provenance.hpp"
 #include "bench/text/names.hpp"
+#include "cli/command.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -25,9 +25,7 @@ std::string overview(const std::vector<Command>& commands) {
          "Exit codes: 0 all checks hold; 1 a check failed; 2 bad usage or input; 3 inconclusive, with --strict.\n";
 }
 
-const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
-  const auto found = std::ranges::find(commands, name, &Command::name);
-  if (found != commands.end()) return *found;
+[[noreturn]] void reject_command(const std::vector<Command>& commands, const std::string& name) {
   if (name.starts_with('-')) throw Error(fmt::format("a command comes first, as in `sensebench run {}`", name));
   std::vector<std::string> names;
   names.reserve(commands.size());
@@ -59,66 +57,90 @@ void check_operands(const Command& command, const std::vector<std::string>& oper
   }
 }
 
+/// `literal` are the words after `--`, which are operands even if they look like flags.
+Arguments arguments_of(const Command& command, const CLI::App& parsed, std::span<const std::string> literal) {
+  Arguments arguments{.operands = parsed.remaining()};
+  for (const std::string& word : arguments.operands) {
+    if (word.size() > 1 && word.starts_with('-')) reject_flag(command, word);
+  }
+  arguments.operands.insert(arguments.operands.end(), literal.begin(), literal.end());
+  check_operands(command, arguments.operands);
+  for (const Flag& flag : command.flags) {
+    const std::vector<std::string>& values = parsed.get_option(flag.name)->results();
+    // CLI11 takes the next word for the value, even when it is plainly the next flag.
+    if (std::ranges::any_of(values, [](const std::string& value) { return value.starts_with("--"); }))
+      throw Error(fmt::format("{0} needs a value; write {0} {1}", flag.name, flag.value));
+    if (!values.empty()) arguments.given[flag.name] = values;
+  }
+  return arguments;
+}
+
+CLI::App* add_subcommand(CLI::App& app, const Command& command) {
+  CLI::App* subcommand = app.add_subcommand(command.name, command.summary)->allow_extras()->footer(command.footer);
+  for (const Flag& flag : command.flags) {
+    CLI::Option* option =
+        flag.value.empty()
+            ? subcommand->add_flag(flag.name, flag.help)->disable_flag_override()
+            : subcommand->add_option(flag.name, flag.help)->type_size(flag.count)->option_text(flag.value);
+    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+  return subcommand;
+}
+
 }  // namespace
 
-Invocation parse_command_line(const std::vector<Command>& commands, std::vector<std::string> words, Console& console) {
+std::vector<Command> all_commands() {
+  return {
+      run_command(),   budget_command(),   gate_command(),     validate_command(), probe_command(),
+      judge_command(), simulate_command(), explain_command(),  report_command(),   inspect_command(),
+      init_command(),  list_command(),     generate_command(),
+  };
+}
+
+Exit run_command_line(std::vector<std::string> words, Console& console) {
+  const std::vector<Command> commands = all_commands();
   if (words.empty())
     throw Error("name a command: `sensebench run` compares the strategies, and `sensebench --help` lists the others");
   if (words.front() == "help" && words.size() > 1) words = {words[1], "--help"};
-  if (words.front() == "--help" || words.front() == "-h" || words.front() == "help") {
-    console.data(overview(commands));
-    return {};
+  const std::string& name = words.front();
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    console.data(name == "--version" ? fmt::format("sensebench {} ({})\n", provenance().version, provenance().commit)
+                                     : overview(commands));
+    return Exit::kPassed;
   }
-  if (words.front() == "--version") {
-    console.data(fmt::format("sensebench {} ({})\n", provenance().version, provenance().commit));
-    return {};
-  }
+  const auto named = std::ranges::find(commands, name, &Command::name);
+  if (named == commands.end()) reject_command(commands, name);
 
-  const Command& command = find_command(commands, words.front());
-  CLI::App app(command.summary, "sensebench " + command.name);
-  app.allow_extras()->footer(command.footer)->get_formatter()->column_width(32);
-  for (const Flag& flag : command.flags) {
-    CLI::Option* option = flag.value.empty()
-                              ? app.add_flag(flag.name, flag.help)->disable_flag_override()
-                              : app.add_option(flag.name, flag.help)->type_size(flag.count)->option_text(flag.value);
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  // At `--`, CLI11 would leave the subcommand, so it sees only the words before that.
+  const auto dashes = std::ranges::find(words, "--");
+  const std::vector<std::string> literal(dashes == words.end() ? dashes : dashes + 1, words.end());
+  Exit exit = Exit::kPassed;
+  CLI::App app("", "sensebench");
+  app.require_subcommand(1)->get_formatter()->column_width(32);
+  for (const Command& command : commands) {
+    CLI::App* subcommand = add_subcommand(app, command);
+    subcommand->callback([&, subcommand] {
+      const Arguments arguments = arguments_of(command, *subcommand, literal);
+      if (arguments.has("--quiet")) console.be_quiet();
+      exit = command.run(arguments, console);
+    });
   }
   try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
+    app.parse(std::vector<std::string>(std::make_reverse_iterator(dashes), words.rend()));
   } catch (const CLI::CallForHelp&) {
     std::string help = app.help();
-    if (const std::size_t at = help.find("[OPTIONS]"); at != std::string::npos && !command.operands.empty()) {
-      help.insert(at, command.operands + " ");
-    }
+    if (const std::size_t at = help.find("[OPTIONS]"); at != std::string::npos && !named->operands.empty())
+      help.insert(at, named->operands + " ");
     console.data(help);
-    return {};
   } catch (const CLI::ParseError& error) {
-    for (const Flag& flag : command.flags) {
+    for (const Flag& flag : named->flags) {
       if (flag.value.empty() || error.get_name() != "ArgumentMismatch") continue;
-      if (!std::string_view(error.what()).starts_with(std::string(flag.name) + ":")) continue;
+      if (!std::string_view(error.what()).starts_with(flag.name + ":")) continue;
       throw Error(fmt::format("{0} lacks a value; write {0} {1}", flag.name, flag.value));
     }
-    throw Error(fmt::format("{}; see `sensebench {} --help`", error.what(), command.name));
+    throw Error(fmt::format("{}; see `sensebench {} --help`", error.what(), name));
   }
-
-  Invocation invocation{.command = &command};
-  bool flags_over = false;
-  for (const std::string& word : app.remaining()) {
-    if (word == "--" && !std::exchange(flags_over, true)) continue;
-    if (!flags_over && word.size() > 1 && word.starts_with('-')) reject_flag(command, word);
-    invocation.arguments.operands.push_back(word);
-  }
-  check_operands(command, invocation.arguments.operands);
-  for (const Flag& flag : command.flags) {
-    const std::vector<std::string>& values = app.get_option(flag.name)->results();
-    if (values.empty()) continue;
-    // CLI11 takes the next word for the value, even when it is plainly the next flag.
-    if (std::ranges::any_of(values, [](const std::string& value) { return value.starts_with("--"); })) {
-      throw Error(fmt::format("{0} needs a value; write {0} {1}", flag.name, flag.value));
-    }
-    invocation.arguments.given[flag.name] = values;
-  }
-  return invocation;
+  return exit;
 }
 
 }  // namespace sensebench

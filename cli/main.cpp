@@ -1,25 +1,10 @@
 #include <exception>
 #include <new>
-#include <string>
-#include <vector>
 
 #include "bench/sensors/plugin/server.hpp"
 #include "bench/system/large_pages.hpp"
 #include "bench/system/system.hpp"
 #include "cli/command.hpp"
-#include "cli/command_line.hpp"
-
-namespace sensebench {
-
-std::vector<Command> all_commands() {
-  return {
-      run_command(),   budget_command(),   gate_command(),     validate_command(), probe_command(),
-      judge_command(), simulate_command(), explain_command(),  report_command(),   inspect_command(),
-      init_command(),  list_command(),     generate_command(),
-  };
-}
-
-}  // namespace sensebench
 
 int main(int argc, char** argv) {
   using namespace sensebench;
@@ -31,11 +16,7 @@ int main(int argc, char** argv) {
       plugin::serve(argv[2]);
       return static_cast<int>(Exit::kPassed);
     }
-    const std::vector<Command> commands = all_commands();
-    const Invocation invocation = parse_command_line(commands, {argv + 1, argv + argc}, console);
-    if (invocation.command == nullptr) return static_cast<int>(Exit::kPassed);
-    if (invocation.arguments.has("--quiet")) console.be_quiet();
-    return static_cast<int>(invocation.command->run(invocation.arguments, console));
+    return static_cast<int>(run_command_line({argv + 1, argv + argc}, console));
   } catch (const std::bad_alloc&) {
     console.error("out of memory; try fewer agents, or a clip box");
   } catch (const std::exception& error) {
