@@ -25,9 +25,6 @@ class EngineExport : public test::CommandTest {
     for (const test::CsvRow& row : test::parse_csv(outcome.out)) found.push_back(row.at("grade"));
     return found;
   }
-  nlohmann::json inspected(const std::string& words) const {
-    return nlohmann::json::parse(program("inspect --json --no-bake " + words).out);
-  }
 };
 
 TEST_F(EngineExport, AWallUnderAHiddenNodeStopsNothingUnlessIncluded) {
@@ -90,18 +87,19 @@ TEST_F(EngineExport, InitWritesTheKeyThatInspectHintsAt) {
   EXPECT_THAT(program("inspect level.obj --no-bake").out, HasSubstr(R"(glass = ["*glass*"])"));
   ASSERT_EQ(program("init s.toml --level level.obj").exit_code, 0);
   EXPECT_THAT(grades("s.toml"), ElementsAre("alert", "alert"));
-  EXPECT_THAT(inspected("s.toml")["hints"]["glass"], testing::IsEmpty());
+  EXPECT_THAT(inspected("--no-bake s.toml")["hints"]["glass"], testing::IsEmpty());
 }
 
 TEST_F(EngineExport, PublicExportsKeepOneSolidCopy) {
   SKIP_WITHOUT_OUTSIDE_DATA();
   const std::string levels = (test::outside_data() / "levels").string();
-  const nlohmann::json brushes = inspected("'" + levels + "/trenchfold.obj' --scale 0.03125");
+  const nlohmann::json brushes = inspected("--no-bake '" + levels + "/trenchfold.obj' --scale 0.03125");
   ASSERT_FALSE(brushes["groups"].empty());
   for (const nlohmann::json& group : brushes["groups"])
     EXPECT_THAT(group["material"].get<std::string>(), testing::Not(testing::AnyOf("flags/clip", "flags/trigger")));
   // The one node of the file that is drawn and has no physics.
-  EXPECT_EQ(inspected("'" + levels + "/sketchbook.glb'")["hints"]["exclude"], nlohmann::json::array({"Sphere"}));
+  EXPECT_EQ(inspected("--no-bake '" + levels + "/sketchbook.glb'")["hints"]["exclude"],
+            nlohmann::json::array({"Sphere"}));
 }
 
 }  // namespace

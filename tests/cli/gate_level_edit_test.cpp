@@ -2,12 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/yard_test.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
-class GateOnAnEditedLevel : public test::YardTest {
+class GateOnAnEditedLevel : public test::CommandTest {
  protected:
   GateOnAnEditedLevel() {
     folder_.write("hall.obj", test::obj_hall());

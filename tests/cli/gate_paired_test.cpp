@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/yard_test.hpp"
+#include "tests/support/command_test.hpp"
 
 // No verdict here rests on the machine's speed: a plug-in that is to be slow sleeps, for far longer than all else
 // takes.
@@ -10,7 +10,7 @@
 namespace sensebench {
 namespace {
 
-using PairedGate = test::YardTest;
+using PairedGate = test::CommandTest;
 
 TEST_F(PairedGate, FailsAStallOnOneTick) {
   build_plugin("old.so");

@@ -6,14 +6,14 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/yard_test.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class GateCommand : public test::YardTest {
+class GateCommand : public test::CommandTest {
  protected:
   /// Sets a column in the lines of one sense.
   void edit(const std::string& file, const std::string& sense, const std::string& column,

@@ -30,12 +30,6 @@ class OwnLevel : public test::CommandTest {
   //  +------+--+
   OwnLevel() { folder_.write("my maps/yard.obj", obj_floor("Floor", 10) + "f 1 1 2\nl 1 2\n" + obj_wall(4, 10)); }
 
-  json inspected(const std::string& words) const {
-    const test::Outcome outcome = program("inspect --json " + words);
-    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    return json::parse(outcome.out);
-  }
-
   const std::string yard_ = "--level 'my maps/yard.obj' ";
 };
 

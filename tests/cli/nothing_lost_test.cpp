@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/yard_test.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
-class NothingIsLost : public test::YardTest {
+class NothingIsLost : public test::CommandTest {
  protected:
   /// Runs a line, and checks that the folder is the same after it, byte for byte.
   void expect_unchanged(const std::string& folder, int exit_code, const std::string& line,
@@ -107,7 +107,7 @@ TEST_F(NothingIsLost, AKillLeavesOneRunsFilesOrAFolderThatIsRefused) {
   EXPECT_THAT(outcome.out, testing::HasSubstr("refused"));
 }
 
-class NothingIsLeaked : public test::YardTest {
+class NothingIsLeaked : public test::CommandTest {
  protected:
   NothingIsLeaked() {
     folder_.write("secret dir/hall.obj", test::obj_hall());

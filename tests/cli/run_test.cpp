@@ -5,14 +5,14 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/yard_test.hpp"
+#include "tests/support/command_test.hpp"
 
 namespace sensebench {
 namespace {
 
 using testing::HasSubstr;
 
-class RunCommand : public test::YardTest {
+class RunCommand : public test::CommandTest {
  protected:
   RunCommand() { expect(0, "sed -i s/angle-ray/batched/ yard.toml"); }
 
@@ -140,6 +140,9 @@ TEST_F(RunCommand, BadInputExits2WithOneLineAndLeavesTheResults) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"--agnets 5", "did you mean --agents?"},
       {"--agents --quiet", "--agents needs a value"},
+      {"--agents", "--agents lacks a value"},
+      {"list", "'list' is no file"},
+      {"-- --quiet", "'--quiet' is no file"},
       {"--agents 10 20 30", "join a list with commas"},
       {"--scale nan", "--scale: scale is nan"},
       {"--sight bached", "did you mean 'batched'?"},

@@ -21,9 +21,7 @@ class Units : public test::CommandTest {
   }
 
   nlohmann::json crowd_bounds(const std::string& words) const {
-    const test::Outcome outcome = program("inspect --json " + words);
-    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    const nlohmann::json found = nlohmann::json::parse(outcome.out);
+    const nlohmann::json found = inspected(words);
     EXPECT_EQ(found["warnings"], nlohmann::json::array());
     return found["navmesh"]["crowd_bounds"];
   }

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/yard_test.hpp"
+#include "tests/support/command_test.hpp"
 
 // The jobs of fixtures/ci, run on a game's repository in which a commit has changed the sensor.
 
@@ -85,7 +85,7 @@ struct SensorChange {
   std::string failing_job;  ///< A part of its name; empty if all pass.
 };
 
-class CiExample : public test::YardTest, public testing::WithParamInterface<std::tuple<std::string, SensorChange>> {
+class CiExample : public test::CommandTest, public testing::WithParamInterface<std::tuple<std::string, SensorChange>> {
  protected:
   /// Both senses sleep a little, so that their times are alike on a busy machine.
   void commit_sensor(const std::string& source) const {

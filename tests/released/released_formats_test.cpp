@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/yard_test.hpp"
+#include "tests/support/command_test.hpp"
 
 // Each folder here holds what a released commit wrote, and is never made again:
 //
@@ -13,7 +13,7 @@
 namespace sensebench {
 namespace {
 
-class ReleasedFormats : public test::YardTest, public testing::WithParamInterface<const char*> {
+class ReleasedFormats : public test::CommandTest, public testing::WithParamInterface<const char*> {
  protected:
   ReleasedFormats() {
     expect(0, fmt::format("cp -r '{}/tests/released/{}' game", test::source_folder().string(), GetParam()));
