@@ -1,4 +1,4 @@
-// Needs: bench/level/navmesh/navmesh_bytes.cpp core/space/{navmesh_query,plan_geometry}.cpp
+// Needs: bench/level/navmesh/navmesh_bytes.cpp core/navmesh/{plan_geometry,query}.cpp
 
 #include "bench/level/navmesh/navmesh_bytes.hpp"
 #include "core/base/error.hpp"

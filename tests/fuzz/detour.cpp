@@ -1,5 +1,5 @@
-// Needs: bench/input/{clip,detour_file}.cpp
-// Needs: core/space/{box_tree,navmesh_editor,navmesh_query,navmesh_stitch,plan_geometry}.cpp
+// Needs: bench/level/import/clip.cpp bench/level/navmesh/detour_file.cpp
+// Needs: core/geometry/box_tree.cpp core/navmesh/{editor,plan_geometry,query,stitch}.cpp
 
 #include "bench/level/navmesh/detour_file.hpp"
 #include "tests/fuzz/checks.hpp"

@@ -1,5 +1,5 @@
-// Needs: bench/input/{engine_names,files,names,text}.cpp -licuuc
-// Needs: bench/input/fbx/*.cpp -lz
+// Needs: bench/level/import/{engine_names,fbx/*}.cpp -lz
+// Needs: bench/text/{files,names,text}.cpp core/base/words.cpp -licuuc
 
 #include "bench/level/import/fbx/models.hpp"
 #include "tests/fuzz/targets.hpp"

@@ -1,5 +1,5 @@
-// Needs: bench/input/{clip,files,level_finish,names,raw_level,text,triangulate}.cpp -licuuc
-// Needs: bench/input/{engine_names,group_patterns,level_conventions}.cpp
+// Needs: bench/level/import/{clip,conventions,engine_names,finish,group_patterns,raw_level,triangulate}.cpp
+// Needs: bench/text/{files,names,text}.cpp core/base/words.cpp -licuuc
 // Needs: bench/level/import/obj.cpp
 
 #include "tests/fuzz/checks.hpp"

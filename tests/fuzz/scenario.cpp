@@ -1,5 +1,5 @@
-// Needs: bench/input/{field,names,play_spec,range,scenario*,setting,spec,toml}.cpp -ltomlplusplus
-// Needs: core/mind/*.cpp bench/input/{files,text}.cpp -licuuc
+// Needs: bench/scenario/{level_source,play_spec,scenario*}.cpp bench/settings/*.cpp core/mind/*.cpp -ltomlplusplus
+// Needs: bench/text/{files,names,range,text}.cpp -licuuc
 
 #include "bench/scenario/scenario.hpp"
 

@@ -1,4 +1,4 @@
-// Needs: bench/input/{files,line_reader,names,text}.cpp -licuuc
+// Needs: bench/text/{files,line_reader,names,text}.cpp -licuuc
 
 #include "bench/text/text.hpp"
 

@@ -1,6 +1,6 @@
-// Needs: bench/input/{files,line_reader,names,table_cells,table_reader,text,trace_*}.cpp -licuuc
-// Needs: bench/input/{field,play_spec,range,scenario*,setting,spec,toml}.cpp bench/trace/trace_reader.cpp
-// Needs: core/mind/*.cpp -ltomlplusplus
+// Needs: bench/scenario/{level_source,play_spec,scenario*}.cpp bench/settings/*.cpp core/mind/*.cpp -ltomlplusplus
+// Needs: bench/text/{files,line_reader,name_lists,names,numbers,range,table_cells,table_reader,text}.cpp -licuuc
+// Needs: bench/trace/{roster,trace_columns,trace_reader,trace_rows}.cpp
 
 #include <cmath>
 #include <cstdint>
