@@ -27,7 +27,7 @@ constexpr double kBudgetTicks = 300;
 constexpr double kSearchTicks = 120;
 constexpr double kCapacitySeconds = 220;
 
-std::vector<Spec> spelled(const std::string& list) {
+std::vector<Spec> built_in_specs(const std::string& list) {
   std::vector<Spec> specs;
   for (const std::string& text : split(list, ',')) specs.push_back(Spec::parse(text, "built in"));
   return specs;
@@ -66,7 +66,7 @@ Results search_capacities(std::vector<Case> cases, const Selection& selection, C
   }
   Results results = run_cases(cases, [&](Scenario scenario, CaseResult& result, Findings& findings) {
     if (scenario.trace) throw Error("--capacity grows a crowd, and a trace has its own agents; leave out one of them");
-    if (scenario.selection.schedules.empty()) scenario.selection.schedules = spelled("every-tick,deadline");
+    if (scenario.selection.schedules.empty()) scenario.selection.schedules = built_in_specs("every-tick,deadline");
     const std::vector<SensorSpec> sensors = choose_sensors(scenario, selection);
     result.capacities = find_capacities(result.name, scenario, sensors,
                                         kCapacitySeconds / static_cast<double>(cases.size()), findings, console);
@@ -83,7 +83,8 @@ Results sweep_options(std::vector<Case> cases, const Selection& selection, Conso
   }
   Results results = run_cases(cases, [&](Scenario scenario, CaseResult& result, Findings& findings) {
     if (const auto why = scenario.trace ? why_too_sparse(scenario) : std::nullopt) throw Error(*why);
-    if (scenario.selection.schedules.empty()) scenario.selection.schedules = spelled("interval,ray-budget,deadline");
+    if (scenario.selection.schedules.empty())
+      scenario.selection.schedules = built_in_specs("interval,ray-budget,deadline");
     for (const std::uint32_t crowd : scenario.agents) {
       result.comparisons.push_back(
           tune(result.name, with_enough_ticks(scenario, console), crowd, selection, findings, console));

@@ -23,7 +23,8 @@ struct Offer {
   void add(std::string_view word) { words.append(" ").append(word); }
 };
 
-/// Goes by what stands for the value in the help: a word in lower case is itself, and one in capitals is a kind.
+/// Reads the value's placeholder in the help: a word in lower case is a literal, and one in capitals is a kind of
+/// value.
 Offer offer_for(std::string_view flag, std::string_view value) {
   Offer offer;
   for (const std::string& word : split(value, '|')) {

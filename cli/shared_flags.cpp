@@ -40,17 +40,6 @@ void apply_simd_flag(const std::string& value) {
   hold_simd_to(chosen + 1 == targets.size() ? narrowest : targets[chosen]);
 }
 
-void add_trace_overrides(const Arguments& arguments, std::vector<Override>& overrides) {
-  for (const auto& [flag, key] : {std::pair("--trace", "file"), {"--trace-up", "up"}, {"--trace-flip", "flip"}}) {
-    if (const auto value = arguments.value(flag))
-      overrides.push_back({fmt::format("trace.{}", key), Setting::of_text(*value, flag)});
-  }
-  for (const auto& [flag, key] : {std::pair("--trace-scale", "scale"), {"--lag", "lag"}}) {
-    if (const auto value = arguments.value(flag))
-      overrides.push_back({fmt::format("trace.{}", key), parse_flag_value(*value, flag)});
-  }
-}
-
 /// A trace has its own agents and its own length, and is mostly long enough to time in one pass.
 std::vector<Case> fitted_to_traces(std::vector<Case> cases, const Arguments& arguments) {
   for (Case& each : cases) {
@@ -138,18 +127,21 @@ std::vector<Override> overrides_from(const Arguments& arguments) {
     std::ranges::replace(key, '_', '-');
     return "--" + key;
   };
-  for (const std::string key : {"level", "navmesh", "up", "flip", "navmesh_up", "navmesh_flip", "encoding"}) {
-    if (const auto value = arguments.value(flag_of(key)))
-      overrides.push_back({key, Setting::of_text(*value, flag_of(key))});
-  }
-  for (const std::string key : {"scale", "navmesh_scale", "clip", "agents", "targets", "ticks", "seed", "threads",
-                                "repetitions", "frame_ms", "evict_mb"}) {
-    if (const auto value = arguments.value(flag_of(key)))
-      overrides.push_back({key, parse_flag_value(*value, flag_of(key))});
-  }
+  const auto add = [&](const std::string& key, const std::string& flag, const auto& parse) {
+    if (const auto value = arguments.value(flag)) overrides.push_back({key, parse(*value, flag)});
+  };
+  for (const char* key : {"level", "navmesh", "up", "flip", "navmesh_up", "navmesh_flip", "encoding"})
+    add(key, flag_of(key), Setting::of_text);
+  for (const char* key : {"scale", "navmesh_scale", "clip", "agents", "targets", "ticks", "seed", "threads",
+                          "repetitions", "frame_ms", "evict_mb"})
+    add(key, flag_of(key), parse_flag_value);
   if (arguments.has("--outside-buffers"))
     overrides.push_back({"outside_buffers", parse_flag_value("true", "--outside-buffers")});
-  add_trace_overrides(arguments, overrides);
+  for (const auto& [key, flag] :
+       {std::pair("trace.file", "--trace"), {"trace.up", "--trace-up"}, {"trace.flip", "--trace-flip"}})
+    add(key, flag, Setting::of_text);
+  add("trace.scale", "--trace-scale", parse_flag_value);
+  add("trace.lag", "--lag", parse_flag_value);
   if (const auto window = arguments.value("--window")) {
     Setting bounds{.type = Setting::Type::kList, .origin = "--window"};
     for (const std::string& bound : split(*window, ':')) bounds.items.push_back(parse_flag_value(bound, "--window"));

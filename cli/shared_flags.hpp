@@ -48,7 +48,7 @@ std::optional<double> number_from(const Arguments& arguments, const std::string&
 std::optional<OnlyPair> only_pair_from(const Arguments& arguments);
 /// --out, or its default.
 std::filesystem::path out_path_from(const Arguments& arguments);
-/// Refuses a folder in which a stranger's file has the name of a result.
+/// Refuses a folder in which a user's file has the name of a result.
 ResultFolder folder_from(const Arguments& arguments);
 bool is_same_folder(const std::filesystem::path& a, const std::filesystem::path& b);
 /// With --shard, leaves that shard's cases and says so in `folder`.

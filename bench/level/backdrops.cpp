@@ -23,14 +23,14 @@ constexpr double kLeastPlaceM2 = 10;        // Less is a ledge or a crate, and n
 constexpr double kLeastShareOfLake = 0.04;  // Less is a building on a field, and no island.
 constexpr std::size_t kMostPlaces = 16;
 
-/// An island, and how the level's walls meet it.
+/// A navmesh island, and how the level's walls meet it.
 struct Place {
   std::uint32_t island = 0;
   double area_m2 = 0;
   Box3 box;
-  bool has_walls = false;     ///< Some stand on it, or round it.
-  double inner_walls_m2 = 0;  ///< Those that stand well within its outline.
-  bool is_pierced = false;    ///< Some pass through it from far below, as a quay does through water.
+  bool has_walls = false;     ///< Walls stand on it, or round it.
+  double inner_walls_m2 = 0;  ///< The walls that stand well within its outline.
+  bool is_pierced = false;    ///< Walls pass through it from far below, as a quay does through water.
 
   bool is_level() const { return box.size().y < kLevelWithinM; }
   float footprint_m2() const { return box.size().x * box.size().z; }
@@ -67,7 +67,7 @@ bool tops_building_on(const Place& plane, const Place& top, std::span<const Plac
   });
 }
 
-/// Whether the bare `plane` only sets the scene for `other`.
+/// Whether the bare `plane` is only scenery around `other`.
 bool is_backdrop_of(const Place& plane, const Place& other) {
   const bool built = other.has_walls || !other.is_level();
   const bool wider = plane.footprint_m2() > 1.5F * other.footprint_m2();
@@ -80,7 +80,8 @@ bool is_backdrop_of(const Place& plane, const Place& other) {
   return built && is_island;
 }
 
-/// The first group within `rise_m` over a knee in the middle of `polygon`, or under it if that is below 0.
+/// The group that a vertical ray of length `rise_m` hits first, from knee height over the centre of `polygon`. A
+/// negative length casts down.
 std::optional<std::uint32_t> group_toward(const Level& level, const NavMesh& mesh, const RayScene& walls,
                                           PolygonId polygon, float rise_m) {
   const Vec3 knee = centre_of(mesh, polygon) + Vec3{0, kWallFootingM, 0};

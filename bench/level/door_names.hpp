@@ -14,20 +14,20 @@
 namespace sensebench {
 
 /// Makes doors of the groups that fit. A group belongs to the door of the nearest node, itself or a parent, whose name
-/// fits. Each door gets the shortest end of its path that is its alone as a name.
+/// fits. Each door gets the shortest unique suffix of its path as its name.
 void mark_doors(Level& level, std::span<const std::string> patterns);
 
 /// Finds doors by their own names, by those of their groups, and by those of their parents, in any letter case.
 class DoorIndex {
  public:
-  /// What a name means that several copies of a prefab have.
+  /// Which doors a name means, when several copies of a prefab share it.
   enum class SharedName : bool { kFirstCopy, kEveryCopy };
 
   DoorIndex(const Level& level, SharedName shared);
 
   /// Empty if there are none. A parent's name gives all the doors under it.
   std::span<const DoorId> find(std::string_view name) const;
-  /// In any name.
+  /// The number of words in the longest name.
   std::size_t most_words() const { return most_words_; }
 
  private:

@@ -14,7 +14,7 @@ namespace {
 
 constexpr float kSkyHeightM = 1000.0F;
 constexpr float kProbeLiftM = 0.5F;  // Above the steps that a surface smooths over.
-constexpr float kSkinM = 0.03F;      // A ceiling this close under a floor is that floor's own back.
+constexpr float kSkinM = 0.03F;      // A ceiling this close under a floor is that floor's own back face.
 constexpr float kOverlookM = 2.5F;
 constexpr float kSkyBoxHeightM = 10.0F;
 constexpr double kSolidWeight = 0.1;
@@ -37,10 +37,10 @@ bool overlooks_rooms(const IslandCover& top, const IslandCover& rooms) {
          rooms.box.max.y + kOverlookM <= top.box.min.y && top.box.overlaps(grown({middle, middle}, 0, kSkyHeightM));
 }
 
-/// Backdrops get no area, and count as no floor under another.
-std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& walls, const Islands& islands,
-                                        const std::vector<bool>& backdrops) {
-  // A level that has a backdrop may well have a lid.
+/// Backdrops get no area, and do not count as a floor under another island.
+std::vector<IslandCover> measure_island_cover(const NavMesh& mesh, const RayScene& walls, const Islands& islands,
+                                              const std::vector<bool>& backdrops) {
+  // A level that has a backdrop may well have a sky box, which is no ceiling.
   const float sky_m = std::ranges::count(backdrops, true) > 0 ? kSkyBoxHeightM : kSkyHeightM;
   const BoxTree tree(polygon_bounds(mesh));
   std::vector<IslandCover> covers(islands.area_m2.size());
@@ -75,7 +75,7 @@ std::vector<IslandCover> survey_islands(const NavMesh& mesh, const RayScene& wal
 std::uint32_t likeliest_island(const Level& level, const NavMesh& mesh, const RayScene& walls, const Islands& islands) {
   if (islands.area_m2.size() == 1) return 0;
   const std::vector<bool> backdrops = find_backdrops(level, mesh, walls, islands);
-  const std::vector<IslandCover> covers = survey_islands(mesh, walls, islands, backdrops);
+  const std::vector<IslandCover> covers = measure_island_cover(mesh, walls, islands, backdrops);
   std::uint32_t best = 0;
   std::pair best_merit(false, 0.0);
   for (std::uint32_t island = 0; island < covers.size(); ++island) {

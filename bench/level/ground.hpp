@@ -16,13 +16,13 @@ namespace sensebench {
 /// no backdrop (see backdrops.hpp), no roof and not the inside of a solid. Empty only for an empty mesh.
 ///
 /// A roof is mostly open to the sky, and lies mostly over other islands or looks down on a large covered one. The
-/// inside of a solid lies mostly right under the skin of another island, with no ceiling between. So does a sealed hall
-/// whose roof has no thickness, which is why such an island is still chosen where it is ten times as large as any
+/// inside of a solid lies mostly right under the surface of another island, with no ceiling between. So does a sealed
+/// hall whose roof has no thickness, which is why such an island is still chosen where it is ten times as large as any
 /// other.
 std::vector<PolygonId> reachable_ground(const Level& level, const NavMesh& mesh, const RayScene& walls,
                                         std::optional<PolygonId> start);
 
-/// Draws points evenly, by area, from some polygons of a navmesh.
+/// Samples points uniformly by area from some polygons of a navmesh.
 class GroundSampler {
  public:
   GroundSampler(const NavMesh& mesh, std::span<const PolygonId> ground);

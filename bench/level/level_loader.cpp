@@ -25,7 +25,7 @@
 namespace sensebench {
 namespace {
 
-/// A file that is not there is the fault of the line that names it.
+/// The error for a missing file points to the line that names it.
 std::filesystem::path named_file(const Setting& name) {
   try {
     require_file(name.text);

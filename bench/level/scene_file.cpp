@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstring>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -12,6 +10,7 @@
 
 #include "bench/level/navmesh/navmesh_bytes.hpp"
 #include "bench/text/limits.hpp"
+#include "bench/text/raw_bytes.hpp"
 #include "core/base/hash.hpp"
 
 // The file is kSceneHeading, a checksum of the rest, and then arrays, each after its length in bytes: the vertices, the
@@ -33,37 +32,29 @@ struct GroupRecord {
 
 template <typename Array>
 void append_array(std::string& bytes, const Array& array) {
-  const std::uint64_t size = std::span(array).size_bytes();
-  bytes.append(reinterpret_cast<const char*>(&size), sizeof size);
-  if (size > 0) bytes.append(reinterpret_cast<const char*>(array.data()), size);
+  bytes.append(raw_bytes(std::array<std::uint64_t, 1>{raw_bytes(array).size()})).append(raw_bytes(array));
 }
 
 /// False if the bytes run out.
 template <typename Array>
 bool take_array(std::string_view& bytes, Array& array) {
+  constexpr std::size_t kEach = sizeof(typename Array::value_type);
   std::uint64_t size = 0;
-  if (bytes.size() < sizeof size) return false;
-  std::memcpy(&size, bytes.data(), sizeof size);
-  bytes.remove_prefix(sizeof size);
-  if (size > bytes.size() || size % sizeof(typename Array::value_type) != 0) return false;
-  array.resize(size / sizeof(typename Array::value_type));
-  if (size > 0) bytes.copy(reinterpret_cast<char*>(array.data()), size);
-  bytes.remove_prefix(size);
-  return true;
+  return take_raw(bytes, size) && size % kEach == 0 && take_raw(bytes, array, size / kEach);
 }
 
 std::string scene_preamble(std::string_view body) {
   return fmt::format("{}{:016x}", kSceneHeading, Hasher().add(body).value());
 }
 
-bool is_sound_level(const Level& level) {
-  const auto sound_vertex = [](Vec3 vertex) { return within_coordinate_limit(widen(vertex)); };
-  const auto sound_triangle = [&](const Triangle& triangle) {
+bool is_valid_level(const Level& level) {
+  const auto valid_vertex = [](Vec3 vertex) { return within_coordinate_limit(widen(vertex)); };
+  const auto valid_triangle = [&](const Triangle& triangle) {
     return triangle.group < level.groups.size() && std::ranges::max(triangle.corners) < level.vertices.size();
   };
-  const auto sound_group = [&](const Group& group) { return group.door == kNoDoor || group.door < level.doors.size(); };
-  return std::ranges::all_of(level.vertices, sound_vertex) && std::ranges::all_of(level.triangles, sound_triangle) &&
-         std::ranges::all_of(level.groups, sound_group);
+  const auto valid_group = [&](const Group& group) { return group.door == kNoDoor || group.door < level.doors.size(); };
+  return std::ranges::all_of(level.vertices, valid_vertex) && std::ranges::all_of(level.triangles, valid_triangle) &&
+         std::ranges::all_of(level.groups, valid_group);
 }
 
 }  // namespace
@@ -114,7 +105,7 @@ std::optional<SceneGeometry> unpack_scene(std::string_view bytes) {
   std::string last;
   for (; take_array(body, last) && !body.empty(); last.clear()) level.doors.push_back(last);
   std::optional<NavMesh> navmesh = unpack_navmesh(last);
-  if (!navmesh || !is_sound_level(level)) return std::nullopt;
+  if (!navmesh || !is_valid_level(level)) return std::nullopt;
   return SceneGeometry{std::move(level), std::move(*navmesh)};
 }
 

@@ -5,7 +5,7 @@
 #include "bench/scenario/scenario.hpp"
 #include "bench/system/monitor.hpp"
 
-// Where a scenario's patterns meet a level's groups. One that fits no group gets a warning.
+// Applies a scenario's patterns to a level's groups. A pattern that matches no group gets a warning.
 
 namespace sensebench {
 

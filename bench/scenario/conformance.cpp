@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::string_view kKnownFailuresName = "known-failures";
 
-/// A case starts from an empty stage, on which every target with a noise makes it on every tick.
+/// A case starts from an empty scene, in which every target with a noise makes it on every tick.
 Setting over_empty_scene(const Setting& file, const std::filesystem::path& folder) {
   Setting settings = parse_toml("level = 'none'\nagents = 0\nticks = 3\nhearing.interval = 0", "the default");
   settings.overlay(file);

@@ -44,7 +44,7 @@ void read_forage(Fields& table, ForageSpec& spec) {
   table.read("remember_for", spec.remember_s, kSeconds);
 }
 
-/// Keys that would be ignored without a word.
+/// Refuses the keys that a play would silently ignore.
 void refuse_scripted_moves(const Field& game, const Scenario& scenario) {
   const CrowdSpec& crowd = scenario.crowd;
   if (crowd.pitch_deg > 0 || crowd.teleports_per_s > 0 || crowd.respawns_per_s > 0) {

@@ -100,7 +100,7 @@ BakeSettings read_bake(const Field& field) {
   return bake;
 }
 
-/// Lamps and warnings go by `agent_height`, whoever made the navmesh.
+/// Generated lamps and warnings use `agent_height`, whoever made the navmesh.
 void refuse_unused_bake(const Field& bake, const Field& navmesh) {
   for (const Field& key : Fields(bake).all()) {
     if (lower_case(key.setting().key) != "agent_height" && key.is_tied_to(navmesh))

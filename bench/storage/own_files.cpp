@@ -12,7 +12,6 @@
 #include "bench/text/files.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/error.hpp"
-#include "core/base/hash.hpp"
 
 namespace sensebench {
 namespace {
@@ -38,7 +37,7 @@ constexpr auto kFileSignatures = std::to_array<FileSignature>({
 });
 
 std::string written_trace_entry(const std::filesystem::path& path) {
-  return fmt::format("traces/{:016x}", Hasher().add(std::filesystem::canonical(path).string()).value());
+  return cache_entry("traces", {std::filesystem::canonical(path).string()});
 }
 
 std::string size_and_time(const std::filesystem::path& path) {
@@ -53,8 +52,8 @@ bool has_our_signature(const std::string& name, std::string_view bytes) {
   const std::string_view start = bytes.substr(0, kStartBytes);
   const auto has = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
   if (name.ends_with(".json") && !has("\"sensebench")) return false;
-  return std::ranges::any_of(kFileSignatures, [&](const FileSignature& mark) {
-    return matches(mark.names, name) && start.starts_with(mark.start) && has(mark.further_on);
+  return std::ranges::any_of(kFileSignatures, [&](const FileSignature& signature) {
+    return matches(signature.names, name) && start.starts_with(signature.start) && has(signature.further_on);
   });
 }
 

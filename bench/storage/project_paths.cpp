@@ -4,9 +4,8 @@
 #include <cstddef>
 #include <system_error>
 
-#include <fmt/format.h>
-
 #include "bench/storage/user_cache.hpp"
+#include "bench/text/numbers.hpp"
 #include "core/base/hash.hpp"
 
 namespace sensebench {
@@ -38,8 +37,6 @@ std::size_t folder_length_at_start(std::string_view text) {
   const bool ends_as_a_file = text.starts_with('/') && rest.find('.', last_slash) < rest.size() - 1;
   return depth > 1 || ends_as_a_file ? length + last_slash + 1 : 0;
 }
-
-std::string place_entry(const std::string& key) { return fmt::format("places/{:016x}", Hasher().add(key).value()); }
 
 }  // namespace
 
@@ -76,11 +73,13 @@ std::string without_outside_folders(std::string_view text) {
 
 std::string remember_path(const std::filesystem::path& path) {
   const std::string whole = std::filesystem::absolute(path).string();
-  std::string key = fmt::format("h{:016x}", Hasher().add(whole).value());
-  if (read_cached(place_entry(key)) != whole) write_cached(place_entry(key), whole);
+  std::string key = hash_text(Hasher().add(whole).value());
+  if (recall_path(key) != whole) write_cached(cache_entry("places", {key}), whole);
   return key;
 }
 
-std::optional<std::filesystem::path> recall_path(const std::string& key) { return read_cached(place_entry(key)); }
+std::optional<std::filesystem::path> recall_path(const std::string& key) {
+  return read_cached(cache_entry("places", {key}));
+}
 
 }  // namespace sensebench

@@ -16,7 +16,7 @@ std::optional<std::filesystem::path> path_in_project(const std::filesystem::path
 /// A message in which each path to somewhere outside the project is cut down to its last name.
 std::string without_outside_folders(std::string_view text);
 
-/// Notes in the user's cache where a file or folder is, and returns a key that says nothing of it.
+/// Notes in the user's cache where a file or folder is, and returns an opaque key.
 std::string remember_path(const std::filesystem::path& path);
 /// The absolute path, on the machine that made the key.
 std::optional<std::filesystem::path> recall_path(const std::string& key);

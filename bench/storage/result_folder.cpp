@@ -27,7 +27,8 @@ namespace fs = std::filesystem;
 constexpr const char* kListName = ".sensebench";
 constexpr const char* kStagingPrefix = ".sensebench-staging-";
 
-/// A folder that was copied may have lost its hidden list. These are still a run's, if they bear our mark.
+/// A folder that was copied may have lost its hidden list. Files of these names still belong to a run, if they have our
+/// signature.
 constexpr auto kRunFileNames = std::to_array<std::string_view>(
     {"run.json",      "timing.csv",    "benchmark.json", "correctness.csv", "causes.csv",   "mismatches.csv",
      "exposure.csv",  "reaction.csv",  "episodes.csv",   "capacity.csv",    "outcomes.csv", "plays.csv",
@@ -99,7 +100,7 @@ void refuse_a_baseline(const fs::path& folder) {
       fmt::format("{} is a baseline, which only `gate --update` changes; choose another --out", folder.string()));
 }
 
-/// What the next set takes the place of: the files that it overwrites, and the rest of their family but for those that
+/// The files that the next set replaces: the files that it overwrites, and the rest of their family but for those that
 /// were edited.
 FileSet read_last_set(const fs::path& folder, const FileList& ours, const FileSet& next) {
   FileSet last;
@@ -149,8 +150,8 @@ std::optional<fs::path> set_aside_if_wanted(const FileSet& last, const FileSet& 
   return aside.path();
 }
 
-/// The record is the first file to go and the last to come, and the old files are gone before a new one is there. So
-/// wherever a kill falls, the folder holds files of one set, and a record only if that set is whole.
+/// run.json is removed first and written last, and all old files are removed before any new one appears. So whenever
+/// the process is killed, the folder holds files of one set, and a record only if that set is whole.
 void swap_sets(const fs::path& folder, const FileSet& last, const FileSet& next, FileList list, bool keeps_list) {
   // Writers take turns, so any staging folder that is here now was left by a kill.
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {

@@ -8,7 +8,7 @@
 
 namespace sensebench {
 
-/// A folder for files that are not yet whole. It takes what is left in it along when it goes.
+/// A temporary folder for files that are still being written. The destructor removes it, with what is left in it.
 class Staging {
  public:
   Staging(const std::filesystem::path& parent, const std::string& prefix) : path_(make_unique_folder(parent, prefix)) {}

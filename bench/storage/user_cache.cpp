@@ -11,6 +11,7 @@
 
 #include "bench/text/files.hpp"
 #include "core/base/error.hpp"
+#include "core/base/hash.hpp"
 
 namespace sensebench {
 namespace {
@@ -25,6 +26,12 @@ std::optional<std::filesystem::path> cache_entry_path(const std::string& name) {
 }
 
 }  // namespace
+
+std::string cache_entry(std::string_view folder, std::initializer_list<std::string_view> keys) {
+  Hasher hasher;
+  for (const std::string_view key : keys) hasher.add(key);
+  return fmt::format("{}/{:016x}", folder, hasher.value());
+}
 
 std::optional<std::string> read_cached(const std::string& name) {
   const std::optional<std::filesystem::path> path = cache_entry_path(name);

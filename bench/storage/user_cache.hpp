@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,9 @@
 // a failure to read or write is no error.
 
 namespace sensebench {
+
+/// The name of an entry in `folder`, which is a hash of the keys.
+std::string cache_entry(std::string_view folder, std::initializer_list<std::string_view> keys);
 
 std::optional<std::string> read_cached(const std::string& name);
 

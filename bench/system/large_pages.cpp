@@ -20,7 +20,8 @@ class LargePages final : public std::pmr::memory_resource {
 
   void* do_allocate(std::size_t bytes, std::size_t alignment) override {
     if (bytes < kLeast) return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-    // A fresh mapping, as memory that has been touched before keeps its small pages. One page more lets it be aligned.
+    // A fresh mapping, as memory that has been touched before keeps its small pages. An extra page leaves room to align
+    // it.
     const std::size_t size = whole_pages(bytes);
     std::size_t rest = size + kPage;
     void* const mapping = mmap(nullptr, rest, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -23,12 +23,13 @@
 namespace sensebench {
 namespace {
 
-/// Where a child finds its end of the channel.
+/// The file descriptor of a child's end of the channel.
 constexpr int kChannelDescriptor = 3;
 
 struct MessageHeader {
   std::uint64_t bytes = 0;
-  std::uint64_t check = ~std::uint64_t{0};  ///< The complement of `bytes`, so that stray writes pass for no length.
+  std::uint64_t check =
+      ~std::uint64_t{0};  ///< The complement of `bytes`, so that a stray write is not taken for a length.
 };
 
 /// Waits in short slices and counts them, since a clock would run on while the process is suspended.
@@ -151,7 +152,7 @@ ChildProcess::ChildProcess(const std::function<void(const Channel& parent)>& wor
   if (id_ < 0) throw refusal();
   if (id_ > 0) return;
 
-  // The copy must run none of the parent's signal handlers and destructors, and leave no core file.
+  // The forked child must run none of the parent's signal handlers and destructors, and leave no core file.
   channel_.close();
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
   prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -44,7 +44,7 @@ bool is_grouped_by(std::string_view text, char mark) {
   return true;
 }
 
-/// The slow way, for all that is not spelled as a program would.
+/// The slow path, for thousands separators and typographic minus signs.
 std::optional<CellNumber> number_as_people_write(std::string_view cell) {
   std::string text(cell);
   replace_in_cell(text, "\u2212", "-");

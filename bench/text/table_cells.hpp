@@ -12,7 +12,7 @@ namespace sensebench {
 
 enum class RowFault : std::uint8_t { kNone, kOpenQuote, kTextAfterQuote, kTooManyCells };
 
-/// Cuts a row into cells without their quotes and padding. They point into `row`, which is rewritten to that end.
+/// Cuts a row into cells without their quotes and padding. They point into `row`, which is unescaped in place.
 RowFault split_row(std::string& row, char separator, std::vector<std::string_view>& cells);
 
 /// "Tick ms" and "tick_ms" name the same column.
@@ -24,7 +24,7 @@ struct CellNumber {
   bool may_be_grouped = false;  ///< As in 1,234 or 12.500, where the mark could stand for thousands.
 };
 
-/// A finite number with a decimal point or comma. Thousands may be set off where that leaves no doubt: 1,234.5.
+/// A finite number with a decimal point or comma. It may have thousands separators where they are unambiguous: 1,234.5.
 std::optional<CellNumber> parse_cell_number(std::string_view cell);
 
 }  // namespace sensebench

@@ -1,3 +1,6 @@
+// CSV is read by hand because the reader must stream, and take tables as spreadsheets and people save them, which is
+// far from RFC 4180: other encodings and separators, decimal commas, and titles above the header.
+
 #include "bench/text/table_reader.hpp"
 
 #include <algorithm>

@@ -24,7 +24,7 @@ std::string scale_remark(double scale) {
       1 / scale);
 }
 
-/// Fills in the scale and the up axis, with their warning and their refusal.
+/// Fills in the scale and the up axis, with their warning and their error.
 void check_scale_and_up(const Level& level, const LevelSpec& spec, LevelCheck& check) {
   const Transform& transform = spec.options.transform;
   const LevelGuess guess = guess_level(level);

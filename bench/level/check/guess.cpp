@@ -31,7 +31,7 @@ std::string measures_in_words(const LevelMeasures& measures) {
 
 struct UsualUnit {
   double per_metre = 1;
-  double rarity = 0;  ///< In the terms of the misfit in likeliest_unit().
+  double rarity = 0;  ///< A penalty that likeliest_unit() adds to the unit's misfit.
 };
 
 /// Cube's and Quake's editors, inches, centimetres and millimetres, and a conversion that was applied twice.
@@ -70,7 +70,7 @@ bool is_blockout_in_metres(const Level& centre, const LevelMeasures& measures) {
   return shares.props > 0.15 || (low && shares.props + shares.blocks > 0.85);
 }
 
-/// Each test starts with what takes no rays, which clears nearly every level in metres.
+/// The tests that cast no rays come first, and pass nearly every level that is in metres.
 LevelGuess guess_size(const Level& centre, const Box3& bounds) {
   const double across = across_m(bounds);
   const double tall = widen(bounds.size().y);
@@ -88,8 +88,8 @@ LevelGuess guess_size(const Level& centre, const Box3& bounds) {
   if (!measures) return cramped ? LevelGuess{likeliest_unit(across / 40, {}), extent} : LevelGuess{};
   const double oversize = measures->oversize();
   const bool small = cramped || (may_be_small && oversize < 0.05);
-  // Halfway, by ratio, from a metre to the eighth of one that arenas are built in. A level that would shrink to no
-  // floor at all is a backdrop, and no building.
+  // The threshold lies between 1 and 8 units a metre, the smallest other unit in use (Cube's). A level that would
+  // shrink to no floor at all is a backdrop, and no building.
   const bool large = may_be_large && oversize > 3.5 && area_facing_m2(centre, 1) > 4 * oversize * oversize &&
                      measures->headroom.value_or(tall) > 4 && !is_blockout_in_metres(centre, *measures);
   if (!small && !large) return {};
@@ -111,7 +111,7 @@ bool stands_on_ground(const Level& level, const Box3& bounds) {
   return size.z > 0.15F * size.y && bottom_m2 > std::max(0.9 * widen(size.x) * widen(size.z), 1.2 * top_m2);
 }
 
-/// A level is thinnest from top to bottom, and much of it faces that way. A tall building has its storeys to go by.
+/// A level is thinnest from top to bottom, and much of it faces that way. A tall building is recognised by its storeys.
 bool has_floors_facing_z(const Level& level) {
   const Box3 bounds = level.bounds();
   const Vec3 size = bounds.size();

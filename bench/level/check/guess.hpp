@@ -14,7 +14,7 @@ struct LevelGuess {
   bool on_its_side = false;               ///< Its Z looks like the up axis. The size is then that of the level upright.
 };
 
-/// A level that shows nothing of people's size, as terrain and a lone wall do not, is taken as it is.
+/// A level with nothing of human scale in it, such as terrain or a lone wall, is taken as it is.
 LevelGuess guess_level(const Level& level);
 
 }  // namespace sensebench

@@ -43,8 +43,9 @@ Box3 middle_half(const Level& level) {
   return {corner(0.25), corner(0.75)};
 }
 
-/// A face is drawn by its width. By area, the ground would be all there is; by count, one ornament would.
-std::vector<const Triangle*> draw_faces(const Level& level) {
+/// Samples faces in proportion to their width. Weighted by area the ground would dominate, and by count one ornament
+/// would.
+std::vector<const Triangle*> sample_faces(const Level& level) {
   if (level.triangles.empty()) return {};
   std::vector<double> widths;
   widths.reserve(level.triangles.size());
@@ -70,7 +71,7 @@ bool is_built_face(const Facet& facet) {
   return facet.is_wall() && across_m(facet.box) < 50 * widen(facet.box.size().y);
 }
 
-/// A few cliffs in a terrain are no measure, but the one wall of a level of a few boxes is.
+/// A few cliffs in a terrain are too small a sample, but the one wall of a level of a few boxes is enough.
 bool are_enough(const std::vector<float>& lengths, const Level& level) {
   return lengths.size() >= kMeasuredFaces / (level.triangles.size() > kFewTriangles ? 20 : 200);
 }
@@ -101,7 +102,7 @@ std::vector<std::size_t> sky_box_of(const Level& level) {
   return outermost;
 }
 
-/// Triangles that are joined by their corners.
+/// A connected component: triangles that share corners.
 struct SeparateObject {
   Box3 box;
   std::size_t triangles = 0;
@@ -133,7 +134,7 @@ std::vector<SeparateObject> separate_objects(const Level& level) {
   return objects;
 }
 
-/// It has room and a floor on every side, as steps and trim have not.
+/// It has room and a floor on every side, unlike steps and trim.
 bool stands_free(const Box3& box, const RayScene& rays) {
   const Vec3 middle = lerp(box.min, box.max, 0.5F);
   const Vec3 half = box.size() * 0.5F;
@@ -173,7 +174,7 @@ Level central_part(const Level& level) {
 }
 
 double LevelMeasures::oversize() const {
-  // The usual lengths are middles of those of public levels in metres, from dungeons to arenas.
+  // The usual lengths are typical of public levels in metres, from dungeons to deathmatch maps.
   // A level of plain boxes has no face lower than its walls.
   std::vector<double> ratios{std::min({step, wall.value_or(2 * step) / 2, headroom.value_or(2 * step) / 2}) / 0.8};
   if (wall) ratios.push_back(*wall / 4.5);
@@ -187,7 +188,7 @@ double LevelMeasures::oversize() const {
 
 std::vector<float> face_heights(const Level& level) {
   std::vector<float> heights;
-  for (const Triangle* face : draw_faces(level)) {
+  for (const Triangle* face : sample_faces(level)) {
     if (const Facet facet(level, *face); is_built_face(facet)) heights.push_back(facet.box.size().y);
   }
   if (!are_enough(heights, level)) return {};
@@ -214,7 +215,7 @@ std::optional<LevelMeasures> measure_level(const Level& level) {
   std::vector<float> headrooms;
   std::vector<float> passages;
   Random random(1);
-  for (const Triangle* face : draw_faces(level)) {
+  for (const Triangle* face : sample_faces(level)) {
     const Facet facet(level, *face);
     const Vec3 point = point_on_face(level.corners(*face), random);
     const Vec3 out = narrow(facet.normal);

@@ -28,7 +28,7 @@ struct LevelMeasures {
   double oversize() const;
 };
 
-/// The heights of a fair sample of the upright faces, in rising order. It takes no rays, and is empty for terrain and
+/// The heights of a fair sample of the upright faces, in rising order. It casts no rays, and is empty for terrain and
 /// other levels with next to no walls.
 std::vector<float> face_heights(const Level& level);
 

@@ -20,7 +20,6 @@ namespace {
 /// Under this, a navmesh has no room for two people apart.
 constexpr double kTinyNavMeshM = 2;
 
-/// The navmesh's setting holds the keys of its transform that were given.
 /// Some levels are walls alone, and leave the floor to the navmesh.
 bool has_floors_of_its_own(const Level& level, double navmesh_m2) {
   const Vec3d size = widen(level.bounds().size());
@@ -52,7 +51,7 @@ class NavMeshFitter {
     return tried.across_m < std::min(kTinyNavMeshM, level_across_m_ / 4);
   }
 
-  /// Those that fit at the first scale at which any does, the best first.
+  /// The transforms that fit, best first, at the first scale at which any does.
   std::vector<NavMeshTrial> fits(const std::vector<double>& scales, bool any_axes, double most_faults) const {
     for (const double scale : scales) {
       std::vector<NavMeshTrial> found;
@@ -194,7 +193,7 @@ std::optional<NavMeshMisfit> check_navmesh_fits(const World& world, const LevelS
   const bool tiny = fitter.is_tiny(now);
   const bool wrong = tiny || now.faults.off_floors > 0.5 || now.faults.area_through_walls > 0.25;
 
-  // A game's navmesh does cross some doors and props, so a few faults tell only if another transform clears them.
+  // A game's navmesh does cross some doors and props, so a few faults count only if another transform removes them.
   std::vector<NavMeshTrial> fits;
   if (wrong) {
     fits = fitter.fits(navmesh_scales_to_try(spec), any_axes, std::min(0.15, tiny ? 1 : now.faults.sum() / 4));
@@ -202,7 +201,7 @@ std::optional<NavMeshMisfit> check_navmesh_fits(const World& world, const LevelS
   } else if (now.faults.sum() > 0.01) {
     fits = fitter.fits({given.scale}, any_axes, now.faults.sum() / 4);
   }
-  // One in metres that took its level's scale may well have shrunk onto a single floor.
+  // A navmesh in metres that took its level's scale may well have shrunk onto a single floor.
   if (fits.empty() && given.scale < 0.5 && !spec.navmesh_scale_given) fits = fitter.fits({1}, any_axes, 0.05);
   if (!wrong && fits.empty()) return std::nullopt;
 

@@ -12,11 +12,12 @@
 #include <fmt/format.h>
 
 #include "bench/system/process.hpp"
+#include "bench/text/raw_bytes.hpp"
 #include "bench/text/text.hpp"
 #include "core/base/error.hpp"
 
-// The child sends a refusal, empty if there is none; the number of meshes; each mesh's vertices and faces; and then
-// each node's transform, name and links, until an empty message.
+// The child sends an error message, empty if there is none; the number of meshes; each mesh's vertices and faces; and
+// then each node's transform, name and links, until an empty message.
 
 namespace sensebench {
 namespace {
@@ -50,13 +51,8 @@ Affine affine_from_assimp(const aiMatrix4x4& m) {
   return {widen({m.a1, m.b1, m.c1}), widen({m.a2, m.b2, m.c2}), widen({m.a3, m.b3, m.c3}), widen({m.a4, m.b4, m.c4})};
 }
 
-template <typename T>
-void send_assimp_array(const Channel& parent, const std::vector<T>& items) {
-  parent.send({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)});
-}
-
 void send_assimp_scene(const Channel& parent, const aiScene& scene, const Affine& frame) {
-  send_assimp_array<std::uint32_t>(parent, {scene.mNumMeshes});
+  parent.send(raw_bytes(std::array{scene.mNumMeshes}));
   for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
     std::vector<Vec3> vertices;
     for (const aiVector3D& p : std::span(mesh->mVertices, mesh->mNumVertices)) vertices.push_back({p.x, p.y, p.z});
@@ -65,8 +61,8 @@ void send_assimp_scene(const Channel& parent, const aiScene& scene, const Affine
       faces.push_back(face.mNumIndices);
       faces.insert(faces.end(), face.mIndices, face.mIndices + face.mNumIndices);
     }
-    send_assimp_array(parent, vertices);
-    send_assimp_array(parent, faces);
+    parent.send(raw_bytes(vertices));
+    parent.send(raw_bytes(faces));
   }
   std::vector<std::pair<const aiNode*, NodeId>> pending = {{scene.mRootNode, kNoNode}};
   for (NodeId id = 0; !pending.empty(); ++id) {
@@ -76,9 +72,9 @@ void send_assimp_scene(const Channel& parent, const aiScene& scene, const Affine
     std::vector<std::uint32_t> links(node->mMeshes, node->mMeshes + node->mNumMeshes);
     links.push_back(above);
     // `frame` stands for the root's transform, to which only some versions of Assimp add the file's axes.
-    send_assimp_array<Affine>(parent, {id == 0 ? frame : affine_from_assimp(node->mTransformation)});
+    parent.send(raw_bytes(std::array{id == 0 ? frame : affine_from_assimp(node->mTransformation)}));
     parent.send(node->mName.C_Str());
-    send_assimp_array(parent, links);
+    parent.send(raw_bytes(links));
   }
   parent.send("");
 }
@@ -170,7 +166,7 @@ class AssimpReceiver {
 }  // namespace
 
 AssimpScene import_with_assimp(std::string_view bytes, const std::string& format) {
-  // Many times what a sound file takes.
+  // Many times what a valid file takes.
   const double limit_s = 30 + 2 * static_cast<double>(bytes.size()) / 1e6;
   ChildProcess child([&](const Channel& parent) { run_assimp(parent, bytes, format); });
   return AssimpReceiver(child, limit_s).scene();

@@ -5,7 +5,7 @@
 namespace sensebench {
 namespace {
 
-/// The part of a convex polygon whose coordinate on `axis`, less `bound`, has the sign of `side` or is zero.
+/// The part of a convex polygon whose coordinate on `axis`, minus `bound`, has the sign of `side` or is zero.
 std::vector<Vec3d> cut_by_clip_plane(const std::vector<Vec3d>& polygon, int axis, double bound, double side) {
   std::vector<Vec3d> kept;
   for (std::size_t at = 0; at < polygon.size(); ++at) {

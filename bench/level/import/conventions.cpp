@@ -23,7 +23,7 @@ void add_box(Box3& box, const Box3& other) {
   box.add(other.max);
 }
 
-/// Whether the middle of one lies in the other, or nearly. Two walls that only meet are not in one place.
+/// Whether the centre of one box lies in the other, or nearly. Two walls that only meet are not in one place.
 bool are_in_one_place(const Box3& a, const Box3& b) {
   const float margin = std::min(length(a.size()), length(b.size())) / 10;
   const auto middle_of = [&](const Box3& box) {
@@ -176,8 +176,8 @@ class GroupChooser {
     }
   }
 
-  /// Of the namesakes in a collider's place, its own is beside it in the tree, or else the nearest. A hidden one has no
-  /// bounds, and only lends its name.
+  /// Among the meshes of that name that overlap a collider, its own is its sibling or parent, or else the nearest. A
+  /// hidden mesh has no bounds, so it matches by name alone.
   NodeId drawn_mesh_of(NodeId collider, NamesakeIndex& drawn) const {
     constexpr double kElsewhere = std::numeric_limits<double>::infinity();
     const auto remoteness = [&](NodeId id) {

@@ -1,10 +1,9 @@
 #include "bench/level/import/level_reader.hpp"
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/level/import/formats.hpp"
 #include "bench/text/files.hpp"
@@ -15,29 +14,15 @@
 namespace sensebench {
 namespace {
 
-struct LevelFormat {
-  std::string_view extension;
-  RawLevel (*parse)(std::string_view bytes, const std::filesystem::path& path, const LevelOptions& options);
-};
-
-constexpr auto kLevelFormats = std::to_array<LevelFormat>({
-    {".obj", [](auto bytes, const auto& path,
-                const auto& options) { return parse_obj(decode_ascii_based(bytes, options.encoding), path.string()); }},
-    {".gltf", parse_gltf},
-    {".glb", parse_gltf},
-    {".fbx", parse_with_assimp},
-    {".ply", [](auto bytes, const auto& path, const auto& /*options*/) { return parse_ply(bytes, path.string()); }},
-    {".stl", parse_with_assimp},
-});
-static_assert(std::ranges::equal(kLevelFormats, kLevelExtensions, {}, &LevelFormat::extension));
-
-const LevelFormat* level_format_of(const std::filesystem::path& path) {
-  const auto found = std::ranges::find(kLevelFormats, lower_case(path.extension().string()), &LevelFormat::extension);
-  return found == kLevelFormats.end() ? nullptr : &*found;
-}
-
 RawLevel parse_level_file(const std::filesystem::path& path, const LevelOptions& options) {
-  if (const LevelFormat* format = level_format_of(path)) return format->parse(read_level_bytes(path), path, options);
+  if (has_level_extension(path)) {
+    const std::string extension = lower_case(path.extension().string());
+    const std::string bytes = read_level_bytes(path);
+    if (extension == ".obj") return parse_obj(decode_ascii_based(bytes, options.encoding), path.string());
+    if (extension == ".ply") return parse_ply(bytes, path.string());
+    if (extension == ".gltf" || extension == ".glb") return parse_gltf(bytes, path, options);
+    return parse_with_assimp(bytes, path, options);
+  }
   require_file(path);
   throw Error(fmt::format(
       "{} is in no level format that can be read; export it as {}, or if Detour saved it, give it to --navmesh",
@@ -47,12 +32,8 @@ RawLevel parse_level_file(const std::filesystem::path& path, const LevelOptions&
 }  // namespace
 
 std::string level_extensions_in_words() {
-  std::string words;
-  for (const LevelFormat& format : kLevelFormats) {
-    if (!words.empty()) words += &format == &kLevelFormats.back() ? " or " : ", ";
-    words += format.extension;
-  }
-  return words;
+  return fmt::format("{} or {}", fmt::join(kLevelExtensions.begin(), kLevelExtensions.end() - 1, ", "),
+                     kLevelExtensions.back());
 }
 
 LevelFile read_level(const std::filesystem::path& path, const LevelOptions& options) {

@@ -1,3 +1,6 @@
+// OBJ is parsed by hand because the libraries misread it. tinyobjloader accepts bad indices, reads junk as 0 and
+// triangulates concave faces wrongly. Assimp keeps NaN, divides a vertex by its `w` and refuses numbers like `.5`.
+
 #include <algorithm>
 #include <array>
 #include <charconv>

@@ -1,3 +1,6 @@
+// PLY is parsed by hand because Assimp does not notice that a file is cut short, and a check for that is already a
+// parser.
+
 #include <algorithm>
 #include <array>
 #include <bit>

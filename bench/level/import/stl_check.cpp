@@ -1,3 +1,6 @@
+// Assimp reads STL, but it skips what it cannot parse, so a damaged file would lose triangles without an error. This
+// checks the syntax and the length first.
+
 #include "bench/level/import/stl_check.hpp"
 
 #include <algorithm>

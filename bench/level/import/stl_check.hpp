@@ -4,7 +4,7 @@
 
 namespace sensebench {
 
-/// Throws an Error unless the bytes are a whole STL file, text or binary. Assimp skips what it cannot read in one.
+/// Throws an Error unless the bytes are a whole STL file, text or binary.
 void require_whole_stl(std::string_view bytes);
 
 }  // namespace sensebench

@@ -1,4 +1,5 @@
-// Detour's own loader trusts its input and takes one width of reference, so only its structs are used here.
+// Detour's files are read by hand, with only its structs. Its own loader trusts its input, and takes only the width of
+// polygon reference that the library was built with, while a file may have 32-bit or 64-bit ones.
 
 #include "bench/level/navmesh/detour_file.hpp"
 
@@ -17,6 +18,7 @@
 #include "bench/level/import/clip.hpp"
 #include "bench/level/navmesh/navmesh_reader.hpp"
 #include "bench/text/limits.hpp"
+#include "bench/text/raw_bytes.hpp"
 #include "core/base/error.hpp"
 #include "core/navmesh/plan_geometry.hpp"
 #include "core/navmesh/stitch.hpp"
@@ -26,7 +28,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "Detour's structs are copied as they are");
 
-// Four letters saved as one number come out backwards.
+// The magic numbers, whose four letters are stored in little-endian order.
 constexpr std::string_view kTileSetMark = "TESM";
 constexpr std::string_view kTileCacheMark = "TEST";
 constexpr std::string_view kTileMark = "VAND";
@@ -39,10 +41,8 @@ constexpr std::string_view kBigEndianTileSetMark = "MSET";
 /// Takes `count` values off the front of `bytes`.
 template <typename T>
 std::vector<T> take_detour_array(std::string_view& bytes, std::int64_t count) {
-  if (count < 0 || std::cmp_greater(count, bytes.size() / sizeof(T))) refuse_detour_file("it is cut short");
-  std::vector<T> values(static_cast<std::size_t>(count));
-  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
-  bytes.remove_prefix(values.size() * sizeof(T));
+  std::vector<T> values;
+  if (!take_raw(bytes, values, static_cast<std::uint64_t>(count))) refuse_detour_file("it is cut short");
   return values;
 }
 
@@ -85,7 +85,7 @@ SavedTile read_saved_tile(std::string_view bytes) {
   return tile;
 }
 
-/// Takes a tile with its heading off the front of `rest`. The heading is a reference and a size, and with a 64-bit
+/// Takes a tile with its header off the front of `rest`. The header is a reference and a size, and with a 64-bit
 /// reference most compilers pad it.
 std::string_view take_saved_tile(std::string_view& rest) {
   for (const auto& [size_at, tile_at] : {std::pair(4U, 8U), std::pair(8U, 16U), std::pair(8U, 12U)}) {

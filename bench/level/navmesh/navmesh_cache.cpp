@@ -1,7 +1,7 @@
 #include "bench/level/navmesh/navmesh_cache.hpp"
 
+#include <array>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +11,7 @@
 
 #include "bench/level/navmesh/navmesh_bytes.hpp"
 #include "bench/storage/user_cache.hpp"
+#include "bench/text/raw_bytes.hpp"
 #include "core/base/hash.hpp"
 #include "core/geometry/hazards.hpp"
 
@@ -20,7 +21,7 @@ namespace {
 /// Goes up with every change to what a bake gives, so that saved navmeshes are baked again.
 constexpr std::uint32_t kBakeVersion = 4;
 
-/// A cache file is this, then the packed navmesh.
+/// A cache file is this checksum, then the packed navmesh.
 std::uint64_t navmesh_checksum(std::uint64_t key, const NavMesh& mesh) {
   Hasher hasher;
   hasher.add_all(std::span(mesh.vertices)).add_all(std::span(mesh.edges));
@@ -37,18 +38,9 @@ std::uint64_t bake_key(const Level& level, const BakeSettings& settings) {
 
 std::optional<NavMesh> navmesh_from_entry(std::string_view bytes, std::uint64_t key) {
   std::uint64_t checksum = 0;
-  if (bytes.size() < sizeof checksum) return std::nullopt;
-  std::memcpy(&checksum, bytes.data(), sizeof checksum);
-  std::optional<NavMesh> mesh = unpack_navmesh(bytes.substr(sizeof checksum));
+  std::optional<NavMesh> mesh = take_raw(bytes, checksum) ? unpack_navmesh(bytes) : std::nullopt;
   if (!mesh || navmesh_checksum(key, *mesh) != checksum) return std::nullopt;
   return mesh;
-}
-
-std::string entry_of_navmesh(const NavMesh& mesh, std::uint64_t key) {
-  const std::uint64_t checksum = navmesh_checksum(key, mesh);
-  std::string bytes = std::string(sizeof checksum, '\0') + pack_navmesh(mesh);
-  std::memcpy(bytes.data(), &checksum, sizeof checksum);
-  return bytes;
 }
 
 }  // namespace
@@ -59,7 +51,7 @@ NavMesh bake_navmesh_cached(const Level& level, const BakeSettings& settings, co
   if (std::optional<NavMesh> cached = navmesh_from_entry(read_cached(name).value_or(""), key))
     return std::move(*cached);
   NavMesh mesh = bake_navmesh(level, settings, workers);
-  write_cached(name, entry_of_navmesh(mesh, key));
+  write_cached(name, std::string(raw_bytes(std::array{navmesh_checksum(key, mesh)})) + pack_navmesh(mesh));
   return mesh;
 }
 

@@ -10,7 +10,6 @@
 #include "bench/sensors/plugin/factory.hpp"
 #include "bench/storage/project_paths.hpp"
 #include "bench/storage/user_cache.hpp"
-#include "core/base/hash.hpp"
 
 namespace sensebench::plugin {
 namespace {
@@ -18,7 +17,7 @@ namespace {
 std::size_t path_length(const std::string& spec) { return std::min(spec.find(':'), spec.size()); }
 
 std::string spec_entry(const std::string& label) {
-  return fmt::format("plug-ins/{:016x}", Hasher().add(std::filesystem::current_path().string()).add(label).value());
+  return cache_entry("plug-ins", {std::filesystem::current_path().string(), label});
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ class ModelReader {
     std::optional<bool> lower_detail;  ///< Set for the children of a LOD group.
   };
 
-  /// Sound files have stray links, spare meshes and empty objects too. Only together do they show damage.
+  /// Valid files have stray links, spare meshes and empty objects too. Only together do they show damage.
   void require_every_mesh_placed() {
     const bool loose_ends = broken_links_ || std::ranges::any_of(objects_, [&](const auto& entry) {
                               return has_polygons(*entry.second) && !polygons_.contains(entry.second);

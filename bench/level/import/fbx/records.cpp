@@ -1,3 +1,6 @@
+// Assimp reads an FBX file's meshes, but it drops visibility and LOD groups, ignores InheritType, and skips a damaged
+// mesh without an error. So the records are also parsed here, for models.cpp to supply those.
+
 #include "bench/level/import/fbx/records.hpp"
 
 #include <algorithm>
@@ -9,6 +12,7 @@
 #include <zlib.h>
 
 #include "bench/text/limits.hpp"
+#include "bench/text/raw_bytes.hpp"
 #include "bench/text/text.hpp"
 #include "core/base/error.hpp"
 
@@ -27,7 +31,7 @@ std::string_view take_bytes(std::string_view& bytes, std::size_t size) {
 template <typename T>
 T take(std::string_view& bytes) {
   T value{};
-  take_bytes(bytes, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+  if (!take_raw(bytes, value)) refuse_damaged("a record runs past its end");
   return value;
 }
 
@@ -144,7 +148,8 @@ class TextParser {
       return;
     }
     parent.children.push_back({.name = word});
-    if (word == "a") latest(parent).values.push_back({0, take_up_to("}")});  // An array, which few will ask for.
+    if (word == "a")
+      latest(parent).values.push_back({0, take_up_to("}")});  // An array, which is parsed only on demand.
   }
 
   std::string_view take_up_to(std::string_view ends) {
@@ -157,7 +162,7 @@ class TextParser {
     return true;
   }
 
-  /// And comments. False at the end of the file.
+  /// Skips comments too. False at the end of the file.
   bool skip_blanks() {
     while (true) {
       rest_.remove_prefix(std::min(rest_.find_first_not_of(kBlanks), rest_.size()));
