@@ -48,7 +48,7 @@ Results check_budgets(std::vector<Case> cases, const Selection& selection, const
     set_default(each, "ticks", each.settings.find("frame_ms") != nullptr ? kTicksForAP99 + 1 : kBudgetTicks);
   }
   const ComparisonOptions options{
-      .selection = selection, .fallback = Listing::kBest, .after_judging = draw_gallery_with_episodes};
+      .selection = selection, .fallback = Listing::kBest, .after_judging = draw_figures_with_episodes};
   BudgetCheck budgets(shell_word(folder.path().string()), provenance().cpu);
   Results results = run_cases(cases, [&](const Scenario& given, CaseResult& result, Findings& findings) {
     const Scenario scenario = with_enough_ticks(given, console);

@@ -9,7 +9,6 @@
 
 #include "bench/report/html/page.hpp"
 #include "bench/report/result_files.hpp"
-#include "bench/results/each_row.hpp"
 
 namespace sensebench {
 
@@ -50,7 +49,7 @@ void gather_warnings(Findings& findings, Console& console) {
 
 Exit conclude(const Findings& findings, Console& console, bool strict) {
   for (const std::string& note : findings.notes) console.inform(note);
-  for (const std::string& doubt : findings.inconclusive) console.inconclusive(doubt);
+  for (const std::string& message : findings.inconclusive) console.inconclusive(message);
   for (const std::string& failure : findings.failures) console.failure(failure);
   for (const std::string& error : findings.errors) console.error(error);
   if (!findings.errors.empty()) return Exit::kBadInput;

@@ -31,14 +31,14 @@ Flags input_file_flags() {
 }
 
 /// An episode's designed delay depends on all that its observer perceives, so it is not cut down to one pair.
-std::string command_to_reproduce(const std::filesystem::path& folder, const std::string& id, const Incident& incident,
+std::string command_to_reproduce(const std::filesystem::path& folder, const std::string& id, const PairEvent& event,
                                  const Comparison& comparison, const Arguments& arguments) {
-  const bool of_engine = incident.key.strategy == "trace";
-  std::string command = fmt::format("sensebench {}", of_engine ? "judge" : (incident.is_episode ? "budget" : "run"));
+  const bool of_engine = is_trace(event.key);
+  std::string command = fmt::format("sensebench {}", of_engine ? "judge" : (event.is_episode ? "budget" : "run"));
   const auto add = [&](const std::string& flag, const std::string& value) {
     command += fmt::format(" --{}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
   };
-  const RowKey& key = incident.key;
+  const RowKey& key = event.key;
   add("from", folder.string());
   add("filter", key.case_name);
   for (const Flag& flag : input_file_flags()) {
@@ -49,20 +49,20 @@ std::string command_to_reproduce(const std::filesystem::path& folder, const std:
   if (!comparison.trace_hash) add("agents", std::to_string(comparison.crowd));
   if (!of_engine) add(key.sense, plugin::recall_spec(key.strategy));
   if (key.schedule != "every-tick") add("schedule", key.schedule);
-  if (!incident.is_episode) add("only", fmt::format("{}:{}:{}", incident.tick, incident.observer, incident.target));
+  if (!event.is_episode) add("only", fmt::format("{}:{}:{}", event.tick, event.observer, event.target));
   add("out", (folder / ("again-" + id)).string());
   return command;
 }
 
-std::pair<const CaseResult&, const Comparison&> comparison_of_incident(const Results& results, const Incident& incident,
-                                                                       const std::filesystem::path& folder) {
+std::pair<const CaseResult&, const Comparison&> comparison_of_event(const Results& results, const PairEvent& event,
+                                                                    const std::filesystem::path& folder) {
   for (const CaseResult& result : results.cases) {
     for (const Comparison& comparison : result.comparisons) {
-      if (std::ranges::count(comparison.rows, incident.key, &Row::key) > 0) return {result, comparison};
+      if (std::ranges::count(comparison.rows, event.key, &Row::key) > 0) return {result, comparison};
     }
   }
   throw Error(
-      fmt::format("{}: run.json does not have {}; make the results again", folder.string(), row_name(incident.key)));
+      fmt::format("{}: run.json does not have {}; make the results again", folder.string(), row_name(event.key)));
 }
 
 /// A crowd follows from the level, so on another level its ids mean nothing. Placed agents stay where they were put.
@@ -82,24 +82,24 @@ Scene rebuild_scene(const Scenario& scenario, const Comparison& comparison, Cons
   return scene;
 }
 
-/// The report's own, if it has a picture of the incident, or else the verdict alone.
-Explanation stored_explanation(const std::filesystem::path& folder, const Incident& incident) {
-  const std::filesystem::path file = folder / kGalleryFile;
-  for (const Gallery& gallery : read_galleries(std::filesystem::exists(file) ? read_text(file) : "")) {
-    for (const Exhibit& exhibit : gallery.exhibits) {
-      if (std::tie(exhibit.key, exhibit.tick, exhibit.observer, exhibit.target, exhibit.is_episode) ==
-          std::tie(incident.key, incident.tick, incident.observer, incident.target, incident.is_episode))
-        return exhibit.explanation;
+/// The report's own, if it has a picture of the event, or else the verdict alone.
+Explanation stored_explanation(const std::filesystem::path& folder, const PairEvent& event) {
+  const std::filesystem::path file = folder / kFiguresFile;
+  for (const StoreyFigures& figures : read_figures_file(std::filesystem::exists(file) ? read_text(file) : "")) {
+    for (const PairFigure& figure : figures.pair_figures) {
+      if (std::tie(figure.key, figure.tick, figure.observer, figure.target, figure.is_episode) ==
+          std::tie(event.key, event.tick, event.observer, event.target, event.is_episode))
+        return figure.explanation;
     }
   }
-  return {.steps = incident.findings};
+  return {.steps = event.findings};
 }
 
 Exit run_explain(const Arguments& arguments, Console& console) {
   const std::filesystem::path folder = arguments.operands.at(0);
   const std::string& id = arguments.operands.at(1);
   const std::optional<std::filesystem::path> elsewhere = arguments.value("--svg");
-  // No other run may take the folder between the reading of the incident and the writing of its picture.
+  // No other run may take the folder between the reading of the event and the writing of its picture.
   std::optional<ResultFolder> destination;
   std::optional<FolderLock> reading;
   if (elsewhere || !std::filesystem::is_directory(folder)) {
@@ -108,30 +108,30 @@ Exit run_explain(const Arguments& arguments, Console& console) {
     destination.emplace(folder).lock();
   }
   const Results results = read_run_record(folder);
-  Incident incident = read_incident(folder, id);
-  const auto [result, comparison] = comparison_of_incident(results, incident, folder);
+  PairEvent event = read_pair_event(folder, id);
+  const auto [result, comparison] = comparison_of_event(results, event, folder);
   const Case recorded =
       choose_cases({{result.name, result.settings}}, {.overrides = overrides_from(arguments)}).front();
   require_recorded_files(recorded);
   Scenario scenario = read_scenario(recorded.settings);
   scenario.ticks = comparison.ticks;
-  if (incident.is_episode) {
-    incident.findings.push_back(
+  if (event.is_episode) {
+    event.findings.push_back(
         {"window", fmt::format("{} to {} s", scenario.reaction.earliest_s, scenario.reaction.latest_s)});
   }
   Explanation explanation;
   try {
     const Scene scene = rebuild_scene(scenario, comparison, console);
-    explanation = Explainer(scene).explain(incident);
+    explanation = Explainer(scene).explain(event);
   } catch (const Error& error) {
     if (is_generated_level(comparison.level) || !reads_levels_otherwise(read_file(folder / kRecordFile))) throw;
     console.warn(fmt::format(
         "these results are from a release that read levels otherwise, so this is what they hold, and no replay: {}",
         error.what()));
-    explanation = stored_explanation(folder, incident);
+    explanation = stored_explanation(folder, event);
   }
-  console.line(fmt::format("{} {}: {} by {}, tick {}", incident.is_episode ? "Episode" : "Mismatch", id,
-                           incident.key.sense, row_name(incident.key), incident.tick),
+  console.line(fmt::format("{} {}: {} by {}, tick {}", event.is_episode ? "Episode" : "Mismatch", id, event.key.sense,
+                           row_name(event.key), event.tick),
                Tone::kStrong);
   for (const auto& [topic, text] : explanation.steps)
     console.line({{fmt::format("  {:<15}", topic), Tone::kFaint}, {text}});
@@ -145,8 +145,8 @@ Exit run_explain(const Arguments& arguments, Console& console) {
   }
   console.line();
   console.line(fmt::format("The picture is {}. To {} again:", picture.string(),
-                           incident.is_episode ? "play just this strategy" : "judge just this pair"));
-  console.line("  " + command_to_reproduce(folder, id, incident, comparison, arguments));
+                           event.is_episode ? "play just this strategy" : "judge just this pair"));
+  console.line("  " + command_to_reproduce(folder, id, event, comparison, arguments));
   return Exit::kPassed;
 }
 

@@ -14,7 +14,6 @@
 #include "bench/gate/update.hpp"
 #include "bench/report/merge.hpp"
 #include "bench/report/result_files.hpp"
-#include "bench/results/each_row.hpp"
 #include "bench/results/run_record.hpp"
 #include "bench/scenario/level_source.hpp"
 #include "bench/text/escape.hpp"
@@ -174,10 +173,8 @@ class BaselineGate {
       return;
     outcome.notes.push_back(
         fmt::format("{} is from a release that read levels otherwise, so figures can move though no file was edited: "
-                    "this one leaves "
-                    "out what an engine's rays pass through, finds floors whatever their winding, and keeps crowds off "
-                    "water; look at "
-                    "the level with `sensebench inspect`, and accept it with --update",
+                    "this one leaves out what an engine's rays pass through, finds floors whatever their winding, and "
+                    "keeps crowds off water; look at the level with `sensebench inspect`, and accept it with --update",
                     path_.string()));
     // They say what was left out, and where the crowd stands.
     std::ranges::copy(candidate_.record.findings.notes, std::back_inserter(outcome.notes));

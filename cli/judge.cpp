@@ -14,7 +14,6 @@
 #include "bench/jobs/compare.hpp"
 #include "bench/report/terminal/budget_report.hpp"
 #include "bench/report/terminal/summary.hpp"
-#include "bench/results/each_row.hpp"
 #include "bench/text/escape.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
@@ -136,7 +135,7 @@ Exit run_judge(const Arguments& arguments, Console& console) {
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     require_trace_and_level(scenario, result.settings);
     Comparison& comparison = result.comparisons.emplace_back(judge_trace(
-        result.name, scenario, {.judging = {.only = only}, .after_judging = draw_gallery_with_episodes}, console));
+        result.name, scenario, {.judging = {.only = only}, .after_judging = draw_figures_with_episodes}, console));
     const bool held_to_window =
         window_is_requested(arguments, result.settings) ||
         std::ranges::any_of(comparison.rows, [](const Row& row) { return row.reactions && row.reactions->measured; });

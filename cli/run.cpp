@@ -14,7 +14,7 @@ namespace {
 Exit run_comparison(const Arguments& arguments, Console& console) {
   const ComparisonOptions options{.selection = selection_from(arguments),
                                   .judging = {.only = only_pair_from(arguments)},
-                                  .after_judging = draw_gallery};
+                                  .after_judging = draw_figures};
   const std::vector<GuardDecider> deciders = deciders_named(arguments.all("--decide"));
   const bool senses_too = deciders.empty() || names_strategies(options.selection);
   std::vector<Case> cases = cases_from(arguments);

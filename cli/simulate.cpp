@@ -7,6 +7,7 @@
 
 #include "bench/draw/heat_maps.hpp"
 #include "bench/jobs/cases.hpp"
+#include "bench/report/result_files.hpp"
 #include "bench/report/terminal/play_report.hpp"
 #include "bench/storage/own_files.hpp"
 #include "bench/trace/trace_writer.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "bench/jobs/validation.hpp"
+#include "bench/report/result_files.hpp"
 #include "bench/report/terminal/validation_report.hpp"
 #include "bench/storage/project_paths.hpp"
 #include "cli/conclude.hpp"
@@ -31,8 +32,7 @@ Exit run_validation(const Arguments& arguments, Console& console) {
   Validation shareable = validation;
   for (Trial& trial : shareable.trials) trial.detail = without_outside_folders(trial.detail);
   for (BrokenCase& broken : shareable.broken) broken.error = without_outside_folders(broken.error);
-  folder.add("validate.csv", validation_csv(shareable));
-  folder.add("validate.xml", validation_junit(shareable));
+  add_validation_files(shareable, folder);
   save_results(folder, std::ranges::any_of(validation.trials, [](const Trial& trial) { return trial.checks > 0; }),
                console);
   return conclude(validation.findings(), console);

@@ -51,7 +51,7 @@ class Canvas {
   /// Shows the plan of `box`, and unless it is tight, what lies round it in a frame of 760 by 560 pixels.
   explicit Canvas(const Box3& box, Fit fit = Fit::kWholeFrame);
 
-  /// All that shows, at any height.
+  /// The part of the world that the picture covers, at any height.
   Box3 view() const;
   double metres(double pixels) const { return pixels / pixels_per_m_; }
   Vec3d to_pixels(Vec3d point) const { return in_plan(point - corner_) * pixels_per_m_; }

@@ -127,23 +127,23 @@ const Frame& Explainer::frame_at(std::uint32_t tick) {
   return scene_.frames->at(tick);
 }
 
-Explanation Explainer::explain(const Incident& incident) {
-  Explanation explanation{.steps = incident.findings};
-  if (!incident.observer_at || !incident.target_at) {
+Explanation Explainer::explain(const PairEvent& event) {
+  Explanation explanation{.steps = event.findings};
+  if (!event.observer_at || !event.target_at) {
     explanation.steps.push_back(
-        {"absent", incident.observer_at ? "target " + incident.target : "observer " + incident.observer});
+        {"absent", event.observer_at ? "target " + event.target : "observer " + event.observer});
     return explanation;
   }
   const World& world = *scene_.world;
-  const Frame& frame = frame_at(incident.tick);
-  const AgentId observer = replayed_agent(scene_, frame.observers, incident.observer, *incident.observer_at);
-  const AgentId target = replayed_agent(scene_, frame.targets, incident.target, *incident.target_at);
-  const Sense sense = incident.key.sense == "sight" ? Sense::kSight : Sense::kHearing;
+  const Frame& frame = frame_at(event.tick);
+  const AgentId observer = replayed_agent(scene_, frame.observers, event.observer, *event.observer_at);
+  const AgentId target = replayed_agent(scene_, frame.targets, event.target, *event.target_at);
+  const Sense sense = event.key.sense == "sight" ? Sense::kSight : Sense::kHearing;
   const Truth truth(reference_, sense, frame, pair_key(observer, target));
   const reference::Pair pair(*truth.observer(observer), *truth.target(target), frame.open_doors);
   PairSketch sketch{.sense = sense,
-                    .observer = incident.observer,
-                    .target = incident.target,
+                    .observer = event.observer,
+                    .target = event.target,
                     .sound_range_m = widen(truth.sound_range_m(*pair.target.agent))};
   const Narrator narrator{world, pair, explanation.steps, sketch};
 
@@ -161,10 +161,10 @@ Explanation Explainer::explain(const Incident& incident) {
   } else {
     narrator.tell_hearing(reference_.hearing(), detour_);
   }
-  if (const Grade now = truth.grade(observer, target); now != incident.expected)
+  if (const Grade now = truth.grade(observer, target); now != event.expected)
     narrator.say("now", fmt::format("the rule gives {}", name_of(now)));
-  explanation.svg = draw_pair(world, pair, sketch,
-                              fmt::format("{}, tick {}: {}", sensor_name(incident.key), incident.tick, incident.label));
+  explanation.svg =
+      draw_pair(world, pair, sketch, fmt::format("{}, tick {}: {}", sensor_name(event.key), event.tick, event.label));
   return explanation;
 }
 

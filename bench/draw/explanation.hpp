@@ -4,26 +4,26 @@
 #include <string>
 #include <vector>
 
-#include "bench/draw/incident.hpp"
+#include "bench/draw/pair_event.hpp"
 #include "bench/jobs/comparison.hpp"
 #include "bench/reference/reference.hpp"
 #include "core/navmesh/detour.hpp"
 
 namespace sensebench {
 
-/// What the run found of an incident, then how the rule comes to its answer.
+/// What the run found of an event, then how the rule comes to its answer.
 struct Explanation {
   std::vector<Step> steps;
   std::string svg;  ///< Empty if one of the agents is not in the frame.
 };
 
-/// Replays a scene's frames to explain what happened in them. Incidents are quickest in order of time.
+/// Replays a scene's frames to explain what happened in them. It is fastest with the events in order of time.
 class Explainer {
  public:
   explicit Explainer(const Scene& scene);
 
-  /// Throws an Error if the agents are not where the incident has them.
-  Explanation explain(const Incident& incident);
+  /// Throws an Error if the agents are not where the event has them.
+  Explanation explain(const PairEvent& event);
 
  private:
   const Frame& frame_at(std::uint32_t tick);

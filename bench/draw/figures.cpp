@@ -21,44 +21,45 @@ namespace sensebench {
 namespace {
 
 /// Each takes a few milliseconds to draw, and some 10 KB of the report.
-constexpr std::size_t kMostExhibits = 60;
+constexpr std::size_t kMostPairFigures = 60;
 constexpr double kSquaresAcross = 32;
 
-/// One incident of each row and kind before the second of any. A broken claim to be exact leads, and glimpses trail.
-std::vector<Incident> incidents_to_show(const Comparison& comparison, bool with_episodes) {
-  std::multimap<std::tuple<int, bool, bool, int>, Incident> ranked;
+/// One event of each row and kind comes before the second of any. Within a round, the defects of a strategy that claims
+/// to be exact come first, and harmless glimpses last.
+std::vector<PairEvent> events_to_show(const Comparison& comparison, bool with_episodes) {
+  std::multimap<std::tuple<int, bool, bool, int>, PairEvent> ranked;
   for (const Row& row : comparison.rows) {
     const bool exact = row.claim == Claim::kExact;
     int kinds = 0;
     std::map<std::string, int> seen;
     for (const Mismatch& mismatch : row.mismatches) {
       if (!mismatch.observer_at || !mismatch.target_at) continue;
-      Incident incident = incident_of(row.key, mismatch);
-      const int turn = seen[incident.label]++;
+      PairEvent event = event_of({.key = row.key, .mismatch = mismatch});
+      const int turn = seen[event.label]++;
       const bool harmless = mismatch.verdict == Verdict::kGlimpse && !exact;
-      ranked.emplace(std::tuple(turn, !exact, harmless, turn == 0 ? kinds++ : 0), std::move(incident));
+      ranked.emplace(std::tuple(turn, !exact, harmless, turn == 0 ? kinds++ : 0), std::move(event));
     }
     for (const Outcome outcome : kBadOutcomes) {
       const auto worst = row.reactions ? row.reactions->worst[static_cast<std::size_t>(outcome)] : std::nullopt;
       if (worst && with_episodes)
-        ranked.emplace(std::tuple(-1, false, false, 0), incident_of(row.key, *worst, outcome));
+        ranked.emplace(std::tuple(-1, false, false, 0), event_of(EpisodeRow{row.key, outcome, *worst}));
     }
   }
-  std::vector<Incident> incidents;
-  for (auto& [rank, incident] : ranked) {
-    if (incidents.size() < kMostExhibits) incidents.push_back(std::move(incident));
+  std::vector<PairEvent> events;
+  for (auto& [rank, event] : ranked) {
+    if (events.size() < kMostPairFigures) events.push_back(std::move(event));
   }
-  return incidents;
+  return events;
 }
 
 /// Where the agents are, which may be a small part of the level.
-Box3 ground_in_use(const Frame& first, const Comparison& comparison, std::span<const Incident> incidents) {
+Box3 ground_in_use(const Frame& first, const Comparison& comparison, std::span<const PairEvent> events) {
   Box3 box;
   for (const std::vector<Agent>* agents : {&first.observers, &first.targets}) {
     for (const Agent& agent : *agents) box.add(agent.feet);
   }
-  for (const Incident& incident : incidents) {
-    for (const std::optional<Vec3>& at : {incident.observer_at, incident.target_at}) box.add(at.value_or(Vec3{}));
+  for (const PairEvent& event : events) {
+    for (const std::optional<Vec3>& at : {event.observer_at, event.target_at}) box.add(at.value_or(Vec3{}));
   }
   for (const Row& row : comparison.rows) {
     if (!row.score) continue;
@@ -128,37 +129,37 @@ DefectMap map_defects(const Row& row, const Storeys& storeys, std::uint32_t stor
   return map;
 }
 
-std::vector<Exhibit> exhibits_of(std::span<const Incident> incidents, const Scene& scene, const Canvas& canvas) {
-  std::vector<Exhibit> exhibits(incidents.size());
-  if (incidents.empty()) return exhibits;
-  std::vector<std::size_t> by_time(incidents.size());
+std::vector<PairFigure> pair_figures_of(std::span<const PairEvent> events, const Scene& scene, const Canvas& canvas) {
+  std::vector<PairFigure> pair_figures(events.size());
+  if (events.empty()) return pair_figures;
+  std::vector<std::size_t> by_time(events.size());
   std::iota(by_time.begin(), by_time.end(), std::size_t{0});
-  std::ranges::stable_sort(by_time, {}, [&](std::size_t i) { return incidents[i].tick; });
+  std::ranges::stable_sort(by_time, {}, [&](std::size_t i) { return events[i].tick; });
   Explainer explainer(scene);
   for (const std::size_t i : by_time) {
-    const Incident& incident = incidents[i];
-    exhibits[i] = {.key = incident.key,
-                   .tick = incident.tick,
-                   .observer = incident.observer,
-                   .target = incident.target,
-                   .is_episode = incident.is_episode,
-                   .observer_at = pixel_at(canvas, widen(incident.observer_at.value_or(Vec3{}))),
-                   .target_at = pixel_at(canvas, widen(incident.target_at.value_or(Vec3{})))};
+    const PairEvent& event = events[i];
+    pair_figures[i] = {.key = event.key,
+                       .tick = event.tick,
+                       .observer = event.observer,
+                       .target = event.target,
+                       .is_episode = event.is_episode,
+                       .observer_at = pixel_at(canvas, widen(event.observer_at.value_or(Vec3{}))),
+                       .target_at = pixel_at(canvas, widen(event.target_at.value_or(Vec3{})))};
     try {
-      exhibits[i].explanation = explainer.explain(incident);
+      pair_figures[i].explanation = explainer.explain(event);
     } catch (const Error& error) {
       // A trace may have changed on disk by now, and a picture is not worth the results of the run.
-      exhibits[i].explanation.steps = {{"no picture", error.what()}};
+      pair_figures[i].explanation.steps = {{"no picture", error.what()}};
     }
   }
-  return exhibits;
+  return pair_figures;
 }
 
-void draw_heat(const Scene& scene, Comparison& comparison, bool with_episodes) {
+void draw_storeys(const Scene& scene, Comparison& comparison, bool with_episodes) {
   if (comparison.rows.empty()) return;
-  const std::vector<Incident> incidents = incidents_to_show(comparison, with_episodes);
+  const std::vector<PairEvent> events = events_to_show(comparison, with_episodes);
   const Frame& first = scene.frames->at(0);
-  const Box3 box = ground_in_use(first, comparison, incidents);
+  const Box3 box = ground_in_use(first, comparison, events);
   const Canvas canvas(box, Canvas::Fit::kTight);
   const Level& level = scene.world->level();
   const Storeys storeys(scene.world->navmesh(), first);
@@ -166,37 +167,38 @@ void draw_heat(const Scene& scene, Comparison& comparison, bool with_episodes) {
   const std::size_t count = storeys.count();
   const double squares_across = kSquaresAcross / std::sqrt(static_cast<double>(count));
 
-  std::vector<Gallery> galleries;
+  std::vector<StoreyFigures> all_figures;
   for (std::uint32_t storey = 0; storey < count; ++storey) {
     const std::vector<PlanEdge> floor = navmesh_outline(scene.world->navmesh(), storeys.part_of(canvas.view(), storey));
     const std::vector<PlanEdge> walls = cut_level(level, Blockers(level.groups.size(), true),
                                                   usual_eye_height_m(first, storeys, storey), canvas.view());
-    Gallery& gallery = galleries.emplace_back(
-        Gallery{.case_name = comparison.rows.front().key.case_name,
-                .agents = comparison.agents,
-                .storey = storeys.name_of(storey),
-                .size = pixel_at(canvas, widen(canvas.view().max)),
-                .pixels_per_m = 1 / canvas.metres(1),
-                .square_m = std::ceil(widen(std::max(box.size().x, box.size().z)) / squares_across),
-                .floor = canvas.path_of(floor, 50'000 / count),
-                .walls = canvas.path_of(walls, 90'000 / count)});
+    StoreyFigures& figures = all_figures.emplace_back(
+        StoreyFigures{.case_name = comparison.rows.front().key.case_name,
+                      .agents = comparison.agents,
+                      .storey = storeys.name_of(storey),
+                      .size = pixel_at(canvas, widen(canvas.view().max)),
+                      .pixels_per_m = 1 / canvas.metres(1),
+                      .square_m = std::ceil(widen(std::max(box.size().x, box.size().z)) / squares_across),
+                      .floor = canvas.path_of(floor, 50'000 / count),
+                      .walls = canvas.path_of(walls, 90'000 / count)});
     for (const Row& row : comparison.rows) {
       if (!row.score) continue;
-      DefectMap map = map_defects(row, storeys, storey, canvas, gallery.square_m);
-      if (!map.squares.empty()) gallery.maps.push_back(std::move(map));
+      DefectMap map = map_defects(row, storeys, storey, canvas, figures.square_m);
+      if (!map.squares.empty()) figures.maps.push_back(std::move(map));
     }
   }
   // Last, as it plays on from the first frame.
-  std::vector<Exhibit> exhibits = exhibits_of(incidents, scene, canvas);
-  for (std::size_t i = 0; i < exhibits.size(); ++i)
-    galleries[storeys.at(incidents[i].observer_at.value_or(Vec3{}).y)].exhibits.push_back(std::move(exhibits[i]));
+  std::vector<PairFigure> pair_figures = pair_figures_of(events, scene, canvas);
+  for (std::size_t i = 0; i < pair_figures.size(); ++i)
+    all_figures[storeys.at(events[i].observer_at.value_or(Vec3{}).y)].pair_figures.push_back(
+        std::move(pair_figures[i]));
   comparison.pictures.clear();
-  for (const Gallery& gallery : galleries) comparison.pictures += gallery_line(gallery);
+  for (const StoreyFigures& figures : all_figures) comparison.pictures += figures_line(figures);
 }
 
 }  // namespace
 
-void draw_gallery(const Scene& scene, Comparison& comparison) { draw_heat(scene, comparison, false); }
-void draw_gallery_with_episodes(const Scene& scene, Comparison& comparison) { draw_heat(scene, comparison, true); }
+void draw_figures(const Scene& scene, Comparison& comparison) { draw_storeys(scene, comparison, false); }
+void draw_figures_with_episodes(const Scene& scene, Comparison& comparison) { draw_storeys(scene, comparison, true); }
 
 }  // namespace sensebench

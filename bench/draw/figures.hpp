@@ -12,9 +12,9 @@
 
 namespace sensebench {
 
-inline constexpr const char* kGalleryFile = "pictures.jsonl";
+inline constexpr const char* kFiguresFile = "pictures.jsonl";
 
-/// A place on a gallery's plan, in pixels from its top left.
+/// A place on a storey's plan, in pixels from its top left.
 struct Pixel {
   double x = 0;
   double y = 0;
@@ -31,8 +31,8 @@ struct DefectMap {
   std::vector<Square> squares;
 };
 
-/// An incident, explained.
-struct Exhibit {
+/// A mismatch or an episode, with its place on the plan and its explanation.
+struct PairFigure {
   RowKey key;
   std::uint32_t tick = 0;
   std::string observer;
@@ -44,7 +44,7 @@ struct Exhibit {
 };
 
 /// The pictures of one comparison, for the observers on one storey.
-struct Gallery {
+struct StoreyFigures {
   std::string case_name;
   std::uint32_t agents = 0;
   std::string storey;  ///< Its name; empty if it is the only one.
@@ -54,17 +54,17 @@ struct Gallery {
   std::string floor;  ///< The data of an SVG path, and so are the walls.
   std::string walls;
   std::vector<DefectMap> maps;
-  std::vector<Exhibit> exhibits;  ///< Any number of the first is a fair sample of all rows and kinds.
+  std::vector<PairFigure> pair_figures;  ///< Any prefix is a fair sample of all rows and kinds.
 };
 
 /// Fills in the pictures of a comparison that has been judged: its plans, and a sample of its mismatches.
-void draw_gallery(const Scene& scene, Comparison& comparison);
+void draw_figures(const Scene& scene, Comparison& comparison);
 /// With the worst episodes as well.
-void draw_gallery_with_episodes(const Scene& scene, Comparison& comparison);
+void draw_figures_with_episodes(const Scene& scene, Comparison& comparison);
 
 /// Ends in a line end.
-std::string gallery_line(const Gallery& gallery);
+std::string figures_line(const StoreyFigures& figures);
 /// Throws an Error for a damaged line.
-std::vector<Gallery> read_galleries(const std::string& lines);
+std::vector<StoreyFigures> read_figures_file(const std::string& lines);
 
 }  // namespace sensebench

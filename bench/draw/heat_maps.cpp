@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "bench/draw/plan.hpp"
-#include "bench/text/csv.hpp"
+#include "bench/results/tables.hpp"
 #include "core/geometry/box_tree.hpp"
 
 namespace sensebench {
@@ -78,6 +78,26 @@ std::string draw_heat_map(const Simulation& simulation, std::uint32_t storey, st
   return canvas.svg(title);
 }
 
+/// One square of one heat map.
+struct HeatSquareRow {
+  RowKey key;
+  std::string map;
+  std::uint32_t storey = 1;
+  double from_s = 0;
+  double x = 0;
+  double z = 0;
+  double value = 0;
+
+  void columns(Columns& column) {
+    column("map", map);
+    column("storey", storey);
+    column("from_s", from_s);
+    column("x", x);
+    column("z", z);
+    column("value", value);
+  }
+};
+
 class HeatMapFiles {
  public:
   explicit HeatMapFiles(ResultFolder& folder) : folder_(folder) {}
@@ -92,7 +112,7 @@ class HeatMapFiles {
   }
 
   void finish() {
-    folder_.add("heat_maps.csv", index_.text());
+    folder_.add(HeatMapRow::kFile, index_.text());
     folder_.add("heat.csv", squares_.text());
   }
 
@@ -104,27 +124,26 @@ class HeatMapFiles {
     const play::FloorGrid& grid = simulation.grid;
     HeatSquares squares = *maps[map];
     std::erase_if(squares, [&](const auto& each) { return each.first.storey != storey; });
+    const std::string name(play::kMapNames[map]);
     double total = 0;
     for (const auto& [square, value] : squares) {
       total += value;
-      squares_.add(side.key, {play::kMapNames[map], storey + 1, from_s, (square.column + 0.5) * widen(grid.side_m),
-                              (square.row + 0.5) * widen(grid.side_m), value});
+      squares_.add({side.key, name, storey + 1, from_s, (square.column + 0.5) * widen(grid.side_m),
+                    (square.row + 0.5) * widen(grid.side_m), value});
     }
 
-    const std::string file =
-        fmt::format("heat-{}-{}-storey{}-span{}.svg", sides_, play::kMapNames[map], storey + 1, span + 1);
+    const std::string file = fmt::format("heat-{}-{}-storey{}-span{}.svg", sides_, name, storey + 1, span + 1);
     const std::string title = fmt::format(
         "{}: {}, {:g} to {:g} s{}", kMapTitles[map], sensor_name(side.key), from_s, to_s,
         grid.floors_m.size() > 1 ? fmt::format(", storey {} at y = {:g}", storey + 1, grid.floors_m[storey]) : "");
     folder_.add(file, draw_heat_map(simulation, storey, map, squares, title));
-    index_.add(side.key,
-               {play::kMapNames[map], storey + 1, grid.floors_m[storey], from_s, to_s, grid.side_m, total, file});
+    index_.add({side.key, name, storey + 1, grid.floors_m[storey], from_s, to_s, grid.side_m, total, file});
   }
 
   ResultFolder& folder_;
   std::size_t sides_ = 0;
-  Csv index_ = Csv::keyed({"map", "storey", "floor_m", "from_s", "to_s", "square_m", "total", "file"});
-  Csv squares_ = Csv::keyed({"map", "storey", "from_s", "x", "z", "value"});
+  TableWriter<HeatMapRow> index_;
+  TableWriter<HeatSquareRow> squares_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ struct PairSketch {
   std::vector<Ray> rays;     ///< At least one.
   double range_scale = 1;    ///< Of the zones, by the target's light.
   double sound_range_m = 0;  ///< 0 for no sound.
-  std::vector<Vec3d> way;    ///< That the sound walks, if it does.
+  std::vector<Vec3d> way;    ///< The sound's path over the navmesh, if it has one.
 };
 
 /// An SVG picture from above, of under 30 KB on any level.

@@ -15,7 +15,7 @@ std::vector<PlanEdge> cut_level(const Level& level, const Blockers& groups, doub
 
 /// The closed outline of the polygons that reach into `box`, whose heights choose the storey.
 std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const Box3& box);
-/// That of the polygons that are `shown`.
+/// The outline of the polygons that are `shown`.
 std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const std::vector<bool>& shown);
 
 inline Pen navmesh_pen() { return {.label = "navmesh", .fill = ink::kSky, .fill_opacity = 0.2}; }

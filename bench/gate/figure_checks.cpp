@@ -74,9 +74,9 @@ void check_causes(const RowPair& pair, const RowFigures& after, std::vector<Gate
   const Score& new_score = *after.row.score;
   if (!pair.before->has_causes || !after.has_causes) {
     const bool same_answers = pair.before->result_hash == after.result_hash && old_score.verdicts == new_score.verdicts;
-    const auto on_both_sides = [&](Verdict verdict) { return old_score[verdict] > 0 && new_score[verdict] > 0; };
+    const auto in_both = [&](Verdict verdict) { return old_score[verdict] > 0 && new_score[verdict] > 0; };
     if (same_answers ||
-        std::ranges::none_of(std::array{Verdict::kMissed, Verdict::kPhantom, Verdict::kWrongGrade}, on_both_sides))
+        std::ranges::none_of(std::array{Verdict::kMissed, Verdict::kPhantom, Verdict::kWrongGrade}, in_both))
       return;
     checks.push_back({.figure = "causes",
                       .unit = "pairs",
@@ -164,7 +164,7 @@ std::optional<GateCheck> check_rate(const FigureSpec& spec, std::span<const Figu
   const std::vector<double> old_rates = rates_of(spec, before);
   const std::vector<double> new_rates = rates_of(spec, after);
   if (old_rates.empty() || new_rates.empty()) return std::nullopt;
-  // A duration that only one seed of each side has is no sample.
+  // A duration that only one seed has, in the baseline and in the candidate alike, gives no spread to test against.
   if (old_rates.size() + new_rates.size() < std::min<std::size_t>(before.size() + after.size(), 3)) return std::nullopt;
   const GateCheck check{.before = mean_of(old_rates),
                         .after = mean_of(new_rates),

@@ -16,7 +16,7 @@ struct RowPair {
   const RowFigures* before = nullptr;
   const RowFigures* after = nullptr;
   bool first_of_sense = false;  ///< What the rule perceives is checked once for each sense, on this row.
-  bool replaces = false;        ///< It is another strategy or schedule, so its work is another matter.
+  bool replaces = false;        ///< It is another strategy or schedule, so its work is not compared.
   std::vector<GateCheck> checks;
 
   /// Those of gated_figures() that can be compared.
@@ -32,7 +32,8 @@ std::vector<GateCheck> check_counts(const RowPair& pair, const RowFigures& after
 std::vector<GateCheck> check_recordings(const RowPair& pair, double tolerance);
 
 /// For figures of different frames, with a sample of each seed. Counts become rates. The figure is worse only if the
-/// whole interval of its change lies past `tolerance`, and has no interval where each side has one sample.
+/// whole interval of its change lies past `tolerance`, and has no interval where the baseline and the candidate have
+/// one sample each.
 std::optional<GateCheck> check_rate(const FigureSpec& spec, std::span<const Figures> before,
                                     std::span<const Figures> after, double tolerance, double risk);
 

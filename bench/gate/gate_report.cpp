@@ -10,7 +10,6 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/storage/project_paths.hpp"
-#include "bench/text/csv.hpp"
 #include "bench/text/escape.hpp"
 #include "bench/text/json.hpp"
 #include "bench/text/junit.hpp"
@@ -119,18 +118,6 @@ GateOutcome shareable_outcome(GateOutcome outcome) {
   return outcome;
 }
 
-std::string gate_csv(const GateOutcome& outcome) {
-  Csv csv = Csv::keyed({"threads", "figure", "unit", "baseline", "candidate", "change", "change_low", "change_high",
-                        "samples", "verdict", "message"});
-  for (const GateCheck& check : outcome.checks) {
-    csv.add(check.key,
-            {check.threads, check.figure, check.unit, check.before, check.after, check.change,
-             check.interval ? Cell(check.interval->low) : Cell(), check.interval ? Cell(check.interval->high) : Cell(),
-             check.samples, name_of(check.verdict), check.message});
-  }
-  return csv.text();
-}
-
 std::string gate_junit(const GateOutcome& outcome) {
   using enum JUnitTest::Result;
   std::vector<JUnitTest> tests;
@@ -212,7 +199,7 @@ std::string gate_markdown(const GateOutcome& whole) {
 
 void add_gate_files(const GateOutcome& whole, ResultFolder& folder) {
   const GateOutcome outcome = shareable_outcome(whole);
-  folder.add("gate.csv", gate_csv(outcome));
+  folder.add(GateCheck::kFile, TableWriter(outcome.checks).text());
   folder.add("gate.md", gate_markdown(outcome));
   folder.add("gate.xml", gate_junit(outcome));
   folder.add("gate.json", gate_json(outcome));

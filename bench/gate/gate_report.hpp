@@ -8,7 +8,7 @@
 
 namespace sensebench {
 
-/// A failure for each row that got worse, and a doubt for each that is inconclusive.
+/// A failure for each row that got worse, and an inconclusive finding for each that could not be settled.
 Findings findings_of(const GateOutcome& outcome);
 
 /// A line a row, and the verdict.

@@ -18,8 +18,8 @@
 namespace sensebench {
 namespace {
 
-/// The chance that luck blocks a comparison whose true change is just at the tolerance. It is the comparison's own, so
-/// that a shard gives the verdict that the whole suite would.
+/// The false-positive rate for a comparison whose true change is just at the tolerance. It is for each comparison, and
+/// not shared over the suite, so that a shard gives the verdict that the whole suite would.
 constexpr double kPerceptsRisk = 0.01;
 constexpr double kOtherFiguresRisk = 0.02;
 
@@ -94,10 +94,10 @@ class EditComparison {
     return keys;
   }
 
-  SeedSamples stored_samples(const RowFigures* RowPair::* side) const {
+  SeedSamples stored_samples(const RowFigures* RowPair::* which) const {
     SeedSamples samples;
     for (const RowPair& pair : pairs_) {
-      const RowFigures& row = *(pair.*side);
+      const RowFigures& row = *(pair.*which);
       samples.push_back(seeds_ > 1 && !row.seeds.empty() ? row.seeds : std::vector{row.figures});
     }
     return samples;
@@ -110,7 +110,7 @@ class EditComparison {
     }
   }
 
-  /// With the old staging, so that a lamp that moved does not hide a wall that went.
+  /// With the old agents and lamps, so that a lamp that moved does not hide a wall that was removed.
   SeedSamples replay_new_geometry() const {
     return figures_of(replayer_.play(with_staging_of(before_.settings, after_.settings), after_.comparison,
                                      candidate_rows(), seeds_));
@@ -130,7 +130,7 @@ class EditComparison {
     return 2 * kOtherFiguresRisk / static_cast<double>(pairs_.size() * gated_figures().size());
   }
 
-  /// Today's code on both sides, so any change is the edit's. Returns the end of the note.
+  /// Today's code plays the old and the new level, so any change is the edit's. Returns the end of the note.
   std::string check_edit(const SeedSamples& old_scene, const SeedSamples& new_scene) {
     double visible = 0;
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
@@ -141,7 +141,7 @@ class EditComparison {
         const bool is_percepts = spec.kind == FigureKind::kPercepts;
         if (is_percepts)
           visible = std::max(visible, check->interval ? smallest_visible_change(*check, tolerance) : tolerance);
-        // Placed agents have no seeds to tell luck from harm, so only a change of kind counts.
+        // Placed agents have no seeds to tell noise from a regression, so only a qualitative change counts.
         const bool can_block = rebuilt_ && (seeds_ > 1 || is_percepts || (is_fault(spec) && check->before == 0));
         if (!can_block || check->verdict == GateVerdict::kBetter) only_show(*check);
         // Agents who moved with the walls may be no worse off, where the old ones would be.

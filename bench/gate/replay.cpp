@@ -28,7 +28,7 @@ SpecList list_of_row(const RowKey& key) { return key.sense == "sight" ? &Selecti
 
 /// What runs the row's strategy again. For a plug-in, that is each flag that names a file of its name.
 std::vector<Spec> specs_of_row(const RowKey& key, const Selection& flags) {
-  if (key.sense == "decision") {
+  if (is_decision(key)) {
     throw Error(
         fmt::format("{} is a decider, and the gate reruns only sight and hearing; give it the results of `run "
                     "--decide` after --candidate",

@@ -9,11 +9,8 @@
 #include <fmt/format.h>
 
 #include "bench/level/scene_file.hpp"
-#include "bench/report/result_files.hpp"
-#include "bench/report/terminal/budget_report.hpp"
-#include "bench/results/each_row.hpp"
 #include "bench/results/run_record.hpp"
-#include "bench/results/sheet.hpp"
+#include "bench/results/tables.hpp"
 #include "bench/sensors/plugin/label.hpp"
 #include "bench/text/files.hpp"
 #include "bench/text/numbers.hpp"
@@ -22,15 +19,7 @@
 namespace sensebench {
 namespace {
 
-[[noreturn]] void reject_snapshot_file(const std::string& file, const std::string& fault) {
-  throw Error(fmt::format("{} {}; restore the file, or make the results again", file, fault));
-}
-
-std::uint64_t count_in(const Sheet& sheet, const Sheet::Line& line, std::string_view column) {
-  return static_cast<std::uint64_t>(std::min(sheet.number(line, column).value_or(0), 1e18));
-}
-
-/// The work and the reactions stand in a line for each number of threads. They ought to agree; the highest counts.
+/// The work and the reactions are repeated for each number of threads. They ought to agree; the highest counts.
 void read_figures(const Sheet& sheet, const Sheet::Line& line, std::string_view file, RowFigures& row) {
   for (const FigureSpec& spec : gated_figures()) {
     if (spec.file != file) continue;
@@ -38,35 +27,30 @@ void read_figures(const Sheet& sheet, const Sheet::Line& line, std::string_view 
       double& figure = row.figures[std::string(spec.name)];
       figure = std::max(figure, *value);
     } else if (spec.kind != FigureKind::kDuration) {
-      reject_snapshot_file(sheet.name, fmt::format("has no {} for {}", spec.name, row_name(row.row.key)));
+      reject_result_file(sheet.name, fmt::format("has no {} for {}", spec.name, row_name(row.row.key)));
     }
   }
 }
 
-Score read_score(const Sheet& sheet, const Sheet::Line& line) {
-  Score score{.expected = count_in(sheet, line, "expected")};
-  for (std::size_t i = 0; i < kVerdictNames.size(); ++i) score.verdicts[i] = count_in(sheet, line, kVerdictNames[i]);
-  return score;
-}
-
 /// Reads one of kFigureTables, which must have each row that belongs in it, once for each number of threads.
 void read_figure_table(const Sheet& sheet, std::string_view file, std::map<RowKey, RowFigures>& rows) {
-  std::map<RowKey, std::set<std::uint64_t>> seen;
+  std::map<RowKey, std::set<std::optional<double>>> seen;
   for (const Sheet::Line& line : sheet.lines) {
     const auto found = rows.find(sheet.key(line));
     if (found == rows.end()) continue;
     auto& [key, row] = *found;
-    const std::uint64_t threads = sheet.find("threads") ? count_in(sheet, line, "threads") : 0;
-    if (!seen[key].insert(threads).second) reject_snapshot_file(sheet.name, fmt::format("has {} twice", row_name(key)));
+    const std::optional<double> threads = sheet.find("threads") ? sheet.number(line, "threads") : std::nullopt;
+    if (!seen[key].insert(threads).second) reject_result_file(sheet.name, fmt::format("has {} twice", row_name(key)));
     read_figures(sheet, line, file, row);
-    if (file == "correctness.csv") row.row.score = read_score(sheet, line);
-    if (file != "timing.csv") continue;
-    row.tick_ms[static_cast<std::uint32_t>(threads)] = sheet.number(line, "tick_ms_mean").value_or(0);
-    row.result_hash = sheet.text(line, "result_hash");
+    if (file == CorrectnessRow::kFile) row.row.score = read_row<CorrectnessRow>(sheet, line).score;
+    if (file != TimingRow::kFile) continue;
+    const auto timing = read_row<TimingRow>(sheet, line);
+    row.tick_ms[timing.threads] = timing.ms.mean;
+    row.result_hash = timing.result_hash;
   }
   for (const auto& [key, row] : rows) {
     if (must_be_in(file, row.row) && !seen.contains(key))
-      reject_snapshot_file(sheet.name, "has no row for " + row_name(key));
+      reject_result_file(sheet.name, "has no row for " + row_name(key));
   }
 }
 
@@ -75,13 +59,8 @@ void read_causes(const Sheet& sheet, std::map<RowKey, RowFigures>& rows) {
   for (const Sheet::Line& line : sheet.lines) {
     const auto row = rows.find(sheet.key(line));
     if (row == rows.end() || !row->second.row.score) continue;
-    const auto verdict = std::ranges::find(kVerdictNames, sheet.text(line, "verdict"));
-    const auto cause = std::ranges::find(cause_texts(), sheet.text(line, "cause"), &CauseText::name);
-    if (verdict == kVerdictNames.end() || cause == cause_texts().end())
-      reject_snapshot_file(sheet.name, "has an unknown verdict or cause for " + row_name(row->first));
-    const std::pair kind(static_cast<Verdict>(verdict - kVerdictNames.begin()),
-                         static_cast<Cause>(cause - cause_texts().begin()));
-    row->second.row.score->causes[kind] += count_in(sheet, line, "pairs");
+    const auto counted = read_row<CauseRow>(sheet, line);
+    row->second.row.score->causes[{counted.verdict, counted.cause}] += counted.pairs;
   }
 }
 
@@ -115,7 +94,7 @@ Snapshot make_snapshot(std::string name, Results record, FileSet files) {
       read_figure_table(sheet_of(file), file, snapshot.rows);
     } else if (std::ranges::any_of(snapshot.rows,
                                    [&](const auto& entry) { return must_be_in(file, entry.second.row); })) {
-      reject_snapshot_file(path_of(file), "is missing");
+      reject_result_file(path_of(file), "is missing");
     }
   }
   if (snapshot.files.contains("causes.csv")) read_causes(sheet_of("causes.csv"), snapshot.rows);
@@ -184,10 +163,11 @@ Snapshot read_snapshot(const std::filesystem::path& folder) {
 }
 
 Snapshot snapshot_of(const Results& results) {
-  FileSet files{{"correctness.csv", correctness_csv(results)},
-                {"causes.csv", causes_csv(results)},
-                {"reaction.csv", reaction_csv(results)},
-                {"timing.csv", timing_csv(results)}};
+  const Tables tables = tables_of(results);
+  FileSet files{{CorrectnessRow::kFile, TableWriter(tables.correctness).text()},
+                {CauseRow::kFile, TableWriter(tables.causes).text()},
+                {ReactionRow::kFile, TableWriter(tables.reactions).text()},
+                {TimingRow::kFile, TableWriter(tables.timing).text()}};
   return make_snapshot("this run", results, std::move(files));
 }
 

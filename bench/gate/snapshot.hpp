@@ -16,7 +16,7 @@
 namespace sensebench {
 
 enum class FigureKind : std::uint8_t {
-  kBasis,     ///< Only there to make a rate of another.
+  kBasis,     ///< Only the denominator of another figure.
   kPercepts,  ///< What the rule perceives, which is the same for every strategy.
   kDefect,
   kOutcome,   ///< Episodes that break the window.
@@ -58,7 +58,7 @@ struct Snapshot {
 
 Snapshot read_snapshot(const std::filesystem::path& folder);
 
-/// As if the results had been written and read back, so that both sides are rounded alike.
+/// As if the results had been written and read back, so that the baseline and the candidate are rounded alike.
 Snapshot snapshot_of(const Results& results);
 
 /// The comparison's row with this sense, strategy and schedule or, failing that, with the same plug-in in another

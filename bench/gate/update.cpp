@@ -9,22 +9,16 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/level/scene_file.hpp"
-#include "bench/results/each_row.hpp"
-#include "bench/results/sheet.hpp"
+#include "bench/results/tables.hpp"
 #include "bench/text/text.hpp"
 
 namespace sensebench {
 namespace {
 
-bool varies_between_runs(const std::string& column) {
-  return column.starts_with("tick_ms") || column == "cold_ms" || column == "setup_ms" || column == "memory_bytes" ||
-         column == "frame_verdict" || column == "result_hash";
-}
-
-/// They are sums of other lines, and there is one for every two strategies.
+/// The lines for both senses together are sums of other lines, and there is one for every two strategies.
 std::string without_pairings(const std::string& reaction_csv) {
   Sheet sheet = Sheet::parse(reaction_csv, "reaction.csv");
-  std::erase_if(sheet.lines, [&](const Sheet::Line& line) { return sheet.text(line, "sense") == "both"; });
+  std::erase_if(sheet.lines, [&](const Sheet::Line& line) { return is_both_senses(sheet.key(line)); });
   return sheet.csv();
 }
 
@@ -44,7 +38,7 @@ std::string keep_unchanged_lines(Sheet sheet, const Sheet& old) {
   return sheet.csv();
 }
 
-/// What a rerun needs of run.json, as against when and on what machine it was made.
+/// The parts of run.json that a rerun needs, without the date and the machine.
 std::vector<nlohmann::json> substance_of(const std::string& run_json) {
   const nlohmann::json json = nlohmann::json::parse(decode_text(run_json));
   return {json.at("command"), json.value("level_reading", 1), json.at("cases"), json.value("working_folder", ""),

@@ -60,15 +60,6 @@ Simulation simulate(const std::string& case_name, const Scenario& scenario, std:
 /// Over all its seeds.
 play::MovementRecord movement_of(const Side& side);
 
-/// A mean over seeds.
-struct Estimate {
-  std::size_t seeds = 0;  ///< That have a value.
-  std::optional<double> mean;
-  std::optional<Interval> interval;  ///< At 95%; it takes two seeds.
-
-  bool excludes_zero() const { return interval && (interval->low > 0 || interval->high < 0); }
-};
-
 Estimate estimate_of(const Side& side, std::size_t outcome);
 /// Seed by seed, as plays of one seed start alike.
 Estimate difference_of(const Side& side, const Side& reference, std::size_t outcome);

@@ -1,11 +1,9 @@
-#include "bench/report/benchmark_json.hpp"
-
 #include <cmath>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "bench/results/each_row.hpp"
+#include "bench/report/result_files.hpp"
 #include "bench/results/provenance.hpp"
 #include "bench/text/json.hpp"
 

@@ -13,11 +13,9 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/draw/figures.hpp"
-#include "bench/report/result_files.hpp"
-#include "bench/results/each_row.hpp"
 #include "bench/results/run_record.hpp"
 #include "bench/results/shard.hpp"
-#include "bench/results/sheet.hpp"
+#include "bench/results/tables.hpp"
 #include "bench/text/files.hpp"
 #include "bench/text/json.hpp"
 #include "bench/text/text.hpp"
@@ -37,7 +35,7 @@ constexpr std::array kProvenanceKeys{"sensebench", "date",   "commit", "compiler
 
 /// Every run of `simulate` plays the reference beside its strategies, so its row alone may be in several folders.
 bool is_reference_play(const Results& merged, const RowKey& key) {
-  return merged.command == "simulate" && sensor_name(key) == "reference";
+  return merged.command == "simulate" && is_reference(key);
 }
 
 void merge_comparison(const Results& merged, std::vector<Comparison>& comparisons, const Comparison& comparison,
@@ -91,7 +89,7 @@ Results merge_records(Folders folders) {
   return merged;
 }
 
-/// The runs that a run.json is of: several, if it is a merger itself.
+/// The runs that a run.json describes: several, if it came from a merge itself.
 MergedJson parts_of(const MergedJson& record) {
   MergedJson earlier = record.value("parts", MergedJson());
   if (earlier.is_array() && !earlier.empty() && std::ranges::all_of(earlier, &MergedJson::is_object)) return earlier;
@@ -101,7 +99,7 @@ MergedJson parts_of(const MergedJson& record) {
   return MergedJson::array({part});
 }
 
-/// The record speaks of the machines that ran the cases, and not of this one.
+/// The record describes the machines that ran the cases, and not this one.
 std::string merged_run_json(Results& merged, Folders folders, const std::filesystem::path& destination) {
   MergedJson parts = MergedJson::array();
   int level_reading = std::numeric_limits<int>::max();
@@ -160,7 +158,7 @@ std::optional<Sheet> merge_table(const std::string& name, Folders folders, const
                               whole->name));
     }
     drop_repeated_plays(part, *whole, merged);
-    if (name == "heat_maps.csv")
+    if (name == HeatMapRow::kFile)
       carry_heat_maps(part, folder, folders.size() > 1 ? fmt::format("{}-", &folder - folders.data() + 1) : "", files);
     std::ranges::copy(part.lines, std::back_inserter(whole->lines));
   }
@@ -226,7 +224,7 @@ Merged merge_results(Folders folders, const std::filesystem::path& destination) 
     merged.files["benchmark.json"] = std::move(*benchmarks);
   }
   for (const std::filesystem::path& folder : folders) {
-    if (std::filesystem::exists(folder / kGalleryFile)) merged.files[kGalleryFile] += read_text(folder / kGalleryFile);
+    if (std::filesystem::exists(folder / kFiguresFile)) merged.files[kFiguresFile] += read_text(folder / kFiguresFile);
   }
   return merged;
 }

@@ -79,6 +79,15 @@ struct CaseResult {
   bool ran() const { return !comparisons.empty() || !capacities.empty(); }
 };
 
+/// A mean over seeds.
+struct Estimate {
+  std::size_t seeds = 0;  ///< That have a value.
+  std::optional<double> mean;
+  std::optional<Interval> interval;  ///< At 95%; it takes two seeds.
+
+  bool excludes_zero() const { return interval && (interval->low > 0 || interval->high < 0); }
+};
+
 /// Messages for the user, by what they do to the exit code.
 struct Findings {
   std::vector<std::string> errors;        ///< Something could not be run or judged.
@@ -99,10 +108,34 @@ inline std::string sensor_name(const RowKey& key) {
   return key.schedule == "every-tick" ? key.strategy : key.strategy + " under " + key.schedule;
 }
 
+/// The row is of an engine's own sensor, as a trace recorded it.
+inline bool is_trace(const RowKey& key) { return key.strategy == "trace"; }
+/// The row is of a decider, and not of a sense.
+inline bool is_decision(const RowKey& key) { return key.sense == "decision"; }
+/// The row is of a sight strategy and a hearing strategy together.
+inline bool is_both_senses(const RowKey& key) { return key.sense == "both"; }
+inline bool is_reference(const RowKey& key) { return sensor_name(key) == "reference"; }
+
 /// "batched (patrol, 1000 agents)", for a message.
 inline std::string row_name(const RowKey& key) {
   return sensor_name(key) + " (" + key.case_name + ", " + std::to_string(key.agents) +
          (key.agents == 1 ? " agent)" : " agents)");
+}
+
+/// Calls `visit(result, comparison)` for every comparison of every case.
+template <typename Visit>
+void for_each_comparison(const Results& results, const Visit& visit) {
+  for (const CaseResult& result : results.cases) {
+    for (const Comparison& comparison : result.comparisons) visit(result, comparison);
+  }
+}
+
+/// Calls `visit(comparison, row)` for every row of every case.
+template <typename Visit>
+void for_each_row(const Results& results, const Visit& visit) {
+  for_each_comparison(results, [&](const CaseResult& /*result*/, const Comparison& comparison) {
+    for (const Row& row : comparison.rows) visit(comparison, row);
+  });
 }
 
 }  // namespace sensebench

@@ -51,22 +51,12 @@ Csv::Csv(const std::vector<std::string>& columns) : columns_(columns.size()) {
   add(std::vector<Cell>(columns.begin(), columns.end()));
 }
 
-Csv Csv::keyed(std::vector<std::string> columns) {
-  columns.insert(columns.begin(), {"case", "level", "sense", "strategy", "schedule", "agents"});
-  return Csv(columns);
-}
-
 void Csv::add(const std::vector<Cell>& cells) {
   assert(cells.size() == columns_);
   for (std::size_t i = 0; i < columns_; ++i) {
     text_ += csv_quoted(cells[i].text());
     text_ += i + 1 < columns_ ? "," : "\r\n";
   }
-}
-
-void Csv::add(const RowKey& key, std::vector<Cell> cells) {
-  cells.insert(cells.begin(), {key.case_name, key.level, key.sense, key.strategy, key.schedule, key.agents});
-  add(cells);
 }
 
 }  // namespace sensebench

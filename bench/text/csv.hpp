@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/results/results.hpp"
-
 namespace sensebench {
 
 /// A value on its way into a CSV file. Numbers are the same under any locale, and an unknown value is empty.
@@ -27,7 +25,7 @@ class Cell {
   template <typename T>
   Cell(const std::optional<T>& value) : Cell(value ? Cell(*value) : Cell()) {}
 
-  /// A cell as it stands in a file, with a guard if it is a formula that has none.
+  /// A cell that was read from a file. It stays as it is, unless it is a formula with no apostrophe in front.
   static Cell verbatim(std::string_view text);
 
   const std::string& text() const { return text_; }
@@ -46,11 +44,8 @@ std::string csv_quoted(std::string_view text);
 class Csv {
  public:
   explicit Csv(const std::vector<std::string>& columns);
-  /// A table whose rows start with the columns of a RowKey, and go on with `columns`.
-  static Csv keyed(std::vector<std::string> columns);
 
   void add(const std::vector<Cell>& cells);
-  void add(const RowKey& key, std::vector<Cell> cells);
   const std::string& text() const { return text_; }
 
  private:

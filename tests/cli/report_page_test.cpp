@@ -147,16 +147,16 @@ TEST_F(ReportPage, EachStoreyHasItsOwnWallsDefectsAndPins) {
     place = [{ name = "below", at = [4, 0, 0] }, { role = "target", at = [8, 0, 0], noise = 4.5 },
              { name = "above", at = [0, 3, 0], count = 2 }, { role = "target", at = [3, 3, 0], noise = 3.1 }])");
   ASSERT_EQ(program("run house.toml --hearing radius --out out").err, "");
-  const std::vector<Gallery> storeys = read_galleries(read_file(folder_ / "out" / kGalleryFile));
+  const std::vector<StoreyFigures> storeys = read_figures_file(read_file(folder_ / "out" / kFiguresFile));
   ASSERT_EQ(storeys.size(), 2U);
   EXPECT_NE(storeys[0].walls, storeys[1].walls);
   EXPECT_NE(storeys[0].floor, storeys[1].floor);
   for (std::size_t i = 0; i < storeys.size(); ++i) {
     ASSERT_EQ(storeys[i].maps.at(0).squares.size(), 1U);
     EXPECT_EQ(storeys[i].maps[0].squares[0].defects, 4 * (i + 1));
-    EXPECT_THAT(storeys[i].exhibits, Not(IsEmpty()));
-    for (const Exhibit& exhibit : storeys[i].exhibits)
-      EXPECT_THAT(exhibit.observer, HasSubstr(i == 0 ? "below" : "above"));
+    EXPECT_THAT(storeys[i].pair_figures, Not(IsEmpty()));
+    for (const PairFigure& figure : storeys[i].pair_figures)
+      EXPECT_THAT(figure.observer, HasSubstr(i == 0 ? "below" : "above"));
   }
   EXPECT_NE(page("out").find(">storey 2 at y = 3</label>"), std::string::npos);
 }

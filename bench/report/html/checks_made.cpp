@@ -1,5 +1,3 @@
-#include "bench/report/html/checks_made.hpp"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -9,8 +7,7 @@
 #include <fmt/format.h>
 
 #include "bench/jobs/checks.hpp"
-#include "bench/report/html/contenders.hpp"
-#include "bench/results/sheet.hpp"
+#include "bench/report/html/sections.hpp"
 #include "bench/text/numbers.hpp"
 #include "core/base/error.hpp"
 
@@ -65,8 +62,7 @@ class CheckFinder {
     }
     find_frame_checks(tables);
     for (const std::string sense : {"sight", "hearing"}) {
-      if (tables.of_sense(sense).rows("correctness").empty())
-        out_of_scope_.add("No percepts were given to judge", sense);
+      if (tables.of_sense(sense).correctness.empty()) out_of_scope_.add("No percepts were given to judge", sense);
     }
     ChecksMade checks;
     made_.append_to(checks.made);
@@ -76,79 +72,77 @@ class CheckFinder {
   }
 
  private:
-  /// A trace has no name but its sense. In a suite, a gap is also told by its case.
-  static std::string sensor_name(const RowKey& key) {
-    return key.strategy == "trace" ? "the engine's " + key.sense : sensor_name(key);
+  /// A trace has no name but its sense.
+  static std::string label_of(const RowKey& key) {
+    return is_trace(key) ? "the engine's " + key.sense : sensor_name(key);
   }
   std::string in_its_case(const std::string& name, const RowKey& key) const {
     return run_.cases.size() > 1 ? fmt::format("{} in {}", name, key.case_name) : name;
   }
 
-  /// The rows of a table whose sensor has `amount` 0 at every crowd size go to `missing_`; the rest are returned.
-  template <typename Amount>
-  std::vector<const Record*> rows_with(const Amount& amount, std::vector<const Record*> rows, const char* otherwise) {
+  /// Returns the rows whose `amount` is above 0. A sensor that has none at any crowd size is noted in `missing_`.
+  template <typename TableRow, typename Amount>
+  std::vector<TableRow> rows_with(const Amount& amount, std::vector<TableRow> rows, const char* otherwise) {
     std::set<std::pair<std::string, std::string>> active;
-    for (const Record* row : rows) {
-      if (amount(*row) > 0) active.emplace(row->key.sense, sensor_name(row->key));
+    for (const TableRow& row : rows) {
+      if (amount(row) > 0) active.emplace(row.key.sense, label_of(row.key));
     }
-    std::erase_if(rows, [&](const Record* row) {
-      if (!active.contains({row->key.sense, sensor_name(row->key)}))
-        missing_.add(otherwise, in_its_case(row->key.sense, row->key));
-      return amount(*row) == 0;
+    std::erase_if(rows, [&](const TableRow& row) {
+      if (!active.contains({row.key.sense, label_of(row.key)}))
+        missing_.add(otherwise, in_its_case(row.key.sense, row.key));
+      return amount(row) == 0;
     });
     return rows;
   }
 
   void find_defect_checks(const Tables& one_case) {
-    const auto result = std::ranges::find(run_.cases, one_case.key().case_name, &CaseResult::name);
+    const auto result = std::ranges::find(run_.cases, one_case.key.case_name, &CaseResult::name);
     const std::vector<Limit> limits = result == run_.cases.end() ? std::vector<Limit>{} : limits_in(*result);
-    const auto judged = [](const Record& row) { return score_in(row).judged(); };
-    for (const Record* row :
-         rows_with(judged, one_case.rows("correctness"), "Not judged, as nobody perceived anyone")) {
-      const std::string name = sensor_name(row->key);
-      const std::string bounds = limits_on(row->key, limits);
-      const bool exact = row->text("exact") == "true";
-      if (exact) made_.add("The claim to be exact", name);
+    const auto judged = [](const CorrectnessRow& row) { return row.score.judged(); };
+    for (const CorrectnessRow& row :
+         rows_with(judged, one_case.correctness, "Not judged, as nobody perceived anyone")) {
+      const std::string name = label_of(row.key);
+      const std::string bounds = limits_on(row.key, limits);
+      if (row.claims_exact) made_.add("The claim to be exact", name);
       if (!bounds.empty()) made_.add(bounds, name);
-      if (exact || !bounds.empty()) continue;
+      if (row.claims_exact || !bounds.empty()) continue;
       if (judges_traces_) {
         made_.add("That there is no defect, unless it is waived", name);
       } else {
-        missing_.add("Defects were measured, and no limit or claim to be exact holds them",
-                     in_its_case(name, row->key));
+        missing_.add("Defects were measured, and no limit or claim to be exact holds them", in_its_case(name, row.key));
       }
     }
   }
 
   void find_window_checks(const Tables& one_case) {
-    std::vector<const Record*> rows;
-    for (const Record* row : one_case.rows("reaction")) {
-      if (row->key.sense == "both") continue;
-      if (run_.command == "budget" || row->text("basis") == "measured") {
+    std::vector<ReactionRow> rows;
+    for (const ReactionRow& row : one_case.reactions) {
+      if (is_both_senses(row.key)) continue;
+      if (run_.command == "budget" || row.basis == "measured") {
         rows.push_back(row);
       } else {
         out_of_scope_.add(judges_traces_ ? "Modelled reaction times count only where a window is asked for"
                                          : "Reaction times, which only budget holds to the window",
-                          row->key.sense);
+                          row.key.sense);
       }
     }
-    const auto episodes = [](const Record& row) { return row.count("episodes") - row.count("brief"); };
-    for (const Record* row : rows_with(episodes, rows, "The window, as there was no reaction to time")) {
-      made_.add(fmt::format("The window of {} to {} s", row->text("window_s_low"), row->text("window_s_high")),
-                sensor_name(row->key));
+    const auto episodes = [](const ReactionRow& row) { return row.timed_episodes(); };
+    for (const ReactionRow& row : rows_with(episodes, rows, "The window, as there was no reaction to time")) {
+      made_.add(fmt::format("The window of {} to {} s", Cell(row.window_s.low).text(), Cell(row.window_s.high).text()),
+                label_of(row.key));
     }
   }
 
   void find_frame_checks(const Tables& tables) {
     bool any = false;
-    for (const Record* row : tables.rows("reaction")) {
-      if (row->text("frame_verdict").empty()) continue;
-      made_.add(fmt::format("The frame budget of {} ms", row->text("frame_ms")), sensor_name(row->key));
+    for (const ReactionRow& row : tables.reactions) {
+      if (row.frame_verdict() == FrameVerdict::kNotAsked) continue;
+      made_.add(fmt::format("The frame budget of {} ms", Cell(row.frame_ms).text()), label_of(row.key));
       any = true;
     }
     if (any) return;
-    for (const Record* row : tables.rows("timing"))
-      out_of_scope_.add("Tick times, which only budget --frame-ms holds to a frame budget", row->key.sense);
+    for (const TimingRow& row : tables.timing)
+      out_of_scope_.add("Tick times, which only budget --frame-ms holds to a frame budget", row.key.sense);
   }
 
   const Results& run_;
@@ -165,19 +159,17 @@ ChecksMade checks_of_gate(const Sheet& sheet) {
   Statements shown;
   ChecksMade checks;
   for (const Sheet::Line& line : sheet.lines) {
-    const std::string verdict = sheet.text(line, "verdict");
-    const std::string figure = sheet.text(line, "figure");
-    if (verdict == "shown") {
-      shown.add("Shown by the gate, and not compared", figure);
+    const auto check = read_row<GateCheck>(sheet, line);
+    if (check.verdict == GateVerdict::kShown) {
+      shown.add("Shown by the gate, and not compared", check.figure);
       continue;
     }
-    const RowKey key = sheet.key(line);
-    compared.add(fmt::format("The gate compared {}", key.sense), sensor_name(key));
-    compared.add("The gate's figures", figure);
-    if (figure == "expected" && sheet.text(line, "candidate") == "0")
-      idle.add("Misses, as the rule perceived nobody", fmt::format("{} in {}", key.sense, key.case_name));
-    if (verdict == "passed" || verdict == "better") continue;
-    compared.add("These were " + verdict, figure);
+    compared.add(fmt::format("The gate compared {}", check.key.sense), sensor_name(check.key));
+    compared.add("The gate's figures", check.figure);
+    if (check.figure == "expected" && check.after == 0)
+      idle.add("Misses, as the rule perceived nobody", fmt::format("{} in {}", check.key.sense, check.key.case_name));
+    if (check.verdict <= GateVerdict::kBetter) continue;
+    compared.add(fmt::format("These were {}", name_of(check.verdict)), check.figure);
     checks.gate_objects = true;
   }
   compared.append_to(checks.made);
@@ -188,11 +180,11 @@ ChecksMade checks_of_gate(const Sheet& sheet) {
 
 ChecksMade checks_of_capacities(const Tables& tables) {
   Statements confirmed;
-  for (const Record* row : tables.rows("capacity")) {
-    if (row->key.agents == 0) continue;
+  for (const CapacityRow& row : tables.capacities) {
+    if (row.key.agents == 0) continue;
     confirmed.add(fmt::format("The frame budget of {} ms, and the window for every episode, at the crowd found",
-                              row->text("frame_ms")),
-                  sensor_name(row->key));
+                              Cell(row.frame_ms).text()),
+                  sensor_name(row.key));
   }
   ChecksMade checks{.missing = {"Defects: a search for capacity does not count them, and run does."}};
   confirmed.append_to(checks.made);
@@ -202,7 +194,7 @@ ChecksMade checks_of_capacities(const Tables& tables) {
 }  // namespace
 
 ChecksMade checks_made(const FileSet& files, const Tables& tables, const Results& run) {
-  if (const auto gate = files.find("gate.csv"); gate != files.end())
+  if (const auto gate = files.find(GateCheck::kFile); gate != files.end())
     return checks_of_gate(Sheet::parse(gate->second, gate->first));
   if (run.command.starts_with("gate")) return {};
   if (run.command == "budget --capacity") return checks_of_capacities(tables);

@@ -1,24 +1,20 @@
 #include <algorithm>
-#include <set>
 #include <tuple>
 
 #include <fmt/ranges.h>
 
-#include "bench/report/html/contenders.hpp"
 #include "bench/report/html/sections.hpp"
-#include "bench/results/merit.hpp"
 #include "bench/text/numbers.hpp"
 #include "bench/timing/capacity_search.hpp"
 
 namespace sensebench::page {
 namespace {
 
-std::string merits_of(const Contender& contender) {
+std::string merits_of(const RankedSensor& sensor) {
   const std::string wrong =
-      fmt::format("{} {}", percent(contender.error_share()), contender.stale() > 0 ? "wrong or stale" : "wrong");
-  const std::string rightness =
-      contender.error_share() > 0 ? wrong : (contender.claims_exact ? "exact" : "never wrong");
-  return fmt::format("{} at {} ms a tick", rightness, three_digits(contender.ms()));
+      fmt::format("{} {}", percent(sensor.error_share()), sensor.stale() > 0 ? "wrong or stale" : "wrong");
+  const std::string accuracy = sensor.error_share() > 0 ? wrong : (sensor.claims_exact ? "exact" : "never wrong");
+  return fmt::format("{} at {} ms a tick", accuracy, three_digits(sensor.ms()));
 }
 
 /// Of one case at one crowd size; empty if nothing was both timed and judged.
@@ -26,25 +22,21 @@ Conclusion which_to_pick_in(const Tables& comparison) {
   std::vector<std::string> picks;
   std::vector<std::string> ties;
   std::vector<std::string> descriptions;
-  for (const char* sense : {"sight", "hearing", "decision"}) {
-    std::vector<Contender> rivals = contenders_of(comparison.of_sense(sense));
-    std::erase_if(rivals, [](const Contender& each) { return !each.competes(); });
-    std::vector<Merit> merits;
-    merits.reserve(rivals.size());
-    for (const Contender& each : rivals) merits.push_back({rightness_of(*each.score, each.claims_exact), each.time});
+  for (const char* sense : kRankedSenses) {
+    const std::vector<RankedSensor> sensors = rank_sensors(comparison.of_sense(sense));
     std::vector<std::string> names;
-    for (const std::size_t index : front_runners(merits)) {
-      names.push_back(rivals[index].name);
-      descriptions.push_back(fmt::format("{} is {}", rivals[index].name, merits_of(rivals[index])));
+    for (const RankedSensor& sensor : sensors) {
+      if (!sensor.winner) continue;
+      names.push_back(series_name(sensor));
+      descriptions.push_back(fmt::format("{} is {}", names.back(), merits_of(sensor)));
     }
     // A strategy that ran alone has beaten nothing, however wrong it may be.
-    if (rivals.size() < 2) continue;
+    if (std::ranges::count_if(sensors, &RankedSensor::competes) < 2) continue;
     if (names.size() == 1) picks.push_back(fmt::format("{} for {}", names.front(), sense));
     if (names.size() > 1) ties.push_back(fmt::format("For {}, {} tie.", sense, in_a_list(names)));
   }
   if (descriptions.empty()) return {};
-  const std::string where =
-      fmt::format("{} in {}", counted(comparison.key().agents, "agent"), comparison.key().case_name);
+  const std::string where = fmt::format("{} in {}", counted(comparison.key.agents, "agent"), comparison.key.case_name);
   if (picks.empty() && ties.empty()) return {in_a_list(descriptions) + ".", fmt::format("That is with {}.", where)};
   const std::string detail = fmt::format("With {}, {}.{}", where, in_a_list(descriptions),
                                          ties.empty() ? "" : " Times that tie are within the noise of each other.");
@@ -62,35 +54,34 @@ Conclusion which_to_pick(const Tables& tables) {
   return {};
 }
 
-Conclusion how_many_fit(const std::vector<const Record*>& capacities) {
+Conclusion how_many_fit(const std::vector<CapacityRow>& capacities) {
   // Hearing is the cheaper sense, so its crowd alone would flatter.
-  const Record& best = *std::ranges::max(capacities, {}, [](const Record* row) {
-    return std::tuple(row->key.sense == "both", row->key.sense == "sight", row->key.agents);
+  const CapacityRow best = std::ranges::max(capacities, {}, [](const CapacityRow& row) {
+    return std::tuple(is_both_senses(row.key), row.key.sense == "sight", row.key.agents);
   });
-  const std::string limited_by = best.text("limited_by");
+  const std::string frame_ms = Cell(best.frame_ms).text();
   const std::string detail = fmt::format("That is with {} in {}, for {}.", sensor_name(best.key), best.key.case_name,
-                                         best.key.sense == "both" ? "both senses" : best.key.sense + " alone");
+                                         is_both_senses(best.key) ? "both senses" : best.key.sense + " alone");
   if (best.key.agents == 0) {
-    return {limited_by == kLimitedByWindow ? "No crowd reacts in time."
-                                           : fmt::format("No crowd fits {} ms.", best.text("frame_ms")),
+    return {best.limited_by == kLimitedByWindow ? "No crowd reacts in time."
+                                                : fmt::format("No crowd fits {} ms.", frame_ms),
             detail};
   }
-  const bool cut_short = is_lower_bound(limited_by);
+  const bool cut_short = is_lower_bound(best.limited_by);
   return {fmt::format("{} {} react in time and fit {} ms.", cut_short ? "At least" : "Up to",
-                      counted(best.key.agents, "agent"), best.text("frame_ms")),
+                      counted(best.key.agents, "agent"), frame_ms),
           detail + (cut_short ? " The search stopped before a budget did." : "")};
 }
 
 Conclusion how_they_react(const Tables& tables) {
-  std::set<RowKey> keys;
   std::uint64_t in_time = 0;
   std::uint64_t outside = 0;
   double slowest_s = 0;
-  for (const Record* row : tables.rows("reaction")) {
-    if (row->key.sense == "both" || !keys.insert(row->key).second) continue;
-    in_time += row->count("in_time");
-    for (const Outcome outcome : kBadOutcomes) outside += row->count(name_of(outcome));
-    slowest_s = std::max(slowest_s, row->number("reaction_s_max").value_or(0));
+  for (const ReactionRow& row : first_of_each_key(tables.reactions)) {
+    if (is_both_senses(row.key)) continue;
+    in_time += row[Outcome::kInTime];
+    for (const Outcome outcome : kBadOutcomes) outside += row[outcome];
+    slowest_s = std::max(slowest_s, row.reaction_s_max.value_or(0));
   }
   if (in_time + outside == 0)
     return {"No reaction was timed.", "No episode lasted long enough to be held to the window."};
@@ -104,8 +95,8 @@ Conclusion how_they_react(const Tables& tables) {
 
 Conclusion how_right(const Tables& tables) {
   Score all;
-  for (const Contender& each : contenders_of(tables)) {
-    for (std::size_t i = 0; each.score && i < all.verdicts.size(); ++i) all.verdicts[i] += each.score->verdicts[i];
+  for (const CorrectnessRow& row : tables.correctness) {
+    for (std::size_t i = 0; i < all.verdicts.size(); ++i) all.verdicts[i] += row.score.verdicts[i];
   }
   if (all.judged() == 0) return {};
   const double share = static_cast<double>(all.defects(false)) / static_cast<double>(all.judged());
@@ -129,7 +120,7 @@ Conclusion conclusion_of(const Tables& tables, const Results& run, const ChecksM
     return {counted(findings.failures.size(), "check") + " failed.", first_sentence(findings.failures.front())};
   if (!findings.inconclusive.empty())
     return {"A check is inconclusive.", first_sentence(findings.inconclusive.front())};
-  if (const auto capacities = tables.rows("capacity"); !capacities.empty()) return how_many_fit(capacities);
+  if (!tables.capacities.empty()) return how_many_fit(tables.capacities);
   if (run.command.starts_with("gate")) {
     if (checks.made.empty()) return {"Nothing was compared.", "The gate had no earlier figures to go by."};
     return {checks.gate_objects ? "Some figures changed." : "Nothing got worse.", "gate.csv has the figures."};

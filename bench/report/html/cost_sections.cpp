@@ -2,9 +2,7 @@
 #include <set>
 
 #include "bench/report/html/chart.hpp"
-#include "bench/report/html/contenders.hpp"
 #include "bench/report/html/sections.hpp"
-#include "bench/results/merit.hpp"
 #include "bench/text/numbers.hpp"
 
 namespace sensebench::page {
@@ -22,35 +20,35 @@ Html share_cell(const PairShare& count, bool forbidden) {
               percent(count.share()));
 }
 
-Html contender_row(const Contender& contender, bool timed, bool stale, Layout& layout) {
-  Html row = html("<th>{}{}", symbol(layout.series_of(contender.name)), contender.name);
-  if (contender.claims_exact && contender.judged())
-    row += html(contender.defects() == 0 ? " <small>exact</small>" : R"( <small class="bad">not exact</small>)");
-  if (contender.trade_off == TradeOff::kUnbeaten) row += html(R"( <small class="good">unbeaten</small>)");
-  if (contender.trade_off == TradeOff::kTied) row += html(" <small>tied</small>");
+Html sensor_row(const RankedSensor& sensor, bool timed, bool stale, Layout& layout) {
+  const std::string name = series_name(sensor);
+  Html row = html("<th>{}{}", symbol(layout.series_of(name)), name);
+  if (sensor.claims_exact && sensor.judged())
+    row += html(sensor.accuracy().defects == 0 ? " <small>exact</small>" : R"( <small class="bad">not exact</small>)");
+  if (sensor.trade_off == TradeOff::kUnbeaten) row += html(R"( <small class="good">unbeaten</small>)");
+  if (sensor.trade_off == TradeOff::kTied) row += html(" <small>tied</small>");
   row += html("</th>");
-  if (timed) row += html("<td>{}</td>", contender.timing != nullptr ? three_digits(contender.ms()) : "");
-  if (!contender.score || !contender.judged())
+  if (timed) row += html("<td>{}</td>", sensor.timing ? three_digits(sensor.ms()) : "");
+  if (!sensor.judged())
     return html(R"(<tr>{}<td class="faint" colspan="{}">{}</td></tr>)", row, stale ? 4 : 3,
-                contender.score ? "no pair was perceived" : "not judged");
-  const Score& score = *contender.score;
-  const bool exact = contender.claims_exact;
-  for (const PairShare& count : defect_shares(score, exact)) row += share_cell(count, exact);
-  if (stale) row += share_cell({contender.stale(), score.judged()}, false);
+                sensor.score ? "no pair was perceived" : "not judged");
+  for (const PairShare& count : sensor.defect_shares()) row += share_cell(count, sensor.claims_exact);
+  if (stale) row += share_cell({sensor.stale(), sensor.score->judged()}, false);
   return html("<tr>{}</tr>\n", row);
 }
 
-Html trade_off_chart(std::vector<Contender> contenders, bool stale, Layout& layout) {
-  std::ranges::stable_partition(contenders, &Contender::best_trade_off);
+Html trade_off_chart(std::vector<RankedSensor> sensors, bool stale, Layout& layout) {
+  std::ranges::stable_partition(sensors, &RankedSensor::best_trade_off);
   DotChart chart;
-  for (const Contender& each : contenders) {
+  for (const RankedSensor& each : sensors) {
     if (!each.competes()) continue;
+    const std::string name = series_name(each);
     chart.dots.push_back(
         {.x = each.ms(),
          .y = 100 * each.error_share(),
-         .series = layout.series_of(each.name),
-         .label = each.name,
-         .tip = fmt::format("{}: {} ms, {}", each.name, three_digits(each.ms()), percent(each.error_share())),
+         .series = layout.series_of(name),
+         .label = name,
+         .tip = fmt::format("{}: {} ms, {}", name, three_digits(each.ms()), percent(each.error_share())),
          .ringed = each.best_trade_off()});
   }
   if (chart.dots.size() < 2) return {};
@@ -60,15 +58,15 @@ Html trade_off_chart(std::vector<Contender> contenders, bool stale, Layout& layo
 }
 
 Html trade_offs_of_sense(const Tables& tables, Layout& layout) {
-  std::vector<Contender> contenders = contenders_of(tables);
-  if (std::ranges::none_of(contenders, [](const Contender& each) { return each.score.has_value(); })) return {};
-  const bool timed = contenders.back().timing != nullptr;
-  const bool stale = std::ranges::any_of(contenders, [](const Contender& each) { return each.stale() > 0; });
-  const Html chart = trade_off_chart(contenders, stale, layout);
-  if (contenders.size() > kMostRowsShown) std::ranges::stable_partition(contenders, &Contender::best_trade_off);
-  const Html more = keep_the_first(contenders);
+  std::vector<RankedSensor> sensors = rank_sensors(tables);
+  if (std::ranges::none_of(sensors, [](const RankedSensor& each) { return each.score.has_value(); })) return {};
+  const bool timed = sensors.back().timing.has_value();
+  const bool stale = std::ranges::any_of(sensors, [](const RankedSensor& each) { return each.stale() > 0; });
+  const Html chart = trade_off_chart(sensors, stale, layout);
+  if (sensors.size() > kMostRowsShown) std::ranges::stable_partition(sensors, &RankedSensor::best_trade_off);
+  const Html more = keep_the_first(sensors);
   Html rows;
-  for (const Contender& contender : contenders) rows += contender_row(contender, timed, stale, layout);
+  for (const RankedSensor& sensor : sensors) rows += sensor_row(sensor, timed, stale, layout);
   return html(
       R"({}<div class="scroll"><table><tr><th>strategy</th>{}<th>missed</th><th>made up</th><th>wrong grade</th>{}</tr>)"
       "\n{}</table></div>{}",
@@ -91,16 +89,16 @@ Html scaling_of_sense(const Tables& tables, const Guide& budget, double tick_hz,
   DotChart chart{.joined = true, .guides = {budget}};
   std::set<std::string> named;
   Html legend;
-  for (const Record* timing : tables.rows("timing")) {
-    const std::string name = contender_name(*timing);
+  for (const TimingRow& timing : tables.timing) {
+    const std::string name = series_name(timing.key, timing.threads);
     if (!named.contains(name) && named.size() == kMostRowsShown) continue;
-    const double ms = timing->number("tick_ms_mean").value_or(0);
+    const double ms = timing.ms.mean;
     const std::size_t series = layout.series_of(name);
     chart.dots.push_back(
-        {.x = static_cast<double>(timing->key.agents),
+        {.x = static_cast<double>(timing.key.agents),
          .y = ms,
          .series = series,
-         .tip = fmt::format("{}: {} ms at {}", name, three_digits(ms), counted(timing->key.agents, "agent"))});
+         .tip = fmt::format("{}: {} ms at {}", name, three_digits(ms), counted(timing.key.agents, "agent"))});
     if (named.insert(name).second) legend += html("<li>{}{}</li>", symbol(series), name);
   }
   if (chart.dots.empty()) return {};
@@ -115,21 +113,20 @@ Html scaling_of_sense(const Tables& tables, const Guide& budget, double tick_hz,
 }
 
 Html tick_times_of_sense(const Tables& tables, Layout& layout) {
-  std::vector<Contender> contenders = contenders_of(tables);
-  std::erase_if(contenders, [](const Contender& each) { return each.timing == nullptr; });
-  const Html more = keep_the_first(contenders);
+  std::vector<RankedSensor> sensors = rank_sensors(tables);
+  std::erase_if(sensors, [](const RankedSensor& each) { return !each.timing; });
+  const Html more = keep_the_first(sensors);
   SpanChart chart;
   std::vector<double> times;
-  for (const Contender& each : contenders) {
-    const auto ms = [&](const char* column) { return times.emplace_back(each.timing->number(column).value_or(0)); };
-    const double median = ms("tick_ms_median");
-    const double p99 = ms("tick_ms_p99");
-    chart.spreads.push_back({.label = each.name,
-                             .remark = fmt::format("p50 {}, p99 {} ms", three_digits(median), three_digits(p99)),
-                             .series = layout.series_of(each.name),
-                             .whisker = Interval{median, ms("tick_ms_max")},
-                             .box = Interval{median, p99},
-                             .point = median});
+  for (const RankedSensor& each : sensors) {
+    const TickTimes& ms = each.timing->ms;
+    times.insert(times.end(), {ms.median, ms.p99, ms.max});
+    chart.spreads.push_back({.label = series_name(each),
+                             .remark = fmt::format("p50 {}, p99 {} ms", three_digits(ms.median), three_digits(ms.p99)),
+                             .series = layout.series_of(series_name(each)),
+                             .whisker = Interval{ms.median, ms.max},
+                             .box = Interval{ms.median, ms.p99},
+                             .point = ms.median});
   }
   chart.x = log_axis("ms a tick (log)", times);
   return draw(chart) + more;
@@ -140,7 +137,7 @@ Html tick_times_of_sense(const Tables& tables, Layout& layout) {
 Html trade_offs_section(const Tables& tables, Layout& layout) {
   const Html cards =
       layout.for_each_sense(tables, [&](const Tables& sense) { return trade_offs_of_sense(sense, layout); });
-  if (tables.rows("timing").empty())
+  if (tables.timing.empty())
     return section(
         "Errors", "Shares of the pairs that the rule perceives or, for those made up, that the sensor reports.", cards);
   return section("Cost against errors",
@@ -151,9 +148,8 @@ Html trade_offs_section(const Tables& tables, Layout& layout) {
 
 Html scaling_section(const Tables& tables, double tick_hz, Layout& layout) {
   Guide budget{1, "a frame budget of 1 ms"};
-  for (const Record* reaction : tables.rows("reaction")) {
-    if (const std::optional<double> ms = reaction->number("frame_ms"))
-      budget = {*ms, fmt::format("the frame budget, {:g} ms", *ms)};
+  for (const ReactionRow& row : tables.reactions) {
+    if (row.frame_ms) budget = {*row.frame_ms, fmt::format("the frame budget, {:g} ms", *row.frame_ms)};
   }
   const Html sight = card("Sight", scaling_of_sense(tables.of_sense("sight"), budget, tick_hz, layout));
   return section("Cost against crowd size",

@@ -22,14 +22,11 @@ struct SeenShare {
 /// By exposure, then distance.
 using SeenGrid = std::map<std::pair<Band, Band>, SeenShare>;
 
-SeenGrid seen_grid(const std::vector<const Record*>& rows, const char* column) {
+SeenGrid seen_grid(const std::vector<ExposureRow>& rows, double ExposureRow::* share) {
   SeenGrid grid;
-  for (const Record* row : rows) {
-    const auto band = [&](const std::string& name) {
-      return Band{row->number(name + "_low").value_or(0), row->number(name + "_high").value_or(0)};
-    };
-    grid[{band("exposure"), band("distance_m")}] = {std::clamp(row->number(column).value_or(0), 0.0, 1.0),
-                                                    row->count("pairs")};
+  for (const ExposureRow& row : rows) {
+    grid[{{row.exposure.low, row.exposure.high}, {row.distance_m.low, row.distance_m.high}}] = {
+        std::clamp(row.*share, 0.0, 1.0), row.count.pairs};
   }
   return grid;
 }
@@ -72,21 +69,18 @@ Html seen_table(const SeenGrid& grid) {
 }
 
 Html detection_cards(const Tables& crowd) {
-  std::vector<RowKey> keys;
-  for (const Record* row : crowd.rows("exposure")) {
-    if (keys.empty() || keys.back() != row->key) keys.push_back(row->key);
-  }
-  if (keys.empty()) return {};
-  const Html more = keep_the_first(keys);
-  const SeenGrid rule = seen_grid(crowd.of_row(keys.front()).rows("exposure"), "share_seen_by_rule");
+  std::vector<ExposureRow> sensors = first_of_each_key(crowd.exposure);
+  if (sensors.empty()) return {};
+  const Html more = keep_the_first(sensors);
+  const SeenGrid rule = seen_grid(crowd.of_row(sensors.front().key).exposure, &ExposureRow::share_seen_by_rule);
   std::string alike;
   Html others;
-  for (const RowKey& key : keys) {
-    const SeenGrid grid = seen_grid(crowd.of_row(key).rows("exposure"), "share_seen");
+  for (const ExposureRow& sensor : sensors) {
+    const SeenGrid grid = seen_grid(crowd.of_row(sensor.key).exposure, &ExposureRow::share_seen);
     if (grid == rule) {
-      alike += ", " + sensor_name(key);
+      alike += ", " + sensor_name(sensor.key);
     } else {
-      others += card(sensor_name(key), seen_table(grid));
+      others += card(sensor_name(sensor.key), seen_table(grid));
     }
   }
   return card("The rule" + alike, seen_table(rule)) + others + more;

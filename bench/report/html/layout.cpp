@@ -6,8 +6,7 @@ namespace sensebench::page {
 
 Html Layout::for_each_crowd(const Tables& tables, const std::function<Html(const Tables&)>& content) {
   std::vector<Tab> crowds;
-  for (const Tables& crowd : tables.by_crowd())
-    crowds.push_back({counted(crowd.key().agents, "agent"), content(crowd)});
+  for (const Tables& crowd : tables.by_crowd()) crowds.push_back({counted(crowd.key.agents, "agent"), content(crowd)});
   return tabs(crowds);
 }
 

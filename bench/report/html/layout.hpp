@@ -7,12 +7,18 @@
 #include <vector>
 
 #include "bench/report/html/html.hpp"
-#include "bench/report/html/tables.hpp"
+#include "bench/results/ranking.hpp"
 
 namespace sensebench::page {
 
 /// More rows than this make a chart or a table useless.
 inline constexpr std::size_t kMostRowsShown = 40;
+
+/// "batched under deadline, 4 threads".
+inline std::string series_name(const RowKey& key, std::uint32_t threads) {
+  return sensor_name(key) + (threads > 1 ? fmt::format(", {} threads", threads) : "");
+}
+inline std::string series_name(const RankedSensor& sensor) { return series_name(sensor.key, sensor.threads()); }
 
 /// What the sections of one page share.
 struct Layout {

@@ -47,7 +47,7 @@ Html status_badge(const Findings& findings, const ChecksMade& checks) {
 }
 
 std::string size_of_case(const Tables& tables, const CaseResult* result) {
-  std::string text = tables.key().level;
+  std::string text = tables.key.level;
   if (result == nullptr) return text;
   for (const Comparison& comparison : result->comparisons) {
     text += fmt::format(" · {}, {}, {}", counted(comparison.agents, "agent"), counted(comparison.targets, "target"),
@@ -56,12 +56,12 @@ std::string size_of_case(const Tables& tables, const CaseResult* result) {
   return text;
 }
 
-Html case_article(const Tables& tables, const FileSet& files, const Results& run, std::span<const Gallery> galleries,
-                  std::size_t picture_bytes, Layout& layout) {
-  const auto found = std::ranges::find(run.cases, tables.key().case_name, &CaseResult::name);
+Html case_article(const Tables& tables, const FileSet& files, const Results& run,
+                  std::span<const StoreyFigures> all_figures, std::size_t picture_bytes, Layout& layout) {
+  const auto found = std::ranges::find(run.cases, tables.key.case_name, &CaseResult::name);
   const CaseResult* result = found == run.cases.end() ? nullptr : &*found;
   const Setting* tick_hz = result != nullptr ? result->settings.find("tick_hz") : nullptr;
-  Html article = html("<h2>{}</h2><p class=\"lead\">{}</p>\n", tables.key().case_name, size_of_case(tables, result));
+  Html article = html("<h2>{}</h2><p class=\"lead\">{}</p>\n", tables.key.case_name, size_of_case(tables, result));
   article += outcomes_section(tables, layout);
   article += heat_maps_section(tables, files, picture_bytes, layout);
   article += capacity_section(tables, layout);
@@ -72,12 +72,13 @@ Html case_article(const Tables& tables, const FileSet& files, const Results& run
   article += tick_times_section(tables, layout);
   if (!reactions_lead) article += reactions_section(tables, layout);
   article += detection_section(tables, layout);
-  article += plans_section(tables, galleries, picture_bytes, layout);
+  article += plans_section(tables, all_figures, picture_bytes, layout);
   return article;
 }
 
 /// The links to the cases, then the cases.
-Html all_cases(const Tables& tables, const FileSet& files, const Results& run, std::span<const Gallery> galleries) {
+Html all_cases(const Tables& tables, const FileSet& files, const Results& run,
+               std::span<const StoreyFigures> all_figures) {
   const std::vector<Tables> cases = tables.by_case();
   Layout layout;
   Html links;
@@ -86,15 +87,14 @@ Html all_cases(const Tables& tables, const FileSet& files, const Results& run, s
   for (const Tables& each : cases) comparisons_to_come += each.by_crowd().size();
   std::size_t shown = 0;
   for (const Tables& each : cases) {
-    // Each comparison gets an even share of the room that is left, and a few pictures even if later cases then lose
-    // out.
+    // Each comparison gets an even share of the room that is left, and always enough for a few pictures.
     const std::size_t comparisons = each.by_crowd().size();
     const std::size_t room = kBodyBytes - body.markup.size() - links.markup.size();
     const std::size_t share =
         std::max(room / comparisons_to_come, kChartBytesAComparison + 60'000) - kChartBytesAComparison;
     const Html article = html("<article id=\"c{}\">{}</article>\n", shown,
-                              case_article(each, files, run, galleries, share * comparisons, layout));
-    const Html link = html(R"(<a href="#c{}">{}</a>)", shown, each.key().case_name);
+                              case_article(each, files, run, all_figures, share * comparisons, layout));
+    const Html link = html(R"(<a href="#c{}">{}</a>)", shown, each.key.case_name);
     if (article.markup.size() + link.markup.size() > room) break;
     body += article;
     links += link;
@@ -111,9 +111,9 @@ Html all_cases(const Tables& tables, const FileSet& files, const Results& run, s
 
 Html whole_page(const FileSet& files) {
   const Results run = parse_run_record(files.at("run.json"), "run.json");
-  const Tables tables(files);
-  const auto pictures = files.find(kGalleryFile);
-  const std::vector<Gallery> galleries = read_galleries(pictures == files.end() ? "" : pictures->second);
+  const Tables tables = read_tables(files);
+  const auto pictures = files.find(kFiguresFile);
+  const std::vector<StoreyFigures> all_figures = read_figures_file(pictures == files.end() ? "" : pictures->second);
   const ChecksMade checks = checks_made(files, tables, run);
   const Conclusion conclusion = conclusion_of(tables, run, checks);
   std::vector<std::string> parts = provenance_in_words(files.at("run.json"));
@@ -132,7 +132,7 @@ Html whole_page(const FileSet& files) {
 <footer>{7}</footer></body></html>
 )",
               run.command, conclusion.headline, page_style(), status_badge(run.findings, checks), conclusion.detail,
-              findings_list(run.findings, checks), all_cases(tables, files, run, galleries), machines);
+              findings_list(run.findings, checks), all_cases(tables, files, run, all_figures), machines);
 }
 
 }  // namespace

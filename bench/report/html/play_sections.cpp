@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "bench/report/html/sections.hpp"
@@ -10,30 +9,7 @@
 namespace sensebench::page {
 namespace {
 
-/// The keys of a table's rows, each once, in the order of the file.
-std::vector<RowKey> sides_in(const Tables& tables, std::string_view table) {
-  std::vector<RowKey> keys;
-  std::set<RowKey> known;
-  for (const Record* row : tables.rows(table)) {
-    if (known.insert(row->key).second) keys.push_back(row->key);
-  }
-  return keys;
-}
-
-/// The columns of the interval are `prefix` and then "low" or "high".
-Estimate estimate_in(const Record& row, std::string_view mean, const std::string& prefix) {
-  Estimate estimate{.mean = row.number(mean)};
-  const std::optional<double> low = row.number(prefix + "low");
-  const std::optional<double> high = row.number(prefix + "high");
-  if (low && high) estimate.interval = Interval{*low, *high};
-  return estimate;
-}
-
-bool is_compared(const Record* outcome) {
-  return sensor_name(outcome->key) != "reference" && outcome->number("reference_mean");
-}
-
-bool clearly_differs(const Record* outcome) { return outcome->text("differs") == "true"; }
+bool is_compared(const OutcomeRow& row) { return !is_reference(row.key) && row.reference.mean; }
 
 /// The interval, if `text` has one, goes under the mean.
 Html estimate_cell(std::string_view text, bool marked = false) {
@@ -42,17 +18,14 @@ Html estimate_cell(std::string_view text, bool marked = false) {
               gap < text.size() ? html("<br><small>{}</small>", text.substr(gap + 1)) : Html{});
 }
 
-Html outcome_table(const Tables& side) {
-  const std::vector<const Record*> outcomes = side.rows("outcomes");
+Html outcome_table(const std::vector<OutcomeRow>& outcomes) {
   const bool compared = std::ranges::any_of(outcomes, is_compared);
   Html rows;
-  for (const Record* row : outcomes) {
-    rows +=
-        html("<tr><th>{}</th>", row->text("outcome")) + estimate_cell(mean_and_interval(estimate_in(*row, "mean", "")));
+  for (const OutcomeRow& row : outcomes) {
+    rows += html("<tr><th>{}</th>", row.outcome) + estimate_cell(mean_and_interval(row.own));
     if (compared) {
-      rows += estimate_cell(mean_and_interval({.mean = row->number("reference_mean")}));
-      rows +=
-          estimate_cell(mean_and_interval(estimate_in(*row, "difference", "difference_"), true), clearly_differs(row));
+      rows += estimate_cell(mean_and_interval({.mean = row.reference.mean}));
+      rows += estimate_cell(mean_and_interval(row.difference, true), row.differs.value_or(false));
     }
     rows += html("</tr>\n");
   }
@@ -61,47 +34,46 @@ Html outcome_table(const Tables& side) {
 }
 
 Html outcome_cards(const Tables& crowd) {
-  std::vector<RowKey> sides = sides_in(crowd, "outcomes");
-  const Html more = keep_the_first(sides);
-  const bool any_compared = std::ranges::any_of(crowd.rows("outcomes"), is_compared);
+  std::vector<OutcomeRow> sensors = first_of_each_key(crowd.outcomes);
+  const Html more = keep_the_first(sensors);
+  const bool any_compared = std::ranges::any_of(crowd.outcomes, is_compared);
   Html cards;
-  for (const RowKey& key : sides) {
-    if (any_compared && sensor_name(key) == "reference") continue;
-    cards += card(sensor_name(key), outcome_table(crowd.of_row(key)));
+  for (const OutcomeRow& sensor : sensors) {
+    if (any_compared && is_reference(sensor.key)) continue;
+    cards += card(sensor_name(sensor.key), outcome_table(crowd.of_row(sensor.key).outcomes));
   }
   return cards + more;
 }
 
-using MapPictures = std::map<const Record*, Html>;
+/// By the name of the file.
+using MapPictures = std::map<std::string, Html>;
 
-/// As many as fit, the earliest spans first, so that each side gets some.
-MapPictures choose_map_pictures(std::vector<const Record*> maps, const FileSet& files, std::size_t room) {
+/// As many as fit, the earliest spans first, so that each sensor gets some.
+MapPictures choose_map_pictures(std::vector<HeatMapRow> maps, const FileSet& files, std::size_t room) {
   constexpr std::size_t kTabBytes = 2000;
-  std::ranges::stable_sort(maps, {}, [](const Record* map) { return map->number("from_s"); });
+  std::ranges::stable_sort(maps, {}, &HeatMapRow::from_s);
   MapPictures pictures;
-  for (const Record* map : maps) {
-    const auto file = files.find(map->text("file"));
-    if (file == files.end()) continue;
+  for (const HeatMapRow& map : maps) {
+    if (!files.contains(map.file)) continue;
     const Html figure = html("<figure class=\"card\">{}</figure>\n",
-                             picture(file->second, fmt::format("{}: {}", map->text("map"), row_name(map->key))));
+                             picture(files.at(map.file), fmt::format("{}: {}", map.map, row_name(map.key))));
     if (figure.markup.size() + kTabBytes > room) break;
     room -= figure.markup.size() + kTabBytes;
-    pictures[map] = figure;
+    pictures[map.file] = figure;
   }
   return pictures;
 }
 
 /// A tab for each span and storey.
-Html maps_of_side(const Tables& side, const MapPictures& pictures, Layout& layout) {
-  const std::vector<const Record*> maps = side.rows("heat_maps");
-  const bool storeyed = std::ranges::any_of(maps, [](const Record* map) { return map->count("storey") > 1; });
+Html maps_of_sensor(const std::vector<HeatMapRow>& maps, const MapPictures& pictures, Layout& layout) {
+  const bool storeyed = std::ranges::any_of(maps, [](const HeatMapRow& map) { return map.storey > 1; });
   std::vector<Tab> tabs;
-  for (const Record* map : maps) {
-    if (!pictures.contains(map)) continue;
-    const std::string label = fmt::format("{} to {} s{}", map->text("from_s"), map->text("to_s"),
-                                          storeyed ? ", storey " + map->text("storey") : "");
+  for (const HeatMapRow& map : maps) {
+    if (!pictures.contains(map.file)) continue;
+    const std::string label = fmt::format("{} to {} s{}", Cell(map.from_s).text(), Cell(map.to_s).text(),
+                                          storeyed ? fmt::format(", storey {}", map.storey) : "");
     if (tabs.empty() || tabs.back().label != label) tabs.push_back({label, {}});
-    tabs.back().content += pictures.at(map);
+    tabs.back().content += pictures.at(map.file);
   }
   return layout.tabs(tabs);
 }
@@ -116,13 +88,13 @@ Html outcomes_section(const Tables& tables, Layout& layout) {
 }
 
 Html heat_maps_section(const Tables& tables, const FileSet& files, std::size_t picture_bytes, Layout& layout) {
-  const std::vector<const Record*> maps = tables.rows("heat_maps");
+  const std::vector<HeatMapRow>& maps = tables.heat_maps;
   const MapPictures pictures = choose_map_pictures(maps, files, picture_bytes);
   Html content = layout.for_each_crowd(tables, [&](const Tables& crowd) {
-    std::vector<Tab> sides;
-    for (const RowKey& key : sides_in(crowd, "heat_maps"))
-      sides.push_back({sensor_name(key), maps_of_side(crowd.of_row(key), pictures, layout)});
-    return layout.tabs(sides);
+    std::vector<Tab> tabs;
+    for (const HeatMapRow& sensor : first_of_each_key(crowd.heat_maps))
+      tabs.push_back({sensor_name(sensor.key), maps_of_sensor(crowd.of_row(sensor.key).heat_maps, pictures, layout)});
+    return layout.tabs(tabs);
   });
   if (pictures.size() < maps.size())
     content += html(R"(<p class="small">heat_maps.csv lists {} more.</p>)", maps.size() - pictures.size());
@@ -130,24 +102,22 @@ Html heat_maps_section(const Tables& tables, const FileSet& files, std::size_t p
 }
 
 Conclusion how_the_plays_went(const Tables& tables) {
-  std::vector<const Record*> outcomes = tables.rows("outcomes");
-  std::erase_if(outcomes, [](const Record* row) { return !is_compared(row); });
+  std::vector<OutcomeRow> outcomes = tables.outcomes;
+  std::erase_if(outcomes, [](const OutcomeRow& row) { return !is_compared(row); });
   if (outcomes.empty()) return {"The movement budgets hold.", "No strategy was compared with the reference."};
-  if (std::ranges::all_of(outcomes, [](const Record* row) { return row->text("differs").empty(); }))
+  if (std::ranges::all_of(outcomes, [](const OutcomeRow& row) { return !row.differs.has_value(); }))
     return {"The movement budgets hold.", "It takes two seeds or more to tell a difference from chance."};
-  const Record& most = *std::ranges::max(outcomes, {}, [](const Record* row) {
-    const double larger = std::max({row->number("mean").value_or(0), row->number("reference_mean").value_or(0), 1e-9});
-    return std::tuple(clearly_differs(row), std::abs(row->number("difference").value_or(0)) / larger,
-                      row->number("mean"));
+  const OutcomeRow most = std::ranges::max(outcomes, {}, [](const OutcomeRow& row) {
+    const double larger = std::max({row.own.mean.value_or(0), row.reference.mean.value_or(0), 1e-9});
+    return std::tuple(row.differs.value_or(false), std::abs(row.difference.mean.value_or(0)) / larger, row.own.mean);
   });
-  if (!clearly_differs(&most)) {
+  if (!most.differs.value_or(false)) {
     return {"No outcome differs clearly from the reference's.",
             "Each difference has an interval that holds 0. More seeds can show a smaller one."};
   }
   return {fmt::format("Sensing by {} changes the play.", sensor_name(most.key)),
-          fmt::format("In {}, {} is {} a play, against {} under the reference.", most.key.case_name,
-                      most.text("outcome"), mean_and_interval({.mean = most.number("mean")}),
-                      mean_and_interval({.mean = most.number("reference_mean")}))};
+          fmt::format("In {}, {} is {} a play, against {} under the reference.", most.key.case_name, most.outcome,
+                      mean_and_interval({.mean = most.own.mean}), mean_and_interval({.mean = most.reference.mean}))};
 }
 
 }  // namespace sensebench::page

@@ -7,14 +7,9 @@
 #include "bench/report/terminal/console.hpp"
 #include "bench/results/results.hpp"
 
-// Reaction times, frame costs and capacities, for the result folder and the terminal.
+// Reaction times, frame costs and capacities, for the terminal.
 
 namespace sensebench {
-
-std::string reaction_csv(const Results& results);
-/// The worst episode of each bad outcome, for `explain`.
-std::string episodes_csv(const Results& results);
-std::string capacity_csv(const Results& results);
 
 void print_reactions(const Results& results, Console& console);
 void print_capacities(const Results& results, Console& console);

@@ -6,9 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "bench/text/csv.hpp"
-#include "bench/text/junit.hpp"
-
 namespace sensebench {
 namespace {
 
@@ -48,33 +45,6 @@ void print_validation(const Validation& validation, Console& console) {
   if (std::ranges::count(validation.trials, Standing::kKnown, &Trial::standing) > 0) {
     console.line("known: an approximate strategy fails where it is known to; validate.csv says why.", Tone::kFaint);
   }
-}
-
-std::string validation_csv(const Validation& validation) {
-  Csv csv = Csv::keyed({"exact", "result", "checks", "wrong", "detail", "known_reason"});
-  for (const Trial& trial : validation.trials) {
-    csv.add(trial.key, {trial.claim == Claim::kExact, name_of(trial.standing), trial.checks, trial.wrong, trial.detail,
-                        trial.reason});
-  }
-  for (const auto& [name, error] : validation.broken) {
-    csv.add(RowKey{.case_name = name}, {Cell(), name_of(Standing::kError), 0, 0, error, Cell()});
-  }
-  return csv.text();
-}
-
-std::string validation_junit(const Validation& validation) {
-  using enum JUnitTest::Result;
-  constexpr std::array kResults{kPassed, kPassed, kSkipped, kFailure, kError};
-  std::vector<JUnitTest> tests;
-  for (const Trial& trial : validation.trials) {
-    std::string message = trial.detail;
-    if (trial.standing == Standing::kKnown) message = fmt::format("known to fail, as {} ({})", trial.reason, message);
-    if (trial.standing == Standing::kOverflow) message = "it reported an overflow, which the case accepts";
-    tests.push_back({fmt::format("{}.{}", trial.key.sense, trial.key.strategy), trial.key.case_name,
-                     kResults[static_cast<std::size_t>(trial.standing)], message});
-  }
-  for (const auto& [name, error] : validation.broken) tests.push_back({"cases", name, kError, error});
-  return junit_xml("sensebench validate", tests);
 }
 
 }  // namespace sensebench

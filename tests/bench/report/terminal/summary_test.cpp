@@ -6,9 +6,9 @@
 #include <gmock/gmock.h>
 
 #include "bench/report/html/page.hpp"
-#include "bench/report/result_files.hpp"
 #include "bench/report/terminal/budget_report.hpp"
 #include "bench/results/run_record.hpp"
+#include "bench/results/tables.hpp"
 
 namespace sensebench {
 namespace {
@@ -38,10 +38,11 @@ class Ranking : public testing::Test {
     return testing::internal::GetCapturedStdout();
   }
   std::string page() const {
+    const Tables tables = tables_of(results_);
     return report_html({{"run.json", run_json(results_, ".")},
-                        {"timing.csv", timing_csv(results_)},
-                        {"correctness.csv", correctness_csv(results_)},
-                        {"capacity.csv", capacity_csv(results_)}});
+                        {"timing.csv", TableWriter(tables.timing).text()},
+                        {"correctness.csv", TableWriter(tables.correctness).text()},
+                        {"capacity.csv", TableWriter(tables.capacities).text()}});
   }
 
   void expect_a_tie() const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/results/results.hpp"
+#include "bench/results/tables.hpp"
 
 namespace sensebench {
 
@@ -17,7 +17,7 @@ struct Step {
 };
 
 /// A mismatch, or the start of an episode: one pair on one tick, and what the run found of it.
-struct Incident {
+struct PairEvent {
   RowKey key;
   std::uint32_t tick = 0;
   std::string observer;
@@ -30,10 +30,10 @@ struct Incident {
   std::vector<Step> findings;
 };
 
-Incident incident_of(const RowKey& key, const Mismatch& mismatch);
-Incident incident_of(const RowKey& key, const Episode& episode, Outcome outcome);
+PairEvent event_of(const MismatchRow& row);
+PairEvent event_of(const EpisodeRow& row);
 
 /// The row with this id in a result folder: 7 is in mismatches.csv, and e7 in episodes.csv.
-Incident read_incident(const std::filesystem::path& folder, const std::string& id);
+PairEvent read_pair_event(const std::filesystem::path& folder, const std::string& id);
 
 }  // namespace sensebench
