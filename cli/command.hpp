@@ -80,4 +80,10 @@ Command init_command();
 Command list_command();
 Command generate_command();
 
+std::string man_page(const std::vector<Command>& commands);
+
+std::string bash_completion(const std::vector<Command>& commands);
+std::string zsh_completion(const std::vector<Command>& commands);
+std::string fish_completion(const std::vector<Command>& commands);
+
 }  // namespace sensebench

@@ -6,11 +6,11 @@
 #include <fmt/format.h>
 
 #include "bench/scenario/built_in.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/sensors/registry.hpp"
 #include "bench/sensors/schedules.hpp"
 #include "bench/text/names.hpp"
-#include "cli/generate.hpp"
+#include "cli/command.hpp"
 
 namespace sensebench {
 namespace {

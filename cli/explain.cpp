@@ -9,7 +9,7 @@
 #include "bench/draw/figures.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/results/run_record.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/sensors/plugin/label.hpp"
 #include "bench/storage/own_files.hpp"
 #include "bench/text/escape.hpp"

@@ -15,7 +15,7 @@
 #include "bench/report/merge.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/results/run_record.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/text/escape.hpp"
 #include "cli/conclude.hpp"
 #include "cli/gate.hpp"

@@ -1,8 +1,7 @@
-#include "cli/generate.hpp"
-
 #include <array>
 
 #include "bench/settings/field.hpp"
+#include "cli/command.hpp"
 
 namespace sensebench {
 namespace {

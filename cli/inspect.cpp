@@ -7,7 +7,7 @@
 
 #include "bench/draw/inspection_picture.hpp"
 #include "bench/report/terminal/inspection_report.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/storage/own_files.hpp"
 #include "bench/text/files.hpp"
 #include "bench/text/names.hpp"

@@ -11,7 +11,7 @@
 #include "bench/jobs/budget.hpp"
 #include "bench/jobs/cases.hpp"
 #include "bench/jobs/checks.hpp"
-#include "bench/jobs/compare.hpp"
+#include "bench/jobs/comparison.hpp"
 #include "bench/report/terminal/budget_report.hpp"
 #include "bench/report/terminal/summary.hpp"
 #include "bench/text/escape.hpp"

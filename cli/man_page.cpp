@@ -5,7 +5,7 @@
 
 #include "bench/results/provenance.hpp"
 #include "bench/text/names.hpp"
-#include "cli/generate.hpp"
+#include "cli/command.hpp"
 
 namespace sensebench {
 namespace {

@@ -1,7 +1,7 @@
 
 #include "bench/draw/figures.hpp"
 #include "bench/jobs/cases.hpp"
-#include "bench/jobs/compare.hpp"
+#include "bench/jobs/comparison.hpp"
 #include "bench/jobs/decisions.hpp"
 #include "bench/report/terminal/summary.hpp"
 #include "bench/sensors/sensor_spec.hpp"

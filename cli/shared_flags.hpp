@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/judge/only_pair.hpp"
+#include "bench/judge/judging.hpp"
 #include "bench/scenario/scenario.hpp"
 #include "bench/scenario/suite.hpp"
 #include "bench/settings/field.hpp"

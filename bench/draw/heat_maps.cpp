@@ -72,7 +72,7 @@ std::string draw_heat_map(const Simulation& simulation, std::uint32_t storey, st
   Canvas canvas(grown(bounds, 2 * simulation.grid.side_m, 0));
   canvas.edges(navmesh_outline(world.navmesh(), bounds), navmesh_pen(), 60'000);
   shade_squares(canvas, squares, widen(simulation.grid.side_m), kMapUnits[map]);
-  canvas.edges(cut_level(world.level(), blockers_of(world.level(), &Group::blocks_walkers),
+  canvas.edges(cut_level(world.level(), groups_that(world.level(), &Group::blocks_walkers),
                          widen(simulation.grid.floors_m[storey]) + 0.8, canvas.view()),
                {.label = "walls", .stroke = ink::kBlack, .width_px = 0.7}, 60'000);
   return canvas.svg(title);
@@ -102,11 +102,11 @@ class HeatMapFiles {
  public:
   explicit HeatMapFiles(ResultFolder& folder) : folder_(folder) {}
 
-  void add_side(const Simulation& simulation, const Side& side) {
-    ++sides_;
-    for (std::size_t span = 0; span < side.telemetry.spans.size(); ++span) {
+  void add_lineup(const Simulation& simulation, const Lineup& lineup) {
+    ++lineups_;
+    for (std::size_t span = 0; span < lineup.telemetry.spans.size(); ++span) {
       for (std::uint32_t storey = 0; storey < simulation.grid.floors_m.size(); ++storey) {
-        for (std::size_t map = 0; map < play::kMapNames.size(); ++map) add_map(simulation, side, span, storey, map);
+        for (std::size_t map = 0; map < play::kMapNames.size(); ++map) add_map(simulation, lineup, span, storey, map);
       }
     }
   }
@@ -117,9 +117,9 @@ class HeatMapFiles {
   }
 
  private:
-  void add_map(const Simulation& simulation, const Side& side, std::size_t span, std::uint32_t storey,
+  void add_map(const Simulation& simulation, const Lineup& lineup, std::size_t span, std::uint32_t storey,
                std::size_t map) {
-    const auto& [from_s, to_s, maps] = side.telemetry.spans[span];
+    const auto& [from_s, to_s, maps] = lineup.telemetry.spans[span];
     if (!maps[map]) return;
     const play::FloorGrid& grid = simulation.grid;
     HeatSquares squares = *maps[map];
@@ -128,20 +128,20 @@ class HeatMapFiles {
     double total = 0;
     for (const auto& [square, value] : squares) {
       total += value;
-      squares_.add({side.key, name, storey + 1, from_s, (square.column + 0.5) * widen(grid.side_m),
+      squares_.add({lineup.key, name, storey + 1, from_s, (square.column + 0.5) * widen(grid.side_m),
                     (square.row + 0.5) * widen(grid.side_m), value});
     }
 
-    const std::string file = fmt::format("heat-{}-{}-storey{}-span{}.svg", sides_, name, storey + 1, span + 1);
+    const std::string file = fmt::format("heat-{}-{}-storey{}-span{}.svg", lineups_, name, storey + 1, span + 1);
     const std::string title = fmt::format(
-        "{}: {}, {:g} to {:g} s{}", kMapTitles[map], sensor_name(side.key), from_s, to_s,
+        "{}: {}, {:g} to {:g} s{}", kMapTitles[map], sensor_name(lineup.key), from_s, to_s,
         grid.floors_m.size() > 1 ? fmt::format(", storey {} at y = {:g}", storey + 1, grid.floors_m[storey]) : "");
     folder_.add(file, draw_heat_map(simulation, storey, map, squares, title));
-    index_.add({side.key, name, storey + 1, grid.floors_m[storey], from_s, to_s, grid.side_m, total, file});
+    index_.add({lineup.key, name, storey + 1, grid.floors_m[storey], from_s, to_s, grid.side_m, total, file});
   }
 
   ResultFolder& folder_;
-  std::size_t sides_ = 0;
+  std::size_t lineups_ = 0;
   TableWriter<HeatMapRow> index_;
   TableWriter<HeatSquareRow> squares_;
 };
@@ -151,7 +151,7 @@ class HeatMapFiles {
 void add_heat_maps(std::span<const Simulation> simulations, ResultFolder& folder) {
   HeatMapFiles files(folder);
   for (const Simulation& simulation : simulations) {
-    for (const Side& side : simulation.sides) files.add_side(simulation, side);
+    for (const Lineup& lineup : simulation.lineups) files.add_lineup(simulation, lineup);
   }
   files.finish();
 }

@@ -7,7 +7,7 @@
 
 namespace sensebench {
 
-/// A picture for each side, map, storey and span; heat_maps.csv, which lists them; and heat.csv, with their squares.
+/// A picture for each lineup, map, storey and span; heat_maps.csv, which lists them; and heat.csv, with their squares.
 void add_heat_maps(std::span<const Simulation> simulations, ResultFolder& folder);
 
 }  // namespace sensebench

@@ -87,10 +87,10 @@ void draw_reach(Canvas& canvas, const Kind& kind, const reference::Pair& pair, c
 /// Walls are cut at the height of the ray. A paler cut shows what is lower, or else the target's own storey.
 void draw_storey_walls(Canvas& canvas, const World& world, const reference::Pair& pair, const PairSketch& sketch) {
   const Level& level = world.level();
-  Blockers stops = sketch.sense == Sense::kSight ? world.kind_of(*pair.observer.agent).sight.blocked_by
-                                                 : blockers_of(level, &Group::blocks_sound);
+  GroupMask stops = sketch.sense == Sense::kSight ? world.kind_of(*pair.observer.agent).sight.blocked_by
+                                                  : groups_that(level, &Group::blocks_sound);
   for (std::size_t i = 0; i < stops.size(); ++i) stops[i] = stops[i] && !is_open(pair.doors, level.groups[i].door);
-  Blockers passes = stops;
+  GroupMask passes = stops;
   passes.flip();
 
   const PairSketch::Ray& ray = sketch.rays.front();
@@ -98,7 +98,8 @@ void draw_storey_walls(Canvas& canvas, const World& world, const reference::Pair
   const double main_m = one_storey ? ray.blocked_at.value_or(lerp(ray.from, ray.to, 0.5)).y : pair.observer.eye.y;
   const double other_m =
       one_storey ? std::max(pair.observer.feet.y, pair.target.feet.y) + 0.4 : pair.target.feet.y + 1.2;
-  const auto cut = [&](const Blockers& groups, double height_m, std::string_view what, Pen pen, std::size_t max_bytes) {
+  const auto cut = [&](const GroupMask& groups, double height_m, std::string_view what, Pen pen,
+                       std::size_t max_bytes) {
     pen.label = fmt::format("{} at y = {:.2f}", what, height_m);
     canvas.edges(cut_level(level, groups, height_m, canvas.view()), pen, max_bytes);
   };

@@ -6,7 +6,7 @@
 
 namespace sensebench {
 
-std::vector<PlanEdge> cut_level(const Level& level, const Blockers& groups, double height_m, const Box3& view) {
+std::vector<PlanEdge> cut_level(const Level& level, const GroupMask& groups, double height_m, const Box3& view) {
   std::vector<PlanEdge> edges;
   for (const Triangle& triangle : level.triangles) {
     if (!groups[triangle.group]) continue;

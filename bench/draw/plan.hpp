@@ -11,7 +11,7 @@
 namespace sensebench {
 
 /// Where the triangles of the chosen groups that reach into `view` cross a level plane.
-std::vector<PlanEdge> cut_level(const Level& level, const Blockers& groups, double height_m, const Box3& view);
+std::vector<PlanEdge> cut_level(const Level& level, const GroupMask& groups, double height_m, const Box3& view);
 
 /// The closed outline of the polygons that reach into `box`, whose heights choose the storey.
 std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const Box3& box);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bench/level/ground.hpp"
@@ -33,5 +34,8 @@ class StartingPoints {
   Vec3 centre_;
   std::optional<GroundSampler> sampler_;
 };
+
+/// One line on how much of the walkable ground the scenario's crowd uses, and how to choose another part.
+std::string crowd_ground_note(const World& world, const Scenario& scenario);
 
 }  // namespace sensebench

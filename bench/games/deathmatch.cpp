@@ -29,7 +29,7 @@ class Deathmatch final : public Game {
         spec_(state.spec().deathmatch),
         rays_(state.world().level()),
         sight_(state.world(), rays_),
-        stops_shots_(blockers_of(state.world().level(), &Group::blocks_walkers)),
+        stops_shots_(groups_that(state.world().level(), &Group::blocks_walkers)),
         bots_(state.actors().size()) {}
 
   void enter(Actor& actor) override {
@@ -164,7 +164,7 @@ class Deathmatch final : public Game {
   const DeathmatchSpec& spec_;
   reference::Rays rays_;
   reference::Sight sight_;
-  Blockers stops_shots_;
+  GroupMask stops_shots_;
   std::vector<Bot> bots_;  ///< By id.
   Grid grid_;              ///< Of the frame's targets.
   double kills_ = 0;

@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
-#include "bench/gate/inference.hpp"
 #include "bench/text/numbers.hpp"
+#include "bench/timing/statistics.hpp"
 
 namespace sensebench {
 namespace {

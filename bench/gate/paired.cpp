@@ -10,8 +10,8 @@
 #include "bench/gate/worker.hpp"
 #include "bench/jobs/cases.hpp"
 #include "bench/jobs/comparison.hpp"
-#include "bench/system/core_pin.hpp"
 #include "bench/system/stopwatch.hpp"
+#include "bench/system/system.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {

@@ -10,7 +10,7 @@
 #include "bench/jobs/budget.hpp"
 #include "bench/jobs/cases.hpp"
 #include "bench/jobs/checks.hpp"
-#include "bench/jobs/compare.hpp"
+#include "bench/jobs/comparison.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/level/scene_file.hpp"
 #include "bench/results/provenance.hpp"

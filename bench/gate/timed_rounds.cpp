@@ -5,7 +5,7 @@
 #include <numeric>
 #include <span>
 
-#include "bench/gate/inference.hpp"
+#include "bench/timing/statistics.hpp"
 
 namespace sensebench {
 namespace {

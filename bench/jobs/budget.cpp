@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "bench/text/names.hpp"
-#include "bench/trace/trace_gaps.hpp"
+#include "bench/trace/trace_survey.hpp"
 
 namespace sensebench {
 namespace {

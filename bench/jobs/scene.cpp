@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "bench/frames/ground_note.hpp"
+#include "bench/frames/crowd_makeup.hpp"
 #include "bench/frames/pair_limit.hpp"
 #include "bench/frames/patrol.hpp"
 #include "bench/games/recorded_play.hpp"

@@ -10,6 +10,7 @@
 
 #include "bench/games/telemetry.hpp"
 #include "bench/results/results.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/system/monitor.hpp"
 
 namespace sensebench {
@@ -25,8 +26,8 @@ struct PlayRecord {
   play::PlayTimes times;
 };
 
-/// One way to sense, and how the plays went with it.
-struct Side {
+/// A choice of sight and hearing, and how the plays went with it.
+struct Lineup {
   RowKey key;
   play::Senses senses;
   bool is_reference = false;
@@ -40,28 +41,35 @@ struct Simulation {
   std::shared_ptr<const World> world;
   play::FloorGrid grid;
   Comparison comparison;
-  std::vector<Side> sides;  ///< The reference is the last, if it played.
+  std::vector<Lineup> lineups;  ///< The reference is the last, if it played.
 
-  const Side* reference() const { return !sides.empty() && sides.back().is_reference ? &sides.back() : nullptr; }
+  const Lineup* reference() const {
+    return !lineups.empty() && lineups.back().is_reference ? &lineups.back() : nullptr;
+  }
 };
 
 struct SimulationOptions {
   Selection selection;  ///< From the flags.
   bool with_reference = true;
   play::TelemetryOptions telemetry;
-  /// Called after every tick of the first side's first play.
+  /// Called after every tick of the first lineup's first play.
   std::function<void(const play::Play&)> follow;
 };
 
-/// Plays each of choose_sides() from every seed, and checks the movement budgets.
+/// Plays each of choose_lineups() from every seed, and checks the movement budgets.
 Simulation simulate(const std::string& case_name, const Scenario& scenario, std::uint32_t crowd,
                     const SimulationOptions& options, Findings& findings, Monitor& monitor);
 
 /// Over all its seeds.
-play::MovementRecord movement_of(const Side& side);
+play::MovementRecord movement_of(const Lineup& lineup);
 
-Estimate estimate_of(const Side& side, std::size_t outcome);
+Estimate estimate_of(const Lineup& lineup, std::size_t outcome);
 /// Seed by seed, as plays of one seed start alike.
-Estimate difference_of(const Side& side, const Side& reference, std::size_t outcome);
+Estimate difference_of(const Lineup& lineup, const Lineup& reference, std::size_t outcome);
+
+/// Every pairing of the chosen sight and hearing, and then the reference, with no plays yet. Flags win over the
+/// scenario, and a sense for which neither names a strategy gets the best that there is. Keys have the sense, the
+/// strategy and the schedule: those that were named or, if both or neither were, "both" and "SIGHT+HEARING".
+std::vector<Lineup> choose_lineups(const Scenario& scenario, const Selection& flags, bool with_reference);
 
 }  // namespace sensebench

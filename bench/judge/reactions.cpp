@@ -41,12 +41,6 @@ std::optional<double> Durations::quantile(double share) const {
   return most_;
 }
 
-std::map<std::int64_t, std::uint64_t> Durations::histogram(double width_s) const {
-  std::map<std::int64_t, std::uint64_t> spans;
-  for (const auto& [step, count] : counts_) spans[step / std::llround(width_s / kDurationStepS)] += count;
-  return spans;
-}
-
 std::uint64_t Reactions::episodes() const {
   return std::accumulate(outcomes.begin(), outcomes.end(), std::uint64_t{0});
 }

@@ -42,8 +42,6 @@ class Durations {
 
   /// Exact at 0 and 1; none if there are no times.
   std::optional<double> quantile(double share) const;
-  /// How many lie in each span of `width_s`, by the span's number from 0.
-  std::map<std::int64_t, std::uint64_t> histogram(double width_s) const;
 
  private:
   std::map<std::int64_t, std::uint64_t> counts_;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bench/judge/judge.hpp"
-#include "bench/trace/trace_gaps.hpp"
+#include "bench/trace/trace_survey.hpp"
 
 namespace sensebench {
 

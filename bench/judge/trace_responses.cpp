@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "bench/judge/episodes.hpp"
-#include "bench/trace/trace_gaps.hpp"
+#include "bench/trace/trace_survey.hpp"
 
 namespace sensebench {
 
@@ -103,9 +103,9 @@ void ResponseTracker::respond(Track& track, Grade said) {
 // An episode or an act that is first seen after a gap may have begun at any time in it. Such a reaction is early or
 // late only beyond doubt, and is never known to be in time.
 Outcome ResponseTracker::outcome_of_response(const Call& call) const {
-  const double doubt_s = std::max(call.gap_s, gap_s_);
-  const Outcome outcome = outcome_of(call.episode, scenario_.reaction, kTraceClockS + doubt_s);
-  return outcome == Outcome::kInTime && doubt_s > 0 ? Outcome::kBrief : outcome;
+  const double uncertainty_s = std::max(call.gap_s, gap_s_);
+  const Outcome outcome = outcome_of(call.episode, scenario_.reaction, kTraceClockS + uncertainty_s);
+  return outcome == Outcome::kInTime && uncertainty_s > 0 ? Outcome::kBrief : outcome;
 }
 
 bool ResponseTracker::demands_response(const Call& call) const {

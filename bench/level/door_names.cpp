@@ -6,7 +6,6 @@
 
 #include "bench/level/import/engine_names.hpp"
 #include "bench/level/import/group_patterns.hpp"
-#include "bench/text/name_lists.hpp"
 #include "bench/text/names.hpp"
 
 namespace sensebench {

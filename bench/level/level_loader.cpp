@@ -13,7 +13,7 @@
 #include "bench/level/navmesh/navmesh_cache.hpp"
 #include "bench/level/navmesh/navmesh_reader.hpp"
 #include "bench/level/surfaces.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/text/files.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/error.hpp"

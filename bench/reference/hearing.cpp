@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/reference/floor_line.hpp"
+#include "bench/reference/pair.hpp"
 
 namespace sensebench::reference {
 namespace {
@@ -21,7 +21,7 @@ Hearing::Hearing(const World& world, const Rays& rays, const AnchorFinder& ancho
     : world_(world),
       rays_(rays),
       anchors_(anchors),
-      blockers_(blockers_of(world.level(), &Group::blocks_sound)),
+      blockers_(groups_that(world.level(), &Group::blocks_sound)),
       walks_(world.navmesh()) {}
 
 bool Hearing::senses(const Pair& pair) const {

@@ -49,7 +49,7 @@ class Hearing {
   const World& world_;
   const Rays& rays_;
   const AnchorFinder& anchors_;
-  Blockers blockers_;
+  GroupMask blockers_;
   Walks walks_;
   std::vector<std::uint32_t> island_of_;  ///< By polygon, with the doors as in `island_doors_`.
   std::vector<std::uint8_t> island_doors_;

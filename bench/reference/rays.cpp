@@ -109,7 +109,7 @@ void Rays::add_node(std::uint32_t first, std::uint32_t last, int depth) {
 }
 
 template <typename Visit>
-void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors,
+void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors,
                   const Visit& visit) const {
   const auto inverse = [](double run) { return run == 0 ? 1e300 : 1 / run; };
   const Vec3d scale{inverse(to.x - from.x), inverse(to.y - from.y), inverse(to.z - from.z)};
@@ -142,14 +142,14 @@ void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, 
   }
 }
 
-bool Rays::blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
+bool Rays::blocked(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const {
   bool any = false;
   search(from, to, {}, blockers, doors,
          [&](const auto& corners, std::uint32_t /*group*/) { return any = crossing(from, to, corners).has_value(); });
   return any;
 }
 
-std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const {
+std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const {
   std::optional<Hit> first;
   search(from, to, {}, blockers, doors, [&](const auto& corners, std::uint32_t group) {
     const std::optional<double> fraction = crossing(from, to, corners);
@@ -159,7 +159,7 @@ std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const Blockers& blocker
   return first;
 }
 
-Corridor Rays::corridor(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors) const {
+Corridor Rays::corridor(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors) const {
   Corridor corridor;
   search(from, to, margin, blockers, doors, [&](const auto& corners, std::uint32_t /*group*/) {
     corridor.triangles.push_back(corners);

@@ -32,10 +32,10 @@ class Rays {
  public:
   explicit Rays(const Level& level);
 
-  bool blocked(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
-  std::optional<Hit> first_hit(Vec3d from, Vec3d to, const Blockers& blockers, OpenDoors doors) const;
+  bool blocked(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const;
+  std::optional<Hit> first_hit(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const;
   /// It answers as blocked() does for segments whose ends are within `margin` of these, along each axis.
-  Corridor corridor(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors) const;
+  Corridor corridor(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors) const;
 
  private:
   struct Face {
@@ -54,7 +54,7 @@ class Rays {
   void add_node(std::uint32_t first, std::uint32_t last, int depth);
   /// Calls `visit(corners, group)` for each blocker whose box is within `margin` of the segment, until it returns true.
   template <typename Visit>
-  void search(Vec3d from, Vec3d to, Vec3d margin, const Blockers& blockers, OpenDoors doors, const Visit& visit) const;
+  void search(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors, const Visit& visit) const;
 
   const Level& level_;
   std::vector<Face> faces_;

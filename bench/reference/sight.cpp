@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "bench/reference/floor_line.hpp"
+#include "bench/reference/pair.hpp"
 
 namespace sensebench::reference {
 namespace {

@@ -54,18 +54,18 @@ struct PositionRow {
   }
 };
 
-OutcomeRow outcome_row(const Side& side, const Side* reference, std::size_t outcome) {
-  OutcomeRow row{.key = side.key,
-                 .sight = side.senses.sight ? side.senses.sight->strategy : "none",
-                 .hearing = side.senses.hearing ? side.senses.hearing->strategy : "none",
-                 .outcome = std::string(side.plays.front().outcomes[outcome].name),
-                 .own = estimate_of(side, outcome)};
+OutcomeRow outcome_row(const Lineup& lineup, const Lineup* reference, std::size_t outcome) {
+  OutcomeRow row{.key = lineup.key,
+                 .sight = lineup.senses.sight ? lineup.senses.sight->strategy : "none",
+                 .hearing = lineup.senses.hearing ? lineup.senses.hearing->strategy : "none",
+                 .outcome = std::string(lineup.plays.front().outcomes[outcome].name),
+                 .own = estimate_of(lineup, outcome)};
   if (reference != nullptr) {
     row.reference = estimate_of(*reference, outcome);
-    row.difference = difference_of(side, *reference, outcome);
+    row.difference = difference_of(lineup, *reference, outcome);
   }
   if (row.difference.interval) row.differs = row.difference.excludes_zero();
-  for (const PlayRecord& each : side.plays) {
+  for (const PlayRecord& each : lineup.plays) {
     const std::optional<double> value = each.outcomes[outcome].value;
     row.by_seed += (row.by_seed.empty() ? "" : " ") + (value ? Cell(*value).text() : "none");
   }
@@ -80,13 +80,13 @@ void add_play_files(std::span<const Simulation> simulations, ResultFolder& folde
   TableWriter<PositionRow> positions;
   for (const Simulation& simulation : simulations) {
     const double simulated_s = simulation.comparison.ticks * simulation.comparison.tick_s;
-    for (const Side& side : simulation.sides) {
-      for (std::size_t outcome = 0; outcome < side.plays.front().outcomes.size(); ++outcome)
-        outcomes.add(outcome_row(side, simulation.reference(), outcome));
-      for (const PlayRecord& each : side.plays) plays.add({side.key, each, simulated_s});
-      for (const PlayRecord& each : side.replays) plays.add({side.key, each, simulated_s});
-      for (const play::Position& position : side.telemetry.positions)
-        positions.add({side.key, position, simulation.world->kind_of(position.agent).name});
+    for (const Lineup& lineup : simulation.lineups) {
+      for (std::size_t outcome = 0; outcome < lineup.plays.front().outcomes.size(); ++outcome)
+        outcomes.add(outcome_row(lineup, simulation.reference(), outcome));
+      for (const PlayRecord& each : lineup.plays) plays.add({lineup.key, each, simulated_s});
+      for (const PlayRecord& each : lineup.replays) plays.add({lineup.key, each, simulated_s});
+      for (const play::Position& position : lineup.telemetry.positions)
+        positions.add({lineup.key, position, simulation.world->kind_of(position.agent).name});
     }
   }
   folder.add(OutcomeRow::kFile, outcomes.text());

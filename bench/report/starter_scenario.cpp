@@ -12,7 +12,7 @@
 #include "bench/level/generate/levels.hpp"
 #include "bench/level/import/group_patterns.hpp"
 #include "bench/scenario/built_in.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/scenario/suite.hpp"
 #include "bench/settings/setting.hpp"
 #include "bench/text/escape.hpp"

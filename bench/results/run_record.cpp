@@ -11,7 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/results/provenance.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/scenario/suite.hpp"
 #include "bench/sensors/plugin/label.hpp"
 #include "bench/settings/field.hpp"

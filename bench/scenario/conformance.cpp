@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "bench/scenario/built_in.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/scenario/scenario_file.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/error.hpp"

@@ -119,6 +119,8 @@ void refuse_replaced_keys(Fields& top, const Scenario& scenario) {
   }
 }
 
+std::string without_level_options(std::string_view level) { return lower_case(level.substr(0, level.find(':'))); }
+
 }  // namespace
 
 std::vector<std::string> Scenario::kind_names() const {
@@ -158,6 +160,14 @@ Scenario read_scenario(const Setting& settings) {
   top.finish();
   refuse_replaced_keys(top, scenario);
   return scenario;
+}
+
+std::vector<std::string> generator_names() { return {"town", "rooms", "field"}; }
+
+bool is_no_level(std::string_view level) { return without_level_options(level) == "none"; }
+
+bool is_generated_level(std::string_view level) {
+  return is_no_level(level) || std::ranges::count(generator_names(), without_level_options(level)) > 0;
 }
 
 }  // namespace sensebench

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bench/scenario/level_options.hpp"
@@ -209,5 +210,14 @@ struct Scenario {
 
 /// Checks every key, and throws an Error for the first that is wrong.
 Scenario read_scenario(const Setting& settings);
+
+/// The names that have a generator.
+std::vector<std::string> generator_names();
+
+/// Whether `level` is `none`, which leaves only the scenario's solids.
+bool is_no_level(std::string_view level);
+
+/// Whether `level` names a generator or is `none`, and so is no file.
+bool is_generated_level(std::string_view level);
 
 }  // namespace sensebench

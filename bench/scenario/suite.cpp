@@ -9,7 +9,7 @@
 
 #include "bench/scenario/built_in.hpp"
 #include "bench/scenario/level_options.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "bench/scenario/scenario_file.hpp"
 #include "bench/scenario/scenario_parts.hpp"
 #include "bench/settings/field.hpp"

@@ -20,12 +20,12 @@ namespace {
 
 btVector3 to_bullet(Vec3 point) { return {point.x, point.y, point.z}; }
 
-/// A level's blockers as a game would hand them over: one static mesh, and one more for each door.
+/// A level's occluders as a game would hand them over: one static mesh, and one more for each door.
 class BulletLevel {
  public:
-  BulletLevel(const Level& level, const Blockers& blockers) {
+  BulletLevel(const Level& level, const GroupMask& groups) {
     for (const Triangle& triangle : level.triangles) {
-      if (!blockers[triangle.group]) continue;
+      if (!groups[triangle.group]) continue;
       const std::array<Vec3, 3> corners = level.corners(triangle);
       parts_[level.groups[triangle.group].door].mesh.addTriangle(to_bullet(corners[0]), to_bullet(corners[1]),
                                                                  to_bullet(corners[2]));
@@ -119,8 +119,8 @@ class BulletSight final : public Strategy {
  public:
   explicit BulletSight(const World& world) : states_(world), targets_(states_.size()) {
     for (const Kind& kind : world.rule().kinds) {
-      const Blockers& blockers = kind.sight.blocked_by;
-      level_by_kind_.push_back(&levels_.try_emplace(blockers, world.level(), blockers).first->second);
+      const GroupMask& groups = kind.sight.blocked_by;
+      level_by_kind_.push_back(&levels_.try_emplace(groups, world.level(), groups).first->second);
     }
   }
 
@@ -149,13 +149,13 @@ class BulletSight final : public Strategy {
 
   std::size_t memory_bytes() const override {
     std::size_t bytes = states_.memory_bytes();
-    for (const auto& [blockers, level] : levels_) bytes += level.memory_bytes();
+    for (const auto& [groups, level] : levels_) bytes += level.memory_bytes();
     return bytes;
   }
 
  private:
   SightStates states_;
-  std::map<Blockers, BulletLevel> levels_;
+  std::map<GroupMask, BulletLevel> levels_;
   std::vector<const BulletLevel*> level_by_kind_;
   std::deque<BulletTargets> targets_;  ///< By kind.
 };

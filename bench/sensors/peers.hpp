@@ -21,4 +21,7 @@ std::unique_ptr<Strategy> make_bullet(const World& world, const Workers& workers
 /// and the batches that suit it best.
 std::unique_ptr<Strategy> make_ray_floor(const World& world, const Workers& workers);
 
+std::unique_ptr<Strategy> make_sight_reference(const World& world, const Workers& workers);
+std::unique_ptr<Strategy> make_hearing_reference(const World& world, const Workers& workers);
+
 }  // namespace sensebench

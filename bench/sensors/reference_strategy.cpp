@@ -1,6 +1,5 @@
-#include "bench/sensors/reference_strategy.hpp"
-
 #include "bench/reference/reference.hpp"
+#include "bench/sensors/peers.hpp"
 
 namespace sensebench {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "bench/sensors/peers.hpp"
 #include "bench/sensors/plugin/factory.hpp"
-#include "bench/sensors/reference_strategy.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/error.hpp"
 #include "core/hearing/strategies.hpp"

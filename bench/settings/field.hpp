@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "bench/settings/setting.hpp"
-#include "bench/text/range.hpp"
+#include "bench/text/numbers.hpp"
 #include "core/base/vec3.hpp"
 
 namespace sensebench {

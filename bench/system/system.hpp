@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // What depends on the operating system. This folder holds the POSIX form.
 
@@ -37,5 +38,18 @@ int terminal_columns(std::FILE* stream);
 
 std::string cpu_name();
 std::string system_name();
+
+/// While it lives, holds the calling thread, and the programs that it starts, to the core that it is on. Where the
+/// system refuses, it does nothing.
+class CorePin {
+ public:
+  CorePin();
+  CorePin(const CorePin&) = delete;
+  CorePin& operator=(const CorePin&) = delete;
+  ~CorePin();
+
+ private:
+  std::vector<unsigned> allowed_before_;
+};
 
 }  // namespace sensebench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,5 +32,12 @@ std::optional<std::string> nearest_name(std::string_view typed, std::span<const 
 
 /// The end of a message about an unknown name: "did you mean 'x'?", or else "choose from a, b, c".
 std::string suggest(std::string_view typed, std::span<const std::string> known);
+
+/// Takes the first name off a list whose names are set apart by spaces, or gives an empty one at its end. A name may
+/// hold spaces itself, as in "Player (1)": the longest run of up to `most_words` words that is `known` is one name.
+std::string_view take_name(std::string_view& list, std::size_t most_words,
+                           const std::function<bool(std::string_view)>& known);
+
+std::size_t words_in(std::string_view name);
 
 }  // namespace sensebench

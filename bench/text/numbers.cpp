@@ -42,4 +42,8 @@ std::string signed_percent(double change) { return fmt::format("{:+.1f}%", chang
 
 std::string hash_text(std::uint64_t hash) { return fmt::format("h{:016x}", hash); }
 
+std::string Range::in_words() const {
+  return low_allowed ? fmt::format("from {} to {}", low, high) : fmt::format("above {} and at most {}", low, high);
+}
+
 }  // namespace sensebench

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "bench/text/limits.hpp"
+
 // Numbers as people read them.
 
 namespace sensebench {
@@ -23,5 +25,24 @@ std::string percent(double share);
 std::string signed_percent(double change);
 /// Sixteen hexadecimal digits after an "h", which keeps a spreadsheet from taking them for a number.
 std::string hash_text(std::uint64_t hash);
+
+/// The numbers that a key or a column takes.
+struct Range {
+  double low = 0;
+  double high = 0;
+  bool low_allowed = true;
+
+  static constexpr Range from(double low, double high) { return {low, high, true}; }
+  static constexpr Range above(double low, double high) { return {low, high, false}; }
+
+  bool holds(double value) const { return (low_allowed ? value >= low : value > low) && value <= high; }
+  /// "above 0 and at most 360".
+  std::string in_words() const;
+};
+
+inline constexpr Range kShare = Range::from(0, 1);
+inline constexpr Range kMetres = Range::above(0, 1e5);
+inline constexpr Range kCoordinate = Range::from(-kMaxCoordinateM, kMaxCoordinateM);
+inline constexpr Range kSeconds = Range::from(0, 1e6);
 
 }  // namespace sensebench

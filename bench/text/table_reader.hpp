@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "bench/text/line_reader.hpp"
-#include "bench/text/range.hpp"
+#include "bench/text/numbers.hpp"
 
 namespace sensebench {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bench/text/name_lists.hpp"
+#include "bench/text/names.hpp"
 
 namespace sensebench {
 

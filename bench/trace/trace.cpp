@@ -10,7 +10,6 @@
 
 #include "bench/frames/pair_limit.hpp"
 #include "bench/text/limits.hpp"
-#include "bench/text/name_lists.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/error.hpp"
 

@@ -10,7 +10,6 @@
 
 #include "bench/frames/frame_filling.hpp"
 #include "bench/text/limits.hpp"
-#include "bench/text/name_lists.hpp"
 #include "bench/text/names.hpp"
 #include "bench/trace/trace_columns.hpp"
 #include "core/base/error.hpp"

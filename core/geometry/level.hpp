@@ -56,13 +56,13 @@ struct Level {
 };
 
 /// For each group of a level, whether it stops some kind of ray.
-using Blockers = std::vector<bool>;
+using GroupMask = std::vector<bool>;
 
-/// For example `blockers_of(level, &Group::blocks_sound)`.
-inline Blockers blockers_of(const Level& level, bool Group::* blocks) {
-  Blockers blockers;
-  for (const Group& group : level.groups) blockers.push_back(group.*blocks);
-  return blockers;
+/// For example `groups_that(level, &Group::blocks_sound)`.
+inline GroupMask groups_that(const Level& level, bool Group::* blocks) {
+  GroupMask mask;
+  for (const Group& group : level.groups) mask.push_back(group.*blocks);
+  return mask;
 }
 
 }  // namespace sensebench

@@ -22,7 +22,7 @@ struct Acoustics {
   Acoustics(const World& world, const Workers& workers)
       : tri_mesh(world.navmesh()),
         bends(tri_mesh, workers),
-        bvh(world.level(), blockers_of(world.level(), &Group::blocks_sound)),
+        bvh(world.level(), groups_that(world.level(), &Group::blocks_sound)),
         rays(world.sound_rays()) {}
 
   wave::TriMesh tri_mesh;

@@ -43,7 +43,7 @@ struct SightRule {
                           {40, 30, Grade::kSuspicious},
                           {50, 20, Grade::kSuspicious}};
   LayerMask senses = kAllLayers;  ///< With no layer, the kind is blind.
-  Blockers blocked_by;            ///< If empty, the groups that block sight.
+  GroupMask blocked_by;           ///< If empty, the groups that block sight.
 };
 
 /// A sound travels the straight distance from feet to feet if `direct` is on and nothing that blocks sound lies between

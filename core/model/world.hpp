@@ -31,12 +31,12 @@ class World {
   const RayScene& light_rays() const { return *light_rays_; }
 
  private:
-  const RayScene* scene_for(const Blockers& blockers);
+  const RayScene* scene_for(const GroupMask& groups);
 
   Level level_;
   Rule rule_;  ///< Every kind's `blocked_by` is filled in.
   NavMesh navmesh_;
-  std::map<Blockers, RayScene> scenes_;  ///< In most levels everything blocks everything, and this holds one.
+  std::map<GroupMask, RayScene> scenes_;  ///< In most levels everything blocks everything, and this holds one.
   std::vector<const RayScene*> sight_rays_;
   const RayScene* sound_rays_;
   const RayScene* walker_rays_;

@@ -189,8 +189,8 @@ class BvhBuilder {
 
 }  // namespace
 
-OccluderBvh::OccluderBvh(const Level& level, const Blockers& blockers) {
-  const BoxedOccluders source = find_occluders(level, blockers);
+OccluderBvh::OccluderBvh(const Level& level, const GroupMask& groups) {
+  const BoxedOccluders source = find_occluders(level, groups);
   if (source.occluders.size() < kOccluderBit) BvhBuilder(level, source, *this).build();
 }
 

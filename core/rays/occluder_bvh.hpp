@@ -24,7 +24,7 @@ struct OccluderBvh {
     std::array<std::uint32_t, kWidth> links{};
   };
 
-  OccluderBvh(const Level& level, const Blockers& blockers);
+  OccluderBvh(const Level& level, const GroupMask& groups);
 
   /// False for a level with more occluders than a link can name.
   bool usable() const { return !nodes.empty(); }

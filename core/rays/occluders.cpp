@@ -61,10 +61,10 @@ void add_occluder(const HalfQuad& half, std::optional<Vec3> fourth_corner, Boxed
 
 }  // namespace
 
-BoxedOccluders find_occluders(const Level& level, const Blockers& blockers) {
+BoxedOccluders find_occluders(const Level& level, const GroupMask& groups) {
   std::vector<HalfQuad> halves;
   for (const Triangle& triangle : level.triangles) {
-    if (!blockers[triangle.group]) continue;
+    if (!groups[triangle.group]) continue;
     const HalfQuad half(level.corners(triangle), level.groups[triangle.group].door);
     // Below this area the uv_gradient would overflow a float, and no ray in floats can tell the triangle from an edge.
     if (length_squared(cross(half.u_edge(), half.v_edge())) > 1e-40) halves.push_back(half);

@@ -29,7 +29,7 @@ struct BoxedOccluders {
   std::vector<Box3> boxes;  ///< Of each one's triangles.
 };
 
-/// The triangles of `blockers`, joined into parallelograms where they pair up. Those with no area are left out.
-BoxedOccluders find_occluders(const Level& level, const Blockers& blockers);
+/// The triangles of `groups`, joined into parallelograms where they pair up. Those with no area are left out.
+BoxedOccluders find_occluders(const Level& level, const GroupMask& groups);
 
 }  // namespace sensebench

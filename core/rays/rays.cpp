@@ -319,14 +319,14 @@ struct RayScene::Embree {
   }
 };
 
-RayScene::RayScene(const Level& level, const Blockers& blockers) : embree_(std::make_unique<Embree>()) {
-  assert(blockers.size() == level.groups.size());
+RayScene::RayScene(const Level& level, const GroupMask& groups) : embree_(std::make_unique<Embree>()) {
+  assert(groups.size() == level.groups.size());
   // Embree reads a vertex as 16 bytes, so one more follows the last.
   embree_->vertices.resize(level.vertices.size() + 1);
   std::ranges::copy(level.vertices, embree_->vertices.begin());
   for (std::uint32_t index = 0; index < level.triangles.size(); ++index) {
     const Triangle& triangle = level.triangles[index];
-    if (!blockers[triangle.group]) continue;
+    if (!groups[triangle.group]) continue;
     const DoorId door = level.groups[triangle.group].door;
     EmbreePrimitives& primitives = embree_->geometries[geometry_for(level.corners(triangle), door)];
     primitives.indices.push_back(triangle.corners);

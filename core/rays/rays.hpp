@@ -27,7 +27,7 @@ struct RayHit {
 /// Double precision decides where Embree's rounding would be magnified: at a grazing angle, and on very wide triangles.
 class RayScene {
  public:
-  RayScene(const Level& level, const Blockers& blockers);
+  RayScene(const Level& level, const GroupMask& groups);
   RayScene(const RayScene&) = delete;
   RayScene& operator=(const RayScene&) = delete;
   ~RayScene();

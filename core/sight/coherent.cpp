@@ -61,7 +61,7 @@ class Coherent final : public Strategy {
 
   std::size_t memory_bytes() const override {
     std::size_t bytes = broad_phase_.memory_bytes() + job_.memory_bytes();
-    for (const auto& [blockers, bvh] : bvhs_) bytes += bvh.memory_bytes();
+    for (const auto& [groups, bvh] : bvhs_) bytes += bvh.memory_bytes();
     for (const TargetHints& hints : hints_) bytes += hints.memory_bytes();
     for (const ThreadScratch& scratch : scratch_) {
       bytes += scratch.ray_batch.memory_bytes() + scratch.rays.memory_bytes() + scratch.tally.memory_bytes();
@@ -150,7 +150,7 @@ class Coherent final : public Strategy {
 
   const Workers& workers_;
   SightBroadPhase broad_phase_;
-  std::map<Blockers, OccluderBvh> bvhs_;
+  std::map<GroupMask, OccluderBvh> bvhs_;
   std::vector<const OccluderBvh*> bvh_by_kind_;  ///< Null for a blind kind.
   std::vector<TargetHints> hints_;               ///< By kind.
   ChunkedJob job_;

@@ -1,5 +1,5 @@
-// Needs: bench/scenario/{level_source,play_spec,scenario*}.cpp bench/settings/*.cpp core/mind/*.cpp -ltomlplusplus
-// Needs: bench/text/{files,names,range,text}.cpp -licuuc
+// Needs: bench/scenario/{play_spec,scenario*}.cpp bench/settings/*.cpp core/mind/*.cpp -ltomlplusplus
+// Needs: bench/text/{files,names,numbers,text}.cpp -licuuc
 
 #include "bench/scenario/scenario.hpp"
 

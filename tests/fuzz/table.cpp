@@ -1,4 +1,4 @@
-// Needs: bench/text/{files,line_reader,names,range,table_cells,table_reader,text}.cpp -licuuc
+// Needs: bench/text/{files,line_reader,names,numbers,table_cells,table_reader,text}.cpp -licuuc
 
 #include <cmath>
 #include <string>

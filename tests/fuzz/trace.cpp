@@ -1,5 +1,5 @@
-// Needs: bench/scenario/{level_source,play_spec,scenario*}.cpp bench/settings/*.cpp core/mind/*.cpp -ltomlplusplus
-// Needs: bench/text/{files,line_reader,name_lists,names,numbers,range,table_cells,table_reader,text}.cpp -licuuc
+// Needs: bench/scenario/{play_spec,scenario*}.cpp bench/settings/*.cpp core/mind/*.cpp -ltomlplusplus
+// Needs: bench/text/{files,line_reader,names,numbers,table_cells,table_reader,text}.cpp -licuuc
 // Needs: bench/trace/{roster,trace_columns,trace_reader,trace_rows}.cpp
 
 #include <cmath>

@@ -139,7 +139,7 @@ class FaultyEar final : public FaultySensor {
       : FaultySensor(world, Sense::kHearing, fault),
         walks_(world.navmesh()),
         detour_(world.navmesh()),
-        no_walls_(world.level(), Blockers(world.level().groups.size(), false)),
+        no_walls_(world.level(), GroupMask(world.level().groups.size(), false)),
         careless_anchors_(world.navmesh(), no_walls_) {}
 
  private:

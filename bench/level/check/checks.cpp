@@ -9,7 +9,7 @@
 
 #include "bench/level/check/facet.hpp"
 #include "bench/level/check/guess.hpp"
-#include "bench/scenario/level_source.hpp"
+#include "bench/scenario/scenario.hpp"
 #include "core/geometry/box_tree.hpp"
 #include "core/navmesh/query.hpp"
 

@@ -200,7 +200,7 @@ std::optional<LevelMeasures> measure_level(const Level& level) {
   const std::vector<float> heights = face_heights(level);
   if (heights.empty()) return std::nullopt;
   const float step = value_at_rank(heights, 0.25);
-  const RayScene rays(level, Blockers(level.groups.size(), true));
+  const RayScene rays(level, GroupMask(level.groups.size(), true));
   const float reach = length(level.bounds().size());
   const float margin = std::min(step / 50, reach / 1000);
   // The distance to the next surface, or 0 if there is none.
@@ -239,7 +239,7 @@ std::optional<LevelMeasures> measure_level(const Level& level) {
 }
 
 ObjectShares object_shares(const Level& level) {
-  const RayScene rays(level, Blockers(level.groups.size(), true));
+  const RayScene rays(level, GroupMask(level.groups.size(), true));
   std::vector<std::size_t> props;
   std::vector<std::size_t> blocks;
   std::size_t upright_triangles = 0;

@@ -2,16 +2,32 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "bench/report/html/axis.hpp"
 #include "bench/report/html/html.hpp"
 #include "bench/timing/statistics.hpp"
 
 // Charts as inline SVG, which the page's style colours for light and dark.
 
 namespace sensebench::page {
+
+struct Axis {
+  std::string title;  ///< With the unit.
+  double low = 0;
+  double high = 1;
+  bool logarithmic = false;
+  std::vector<double> ticks;
+
+  /// From 0 at the low end to 1 at the high one, and never outside.
+  double share_of(double value) const;
+};
+
+/// Between round numbers that hold all the values above 0.
+Axis log_axis(std::string title, std::span<const double> values);
+/// From 0.
+Axis linear_axis(std::string title, std::span<const double> values);
 
 /// A series has a colour and a shape by its number, so that no reader depends on the colour. This one is for text.
 Html symbol(std::size_t series);

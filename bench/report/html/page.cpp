@@ -28,10 +28,10 @@ Html findings_list(const Findings& findings, const ChecksMade& checks) {
   };
   add(findings.errors, "bad", "error");
   add(findings.failures, "bad", "failed");
-  add(findings.inconclusive, "doubt", "inconclusive");
-  add(findings.warnings, "doubt", "warning");
+  add(findings.inconclusive, "unsure", "inconclusive");
+  add(findings.warnings, "unsure", "warning");
   add(checks.made, "", "checked");
-  add(checks.missing, "doubt", "not checked");
+  add(checks.missing, "unsure", "not checked");
   add(checks.out_of_scope, "faint", "not checked");
   add(findings.notes, "faint", "note");
   return items.empty() ? Html{} : html("<ul class=\"findings\">{}</ul>\n", items);
@@ -40,9 +40,9 @@ Html findings_list(const Findings& findings, const ChecksMade& checks) {
 Html status_badge(const Findings& findings, const ChecksMade& checks) {
   if (!findings.errors.empty()) return html(R"(<b class="badge bad">✕ error</b>)");
   if (!findings.failures.empty()) return html(R"(<b class="badge bad">✕ failed</b>)");
-  if (!findings.inconclusive.empty()) return html(R"(<b class="badge doubt">? inconclusive</b>)");
+  if (!findings.inconclusive.empty()) return html(R"(<b class="badge unsure">? inconclusive</b>)");
   if (checks.all_hold()) return html(R"(<b class="badge good">✓ passed</b>)");
-  if (checks.gate_objects) return html(R"(<b class="badge doubt">changed</b>)");
+  if (checks.gate_objects) return html(R"(<b class="badge unsure">changed</b>)");
   return html(R"(<b class="badge faint">{}</b>)", checks.made.empty() ? "measured, not checked" : "partly checked");
 }
 

@@ -7,10 +7,10 @@ Html page_style() {
   return {R"css(
 :root { color-scheme: light dark;
   --page: #f5f4f0; --card: #fff; --ink: #1b1e23; --faint: #5f6672; --rule: #e3e2dc; --floor: #eef2f4;
-  --good: #00694d; --bad: #b43e00; --doubt: #855c00; --blue: #0072b2 }
+  --good: #00694d; --bad: #b43e00; --unsure: #855c00; --blue: #0072b2 }
 @media (prefers-color-scheme: dark) {
   :root { --page: #111317; --card: #1b1e24; --ink: #e9eaed; --faint: #a0a7b4; --rule: #30353e; --floor: #262b33;
-    --good: #4fd6ab; --bad: #ff9a5c; --doubt: #f0c552; --blue: #3d9be0 }
+    --good: #4fd6ab; --bad: #ff9a5c; --unsure: #f0c552; --blue: #3d9be0 }
   .picture { filter: invert(.894) hue-rotate(180deg) } }
 * { box-sizing: border-box }
 body { max-width: 1120px; margin: 0 auto; padding: 0 24px; background: var(--page); color: var(--ink);
@@ -103,7 +103,7 @@ text { fill: currentColor } .middle { text-anchor: middle } .end { text-anchor: 
 [popover] header button { flex: none }
 dl { display: grid; grid-template-columns: auto 1fr; gap: 6px 14px; margin: 0 0 16px; font-size: 13px }
 dt { color: var(--faint); white-space: pre } dd { margin: 0 }
-.good { color: var(--good) } .bad { color: var(--bad) } .doubt { color: var(--doubt) }
+.good { color: var(--good) } .bad { color: var(--bad) } .unsure { color: var(--unsure) }
 
 @media (max-width: 760px) {
   body { padding: 0 12px } .card, [popover] { padding: 12px } .chart { font-size: 13px }

@@ -11,7 +11,7 @@ namespace sensebench {
 /// "6.10 (5.18 to 7.02)", or "none".
 std::string mean_and_interval(const Estimate& estimate, bool with_signs = false);
 
-/// For each side, its outcomes beside the reference's, its speed and its movement.
+/// For each lineup, its outcomes beside the reference's, its speed and its movement.
 void print_outcomes(std::span<const Simulation> simulations, Console& console);
 
 }  // namespace sensebench

@@ -13,104 +13,103 @@
 namespace sensebench::plugin {
 
 struct Services::Calls {
-  static Desk& desk_of(SbHost* host) { return *static_cast<Desk*>(host); }
+  static ThreadHost& own_host(SbHost* host) { return *static_cast<ThreadHost*>(host); }
 
-  static void complain(Desk& desk, std::string complaint) {
-    if (desk.complaint.empty()) desk.complaint = std::move(complaint);
+  static void complain(ThreadHost& own, std::string complaint) {
+    if (own.complaint.empty()) own.complaint = std::move(complaint);
   }
 
   /// Embree's answer for a point beyond this, or for one that is no number, is undefined.
-  static bool is_usable(Desk& desk, SbVec3 point) {
+  static bool is_usable(ThreadHost& own, SbVec3 point) {
     constexpr float kFarthest = 1e17F;
     if (std::abs(point.x) < kFarthest && std::abs(point.y) < kFarthest && std::abs(point.z) < kFarthest) return true;
-    complain(desk, fmt::format("made a query at ({}, {}, {}), which is no place", point.x, point.y, point.z));
+    complain(own, fmt::format("made a query at ({}, {}, {}), which is no place", point.x, point.y, point.z));
     return false;
   }
 
-  static bool is_usable(Desk& desk, SbAnchor anchor) {
+  static bool is_usable(ThreadHost& own, SbAnchor anchor) {
     if (anchor.polygon == SB_NO_INDEX) return false;
-    const std::size_t polygons = desk.services.world_.navmesh().polygons.size();
-    if (anchor.polygon < polygons) return is_usable(desk, anchor.point);
-    complain(desk, fmt::format("asked for a walk on polygon {}, and the navmesh has {}", anchor.polygon, polygons));
+    const std::size_t polygons = own.services.world_.navmesh().polygons.size();
+    if (anchor.polygon < polygons) return is_usable(own, anchor.point);
+    complain(own, fmt::format("asked for a walk on polygon {}, and the navmesh has {}", anchor.polygon, polygons));
     return false;
   }
 
-  static const RayScene& scene_of(Desk& desk, std::uint32_t kind) {
-    const World& world = desk.services.world_;
+  static const RayScene& scene_of(ThreadHost& own, std::uint32_t kind) {
+    const World& world = own.services.world_;
     const std::size_t kinds = world.rule().kinds.size();
     if (kind < kinds) return world.sight_rays(kind);
-    if (kind != SB_SOUND_RAYS) complain(desk, fmt::format("cast a ray for kind {}, and the rule has {}", kind, kinds));
+    if (kind != SB_SOUND_RAYS) complain(own, fmt::format("cast a ray for kind {}, and the rule has {}", kind, kinds));
     return world.sound_rays();
   }
 
-  static Segment ray_of(Desk& desk, SbVec3 from, SbVec3 to) {
-    ++desk.work.rays;
-    return is_usable(desk, from) && is_usable(desk, to) ? Segment{from_c(from), from_c(to)} : Segment{};
+  static Segment ray_of(ThreadHost& own, SbVec3 from, SbVec3 to) {
+    ++own.work.rays;
+    return is_usable(own, from) && is_usable(own, to) ? Segment{from_c(from), from_c(to)} : Segment{};
   }
 
   static Anchor anchor_of(SbAnchor anchor) { return {anchor.polygon, from_c(anchor.point)}; }
 
   static const char* option(SbHost* host, const char* name) {
-    const std::vector<Option>& options = desk_of(host).services.task_.options;
+    const std::vector<Option>& options = own_host(host).services.task_.options;
     const auto last = std::ranges::find(options.rbegin(), options.rend(), lower_case(name), &Option::name);
     return last == options.rend() ? nullptr : last->value.c_str();
   }
 
   static void report(SbHost* host, std::uint32_t observer, std::uint32_t target, std::uint32_t grade) {
-    Desk& desk = desk_of(host);
+    ThreadHost& own = own_host(host);
     if (grade == SB_GRADE_NONE) return;
-    if (desk.reports.size() < desk.services.most_reports_) {
-      desk.reports.push_back({observer, target, grade});
-    } else if (desk.services.most_reports_ == 0) {
-      complain(desk, "called report() outside sense()");
+    if (own.reports.size() < own.services.most_reports_) {
+      own.reports.push_back({observer, target, grade});
+    } else if (own.services.most_reports_ == 0) {
+      complain(own, "called report() outside sense()");
     }
   }
 
   static void fail(SbHost* host, const char* message) {
-    complain(desk_of(host), fmt::format("gave up: {}", message != nullptr ? message : "it did not say why"));
+    complain(own_host(host), fmt::format("gave up: {}", message != nullptr ? message : "it did not say why"));
   }
 
   static int blocked(SbHost* host, std::uint32_t kind, SbVec3 from, SbVec3 to) {
-    Desk& desk = desk_of(host);
-    return scene_of(desk, kind).blocked(ray_of(desk, from, to), desk.services.frame_.open_doors()) ? 1 : 0;
+    ThreadHost& own = own_host(host);
+    return scene_of(own, kind).blocked(ray_of(own, from, to), own.services.frame_.open_doors()) ? 1 : 0;
   }
 
   static void blocked_many(SbHost* host, std::uint32_t kind, const SbSegment* segments, std::uint32_t count,
                            std::uint8_t* out) {
-    Desk& desk = desk_of(host);
-    desk.segments.clear();
-    for (const SbSegment& each : std::span(segments, count)) desk.segments.push_back(ray_of(desk, each.from, each.to));
-    scene_of(desk, kind).blocked(desk.segments, desk.services.frame_.open_doors(), {out, count});
+    ThreadHost& own = own_host(host);
+    own.segments.clear();
+    for (const SbSegment& each : std::span(segments, count)) own.segments.push_back(ray_of(own, each.from, each.to));
+    scene_of(own, kind).blocked(own.segments, own.services.frame_.open_doors(), {out, count});
   }
 
   static SbHit first_hit(SbHost* host, std::uint32_t kind, SbVec3 from, SbVec3 to) {
-    Desk& desk = desk_of(host);
-    const auto hit = scene_of(desk, kind).first_hit(ray_of(desk, from, to), desk.services.frame_.open_doors());
+    ThreadHost& own = own_host(host);
+    const auto hit = scene_of(own, kind).first_hit(ray_of(own, from, to), own.services.frame_.open_doors());
     return hit ? SbHit{hit->fraction, hit->triangle} : SbHit{1, SB_NO_INDEX};
   }
 
   static SbWalk detour_walk(SbHost* host, SbAnchor from, SbAnchor to) {
-    Desk& desk = desk_of(host);
-    if (!is_usable(desk, from) || !is_usable(desk, to)) return {SB_WALK_PARTIAL, 0};
-    const DetourWalk walk = desk.detour.walk(anchor_of(from), anchor_of(to));
-    desk.work.nodes += walk.nodes;
+    ThreadHost& own = own_host(host);
+    if (!is_usable(own, from) || !is_usable(own, to)) return {SB_WALK_PARTIAL, 0};
+    const DetourWalk walk = own.detour.walk(anchor_of(from), anchor_of(to));
+    own.work.nodes += walk.nodes;
     if (walk.status == DetourWalk::Status::kWhole) return {SB_WALK_WHOLE, walk.length_m};
     if (walk.status == DetourWalk::Status::kPartial) return {SB_WALK_PARTIAL, walk.length_m};
-    ++desk.work.overflows;
+    ++own.work.overflows;
     return {SB_WALK_OVERFLOW, walk.length_m};
   }
 
   static float shortest_walk(SbHost* host, SbAnchor from, SbAnchor to, float limit_m) {
-    Desk& desk = desk_of(host);
-    if (!is_usable(desk, from) || !is_usable(desk, to) || !(limit_m >= 0))
-      return std::numeric_limits<float>::infinity();
+    ThreadHost& own = own_host(host);
+    if (!is_usable(own, from) || !is_usable(own, to) || !(limit_m >= 0)) return std::numeric_limits<float>::infinity();
     const Anchor goal = anchor_of(to);
-    const OpenDoors doors = desk.services.frame_.open_doors();
-    return narrow(desk.walks.lengths(anchor_of(from), {&goal, 1}, widen(limit_m), doors).front());
+    const OpenDoors doors = own.services.frame_.open_doors();
+    return narrow(own.walks.lengths(anchor_of(from), {&goal, 1}, widen(limit_m), doors).front());
   }
 };
 
-Services::Desk::Desk(Services& owner, const SbHost& face)
+Services::ThreadHost::ThreadHost(Services& owner, const SbHost& face)
     : SbHost(face), services(owner), detour(owner.detour_), walks(owner.world_.navmesh()) {}
 
 Services::Services(Level level, Rule rule, NavMesh navmesh, Task task)
@@ -131,7 +130,7 @@ Services::Services(Level level, Rule rule, NavMesh navmesh, Task task)
                     .first_hit = Calls::first_hit,
                     .detour_walk = Calls::detour_walk,
                     .shortest_walk = Calls::shortest_walk};
-  for (SbHost*& host : hosts_) host = &desks_.emplace_back(*this, face);
+  for (SbHost*& host : hosts_) host = &thread_hosts_.emplace_back(*this, face);
 }
 
 void Services::set_frame(const Frame& frame) {
@@ -145,25 +144,25 @@ void Services::expect_reports(std::size_t due_count) { most_reports_ = due_count
 std::vector<Report> Services::take_reports() {
   most_reports_ = 0;
   std::vector<Report> reports;
-  for (Desk& desk : desks_) {
-    reports.insert(reports.end(), desk.reports.begin(), desk.reports.end());
-    desk.reports.clear();
+  for (ThreadHost& own : thread_hosts_) {
+    reports.insert(reports.end(), own.reports.begin(), own.reports.end());
+    own.reports.clear();
   }
   return reports;
 }
 
 Work Services::take_work() {
   Work work;
-  for (Desk& desk : desks_) {
-    const SbWork done = std::exchange(desk.work, {});
+  for (ThreadHost& own : thread_hosts_) {
+    const SbWork done = std::exchange(own.work, {});
     work += {done.pairs_tested, done.rays, done.nodes, done.overflows};
   }
   return work;
 }
 
 void Services::check() const {
-  for (const Desk& desk : desks_) {
-    if (!desk.complaint.empty()) throw Error(desk.complaint);
+  for (const ThreadHost& own : thread_hosts_) {
+    if (!own.complaint.empty()) throw Error(own.complaint);
   }
 }
 

@@ -35,8 +35,8 @@ class Services {
 
  private:
   /// One thread's host, on cache lines of its own.
-  struct alignas(128) Desk : SbHost {
-    Desk(Services& owner, const SbHost& face);
+  struct alignas(128) ThreadHost : SbHost {
+    ThreadHost(Services& owner, const SbHost& face);
 
     Services& services;
     DetourQuery detour;
@@ -53,7 +53,7 @@ class Services {
   CWorld c_world_;
   CFrame frame_;
   DetourMesh detour_;
-  std::deque<Desk> desks_;
+  std::deque<ThreadHost> thread_hosts_;
   std::vector<SbHost*> hosts_;
   std::size_t most_reports_ = 0;  ///< 0 outside sense().
 };

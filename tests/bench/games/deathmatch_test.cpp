@@ -59,7 +59,7 @@ TEST(DeathmatchPlay, TheNearestVisibleEnemyIsFirstUnlessOnlyTheNearestIsTested) 
   EXPECT_EQ(shortcut.until(1.5).outcome("shots"), 0);
 }
 
-//  O - - - - - o    From the side. The head shows over a wall 1.4 m high, and the chest does not.
+//  O - - - - - o    From the lineup. The head shows over a wall 1.4 m high, and the chest does not.
 //  |_________#_|
 TEST(DeathmatchPlay, ShotsAtASeenHeadGoIntoCover) {
   test::Staged play(test::kOpenGround,

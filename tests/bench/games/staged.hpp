@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/jobs/sides.hpp"
+#include "bench/jobs/simulation.hpp"
 #include "tests/support/play.hpp"
 
 namespace sensebench::test {
@@ -38,7 +38,7 @@ class Staged {
   Staged(std::string_view ground, const std::string& keys)
       : scenario_(scenario_from("level = 'none'\nagents = 0\n" + std::string(ground) + keys)),
         world_(build_world(scenario_, 0, true, warnings_)),
-        play_(*world_, scenario_, 0, choose_sides(scenario_, {}, false).front().senses, workers_) {}
+        play_(*world_, scenario_, 0, choose_lineups(scenario_, {}, false).front().senses, workers_) {}
 
   /// Plays every tick up to and including this time.
   Staged& until(double time_s) {

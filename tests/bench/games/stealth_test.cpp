@@ -97,7 +97,7 @@ TEST(StealthPlay, RadiusHearingRaisesAnAlarmThroughAWall) {
   EXPECT_EQ(by_rule.until(1).outcome("alarms"), 0);
 }
 
-//  O - - - - - o    From the side. A level ray passes over the low wall to the head, which the rule does not aim at.
+//  O - - - - - o    From the lineup. A level ray passes over the low wall to the head, which the rule does not aim at.
 //  |_________#_|
 TEST(StealthPlay, AGlimpseIsNoAlarmThroughAWall) {
   const std::string state = "solids = [{ box = [[7, 0, -5], [7.2, 1.4, 5]] }]\n" + guard_and("at = [8, 0, 0]");

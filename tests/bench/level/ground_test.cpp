@@ -12,7 +12,7 @@ namespace {
 bool ground_holds(const LevelBuilder& builder, Vec3 point, std::optional<Vec3> start = std::nullopt) {
   const Level level = builder.build();
   const NavMesh mesh = bake_navmesh(level, {}, Workers());
-  const RayScene walls(level, blockers_of(level, &Group::blocks_walkers));
+  const RayScene walls(level, groups_that(level, &Group::blocks_walkers));
   const AnchorFinder anchors(mesh, walls);
   const std::vector<PolygonId> ground =
       reachable_ground(level, mesh, walls, start ? std::optional(anchors.find(*start, {}).polygon) : std::nullopt);

@@ -22,7 +22,7 @@ namespace {
 void expect_published_walks(const std::string& map, int pairs) {
   const Level level = read_level(test::outside_data() / "walks" / (map + ".obj")).level;
   const NavMesh mesh = navmesh_from_mesh(level);
-  const RayScene walls(level, blockers_of(level, &Group::blocks_walkers));
+  const RayScene walls(level, groups_that(level, &Group::blocks_walkers));
   const AnchorFinder anchors(mesh, walls);
   Walks walks(mesh);
 

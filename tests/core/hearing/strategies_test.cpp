@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "bench/sensors/reference_strategy.hpp"
+#include "bench/sensors/peers.hpp"
 #include "core/base/random.hpp"
 #include "core/base/simd.hpp"
 #include "tests/support/cli.hpp"

@@ -11,7 +11,7 @@ namespace {
 std::optional<Vec3> anchored_point(const LevelBuilder& floors, const LevelBuilder& walls, Vec3 feet) {
   const NavMesh mesh = navmesh_from_mesh(floors.build());
   const Level level = walls.build();
-  const RayScene scene(level, blockers_of(level, &Group::blocks_walkers));
+  const RayScene scene(level, groups_that(level, &Group::blocks_walkers));
   const Anchor anchor = AnchorFinder(mesh, scene).find(feet, {});
   return anchor.valid() ? std::optional(anchor.point) : std::nullopt;
 }

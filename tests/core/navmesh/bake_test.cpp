@@ -20,7 +20,7 @@ namespace {
 class BakedLevel {
  public:
   explicit BakedLevel(const Level& level)
-      : mesh(bake_navmesh(level, {}, Workers())), walls_(level, blockers_of(level, &Group::blocks_walkers)) {
+      : mesh(bake_navmesh(level, {}, Workers())), walls_(level, groups_that(level, &Group::blocks_walkers)) {
     EXPECT_EQ(test::broken_invariant(mesh), "");
   }
   Anchor anchor(Vec3 feet) const { return AnchorFinder(mesh, walls_).find(feet, {}); }

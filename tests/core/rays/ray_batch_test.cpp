@@ -27,7 +27,7 @@ struct Soup {
 };
 
 struct BatchCaster {
-  Blockers blockers{true, true};
+  GroupMask blockers{true, true};
   OccluderBvh bvh;
   RayScene embree;
   std::vector<HintRow> hints{1};

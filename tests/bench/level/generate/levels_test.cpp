@@ -65,7 +65,7 @@ TEST(GeneratedLevels, TownIsTheStatedWorkload) {
   EXPECT_NEAR(static_cast<double>(town.triangles.size()), 100'000, 5'000);
 
   // Eye to chest, for targets spread evenly over the zones of the default rule.
-  const RayScene scene(town, blockers_of(town, &Group::blocks_sight));
+  const RayScene scene(town, groups_that(town, &Group::blocks_sight));
   Random random(1);
   int rays = 0;
   int blocked = 0;

@@ -1,10 +1,10 @@
-#include "bench/gate/inference.hpp"
-
 #include <array>
 #include <numeric>
 #include <vector>
 
 #include <gmock/gmock.h>
+
+#include "bench/timing/statistics.hpp"
 
 namespace sensebench {
 namespace {
