@@ -6,6 +6,7 @@
 
 #include "bench/jobs/comparison.hpp"
 #include "bench/level/level_loader.hpp"
+#include "bench/sensors/outdated_plugin.hpp"
 #include "bench/sensors/sensor_spec.hpp"
 #include "bench/text/csv.hpp"
 #include "cli/shared_flags.hpp"
@@ -42,7 +43,12 @@ Exit run_probe(const Arguments& arguments, Console& console) {
   const std::vector<SensorSpec> sensors = sensors_to_probe(scenario, selection_from(arguments), table);
   const std::vector<PairRow> rows =
       read_pairs(table, scenario, sensors.front().sense == Sense::kSight, any_hears(sensors));
-  const std::unique_ptr<World> world = build_world(scenario, scenario.agents.front(), any_hears(sensors), console);
+  for (const SensorSpec& sensor : sensors) {
+    if (const auto warning = outdated_plugin_warning(sensor, scenario)) console.warn(*warning);
+  }
+  scenario = with_keeping_twins(std::move(scenario));
+  const bool with_navmesh = any_hears(sensors) && scenario.hears_round_corners();
+  const std::unique_ptr<World> world = build_world(scenario, scenario.agents.front(), with_navmesh, console);
 
   std::vector<std::vector<std::optional<ProbeAnswer>>> answers(sensors.size());
   std::ranges::transform(sensors, answers.begin(),
@@ -73,7 +79,8 @@ Command probe_command() {
           .run = run_probe,
           .footer =
               "Columns, in metres with Y up: x, y, z (observer); tx, ty, tz (target); fx, fy, fz\n"
-              "(gaze) for sight; range for hearing; optional height, light, kind and tkind.\n"
+              "(gaze) for sight; range for hearing; optional height, light, kind, tkind,\n"
+              "ex, ey, ez and tex, tey, tez (the eyes), time (for doors and blockers) and kept.\n"
               "The reference answers unless strategies are named.\n" +
               strategies_footer()};
 }

@@ -64,7 +64,7 @@ class PlayRecorder {
       std::vector<std::string> columns;
       if (game.has(Sense::kSight)) columns.emplace_back("sees");
       if (game.has(Sense::kHearing)) columns.emplace_back("hears");
-      writer_.emplace(*path_, game.state().world(), columns);
+      writer_.emplace(*path_, game.state().world(), columns, !game.state().scenario().blockers.empty());
     }
     const std::vector<Percept> seen = game.beliefs(Sense::kSight);
     const std::vector<Percept> heard = game.beliefs(Sense::kHearing);

@@ -15,6 +15,8 @@ namespace {
 
 constexpr double kCanvasWidthPx = 760;
 constexpr double kCanvasHeightPx = 560;
+constexpr double kStripHeightPx = 220;
+constexpr double kRowPx = 22;
 
 using PixelChain = std::vector<Vec3d>;
 
@@ -94,10 +96,10 @@ double round_length(double most) {
 }
 
 Canvas::Canvas(const Box3& box, Fit fit)
-    : pixels_per_m_(std::min(kCanvasWidthPx / std::max(widen(box.size().x), 0.01),
-                             kCanvasHeightPx / std::max(widen(box.size().z), 0.01))),
-      size_px_(fit == Fit::kTight ? in_plan(widen(box.size())) * pixels_per_m_
-                                  : Vec3d{kCanvasWidthPx, 0, kCanvasHeightPx}),
+    : height_px_(fit == Fit::kStrip ? kStripHeightPx : kCanvasHeightPx),
+      pixels_per_m_(std::min(kCanvasWidthPx / std::max(widen(box.size().x), 0.01),
+                             height_px_ / std::max(widen(box.size().z), 0.01))),
+      size_px_(fit == Fit::kTight ? in_plan(widen(box.size())) * pixels_per_m_ : Vec3d{kCanvasWidthPx, 0, height_px_}),
       corner_((widen(box.min) + widen(box.max)) / 2 - size_px_ / (2 * pixels_per_m_)) {}
 
 Box3 Canvas::view() const {
@@ -153,37 +155,48 @@ void Canvas::mark(Vec3d at, Mark mark, const Pen& pen) {
   add_path(fmt::format("M{} {}{}", pixel.x, pixel.z, shape), pen, shape);
 }
 
-std::string Canvas::svg(std::string_view title) const {
-  constexpr double kTitlePx = 30;
-  constexpr double kRowPx = 22;
-  constexpr std::size_t kColumns = 3;
-  const double bar_y = kTitlePx + kCanvasHeightPx + kRowPx;
-  const std::size_t rows = (legend_.size() + kColumns - 1) / kColumns;
-  std::string svg =
-      fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" data-by="sensebench" role="img" width="{0}" height="{1}" )"
-                  R"(viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" stroke-linejoin="round">)"
-                  "\n<title>{2}</title>\n"
-                  R"(<rect width="{0}" height="{1}" fill="#fff"/><svg y="{3}" width="{0}" height="{4}">)"
-                  "\n{5}"
-                  R"(<rect width="{0}" height="{4}" fill="none" stroke="#999"/></svg>)"
-                  "\n",
-                  kCanvasWidthPx, bar_y + kRowPx * static_cast<double>(rows + 1), escape_xml(title), kTitlePx,
-                  kCanvasHeightPx, body_);
-  svg += text_element(8, 20, title, R"( font-size="14" font-weight="bold")");
-
+std::string Canvas::panel(double top_px, std::string_view caption) const {
+  const double bar_y = top_px + height_px_ + kRowPx;
   const double bar_m = round_length(metres(200));
-  svg += path_element(fmt::format("M10 {}v6h{:.1f}v-6", bar_y - 6, bar_m * pixels_per_m_),
-                      {.stroke = ink::kBlack, .width_px = 2});
-  svg += text_element(18 + bar_m * pixels_per_m_, bar_y, fmt::format("{:g} m", bar_m));
-  svg += text_element(kCanvasWidthPx - 8, bar_y, "From above: X to the right, Z down", R"( text-anchor="end")");
-  for (std::size_t i = 0; i < legend_.size(); ++i) {
-    const std::size_t row = i / kColumns + 1;
-    const double x = 20 + static_cast<double>(i % kColumns) * 250;
-    const double y = bar_y + static_cast<double>(row) * kRowPx;
-    svg += path_element(fmt::format("M{} {}{}", x, y, legend_[i].shape), legend_[i].pen);
-    svg += text_element(x + 16, y + 4, legend_[i].pen.label);
+  return fmt::format(R"(<svg y="{2}" width="{0}" height="{1}">)"
+                     "\n{3}"
+                     R"(<rect width="{0}" height="{1}" fill="none" stroke="#999"/></svg>)"
+                     "\n",
+                     kCanvasWidthPx, height_px_, top_px, body_) +
+         path_element(fmt::format("M10 {}v6h{:.1f}v-6", bar_y - 6, bar_m * pixels_per_m_),
+                      {.stroke = ink::kBlack, .width_px = 2}) +
+         text_element(18 + bar_m * pixels_per_m_, bar_y, fmt::format("{:g} m", bar_m)) +
+         text_element(kCanvasWidthPx - 8, bar_y, caption, R"( text-anchor="end")");
+}
+
+std::string Canvas::svg(std::string_view title, const Canvas* side, std::string_view side_caption) const {
+  constexpr double kTitlePx = 30;
+  constexpr std::size_t kColumns = 3;
+  std::string body = text_element(8, 20, title, R"( font-size="14" font-weight="bold")") +
+                     panel(kTitlePx, "From above: X to the right, Z down");
+  double bottom_px = kTitlePx + height_px_ + kRowPx;
+  std::vector<Key> legend = legend_;
+  if (side != nullptr) {
+    body += side->panel(bottom_px + kRowPx / 2, side_caption);
+    bottom_px += side->height_px_ + 1.5 * kRowPx;
+    for (const Key& key : side->legend_) {
+      if (std::ranges::none_of(legend, [&](const Key& own) { return own.pen.label == key.pen.label; }))
+        legend.push_back(key);
+    }
   }
-  return svg + "</svg>\n";
+  for (std::size_t i = 0; i < legend.size(); ++i) {
+    if (i % kColumns == 0) bottom_px += kRowPx;
+    const double x = 20 + static_cast<double>(i % kColumns) * 250;
+    body += path_element(fmt::format("M{} {}{}", x, bottom_px, legend[i].shape), legend[i].pen);
+    body += text_element(x + 16, bottom_px + 4, legend[i].pen.label);
+  }
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" data-by="sensebench" role="img" width="{0}" height="{1}" )"
+      R"(viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" stroke-linejoin="round">)"
+      "\n<title>{2}</title>\n"
+      R"(<rect width="{0}" height="{1}" fill="#fff"/>{3}</svg>)"
+      "\n",
+      kCanvasWidthPx, bottom_px + kRowPx, escape_xml(title), body);
 }
 
 }  // namespace sensebench

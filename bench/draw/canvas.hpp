@@ -19,6 +19,7 @@ inline constexpr std::string_view kSky = "#56B4E9";
 inline constexpr std::string_view kGreen = "#009E73";
 inline constexpr std::string_view kYellow = "#F0E442";
 inline constexpr std::string_view kOrange = "#E69F00";
+inline constexpr std::string_view kPurple = "#CC79A7";
 inline constexpr std::string_view kVermilion = "#D55E00";
 }  // namespace ink
 
@@ -46,9 +47,10 @@ class Canvas {
  public:
   enum class Mark : char { kDisc, kDiamond, kCross };
 
-  enum class Fit : char { kWholeFrame, kTight };
+  enum class Fit : char { kWholeFrame, kTight, kStrip };
 
-  /// Shows the plan of `box`, and unless it is tight, what lies round it in a frame of 760 by 560 pixels.
+  /// Shows the plan of `box`, and unless it is tight, what lies round it in a frame of 760 by 560 pixels. A strip is as
+  /// wide, and 220 high.
   explicit Canvas(const Box3& box, Fit fit = Fit::kWholeFrame);
 
   /// The part of the world that the picture covers, at any height.
@@ -64,7 +66,8 @@ class Canvas {
   void edges(std::span<const PlanEdge> edges, const Pen& pen, std::size_t max_bytes);
   void mark(Vec3d at, Mark mark, const Pen& pen);
 
-  std::string svg(std::string_view title) const;
+  /// A `side` view, which is a strip, goes under the plan and shares its legend.
+  std::string svg(std::string_view title, const Canvas* side = nullptr, std::string_view side_caption = {}) const;
 
  private:
   struct Key {
@@ -74,6 +77,10 @@ class Canvas {
 
   void add_path(const std::string& path, const Pen& pen, std::string_view key_shape = {});
 
+  /// The picture and its scale bar, from `top_px` down.
+  std::string panel(double top_px, std::string_view caption) const;
+
+  double height_px_;
   double pixels_per_m_;
   Vec3d size_px_;
   Vec3d corner_;

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "bench/draw/plan.hpp"
+#include "bench/draw/section.hpp"
 #include "bench/games/floor_grid.hpp"
 #include "bench/timing/statistics.hpp"
 #include "core/base/error.hpp"
@@ -170,8 +171,9 @@ void draw_storeys(const Scene& scene, Comparison& comparison, bool with_episodes
   std::vector<StoreyFigures> all_figures;
   for (std::uint32_t storey = 0; storey < count; ++storey) {
     const std::vector<PlanEdge> floor = navmesh_outline(scene.world->navmesh(), storeys.part_of(canvas.view(), storey));
-    const std::vector<PlanEdge> walls = cut_level(level, GroupMask(level.groups.size(), true),
-                                                  usual_eye_height_m(first, storeys, storey), canvas.view());
+    const std::vector<PlanEdge> walls =
+        cut_level(level, GroupMask(level.groups.size(), true),
+                  Section::level_at(usual_eye_height_m(first, storeys, storey)), canvas.view());
     StoreyFigures& figures = all_figures.emplace_back(
         StoreyFigures{.case_name = comparison.rows.front().key.case_name,
                       .agents = comparison.agents,

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "bench/draw/plan.hpp"
+#include "bench/draw/section.hpp"
 #include "bench/results/tables.hpp"
 #include "core/geometry/box_tree.hpp"
 
@@ -73,7 +74,7 @@ std::string draw_heat_map(const Simulation& simulation, std::uint32_t storey, st
   canvas.edges(navmesh_outline(world.navmesh(), bounds), navmesh_pen(), 60'000);
   shade_squares(canvas, squares, widen(simulation.grid.side_m), kMapUnits[map]);
   canvas.edges(cut_level(world.level(), groups_that(world.level(), &Group::blocks_walkers),
-                         widen(simulation.grid.floors_m[storey]) + 0.8, canvas.view()),
+                         Section::level_at(widen(simulation.grid.floors_m[storey]) + 0.8), canvas.view()),
                {.label = "walls", .stroke = ink::kBlack, .width_px = 0.7}, 60'000);
   return canvas.svg(title);
 }

@@ -33,10 +33,12 @@ PairEvent event_of(const MismatchRow& row) {
           .observer_at = mismatch.observer_at,
           .target_at = mismatch.target_at,
           .expected = mismatch.expected,
+          .seen_before = mismatch.seen_before,
           .label = fmt::format("{}, {}", name_of(mismatch.verdict), cause.name),
           .findings = {{"verdict", fmt::format("{}: the rule gives {}, and {} gave {}", name_of(mismatch.verdict),
                                                name_of(mismatch.expected), key.strategy, given)},
-                       {"cause", fmt::format("{}: {}", cause.name, cause.meaning)}}};
+                       {"cause", fmt::format("{}{}: {}", cause.name,
+                                             things_on_line(std::span(&mismatch, 1), mismatch.cause), cause.meaning)}}};
 }
 
 PairEvent event_of(const EpisodeRow& row) {

@@ -25,6 +25,7 @@ struct PairEvent {
   std::optional<Vec3> observer_at;  ///< None for an agent that a sensor reported and the frame did not have.
   std::optional<Vec3> target_at;
   Grade expected = Grade::kNone;
+  std::optional<bool> seen_before;
   bool is_episode = false;
   std::string label;  ///< "phantom, through_wall" or "late".
   std::vector<Step> findings;

@@ -9,54 +9,12 @@
 #include <fmt/format.h>
 
 #include "bench/draw/plan.hpp"
+#include "bench/draw/section.hpp"
+#include "bench/reference/sight.hpp"
 #include "core/geometry/box_tree.hpp"
 
 namespace sensebench {
 namespace {
-
-Vec3d toward_bearing(Vec3d centre, double radians, double radius_m) {
-  return centre + Vec3d{std::cos(radians), 0, std::sin(radians)} * radius_m;
-}
-
-void append_arc(std::vector<Vec3d>& points, Vec3d centre, double radius_m, double from, double to) {
-  constexpr int kSteps = 64;
-  for (int i = 0; i <= kSteps; ++i)
-    points.push_back(toward_bearing(centre, std::lerp(from, to, 1.0 * i / kSteps), radius_m));
-}
-
-/// A zone's section at one height, so that a point at that height is in the zone when it is in the outline.
-std::vector<Vec3d> zone_section(const Zone& zone, const reference::Body& observer, double range_scale,
-                                double height_m) {
-  const bool wedge = zone.shape == Shape::kWedge;
-  if (wedge && (height_m < observer.feet.y || height_m > observer.feet.y + widen(zone.height_m))) return {};
-  const Vec3d gaze = wedge ? normalized(in_plan(observer.gaze)) : observer.gaze;
-  const double rise = wedge ? 0 : height_m - observer.eye.y;
-  const double range = widen(zone.range_m) * range_scale;
-  if (std::abs(rise) >= range) return {};
-
-  constexpr int kRings = 120;
-  const double heading = std::atan2(gaze.z, gaze.x);
-  const double least_cos = std::cos(widen(zone.angle_deg) / 360 * std::numbers::pi);
-  std::vector<std::pair<double, double>> rings;  // A radius, and how far to either side the zone holds it.
-  for (int ring = 1; ring <= kRings; ++ring) {
-    const double radius = std::sqrt(range * range - rise * rise) * ring * ring / (kRings * kRings);
-    const double needed = least_cos * std::hypot(radius, rise) - rise * gaze.y;
-    const double most = radius * length(in_plan(gaze));
-    if (gaze == Vec3d{} || needed <= -most) {
-      rings.emplace_back(radius, std::numbers::pi);
-    } else if (needed <= most) {
-      rings.emplace_back(radius, std::acos(needed / most));
-    }
-  }
-  if (rings.empty()) return {};
-  std::vector<Vec3d> points;
-  for (const auto& [radius, half] : rings) points.push_back(toward_bearing(observer.eye, heading - half, radius));
-  append_arc(points, observer.eye, rings.back().first, heading - rings.back().second, heading + rings.back().second);
-  for (const auto& [radius, half] : std::views::reverse(rings))
-    points.push_back(toward_bearing(observer.eye, heading + half, radius));
-  append_arc(points, observer.eye, rings.front().first, heading + rings.front().second, heading - rings.front().second);
-  return points;
-}
 
 Pen grade_pen(Grade grade, std::string_view region) {
   const bool alert = grade == Grade::kAlert;
@@ -67,32 +25,110 @@ Pen grade_pen(Grade grade, std::string_view region) {
           .fill_opacity = 0.16};
 }
 
-void draw_reach(Canvas& canvas, const Kind& kind, const reference::Pair& pair, const PairSketch& sketch) {
-  if (sketch.sense == Sense::kSight) {
-    for (const Zone& zone : kind.sight.zones | std::views::take(16) | std::views::reverse) {
-      canvas.line(zone_section(zone, pair.observer, sketch.range_scale, sketch.rays.front().to.y),
-                  grade_pen(zone.grade, "zone, at aim height"));
-    }
-    return;
+/// Zones are cut by the plane, so that a point in the plane is in a zone when it is in the outline.
+void draw_zones(Canvas& canvas, const Section& section, const SightRule& rule, const reference::Pair& pair,
+                double range_scale) {
+  const reference::Body& observer = pair.observer;
+  const auto draw = [&](const Zone& zone, const Pen& pen) {
+    const auto holds = [&](Vec3d point) { return reference::Sight::holds(zone, observer, point, range_scale); };
+    const double tall_m =
+        zone.shape == Shape::kWedge ? widen(zone.height_m) + distance(observer.eye, observer.feet) : 0;
+    const double radius_m = std::hypot(widen(zone.range_m) * range_scale, tall_m) * 1.01;
+    for (const std::vector<Vec3d>& outline : outlines_about(section, observer.eye, observer.gaze, radius_m, holds))
+      canvas.line(outline, pen);
+  };
+  for (const Zone& zone : rule.zones | std::views::take(8) | std::views::reverse) {
+    if (zone.keeps())
+      draw(zone.kept(), {.label = "lose-sight bounds",
+                         .stroke = ink::kGrey,
+                         .dashed = true,
+                         .fill = ink::kGrey,
+                         .fill_opacity = 0.08});
+    draw(zone, grade_pen(zone.grade, "zone"));
   }
-  if (sketch.sound_range_m <= 0) return;
+}
+
+void draw_sound_ranges(Canvas& canvas, const HearingRule& rule, const reference::Pair& pair, double sound_range_m) {
+  if (sound_range_m <= 0) return;
   for (const Grade grade : {Grade::kSuspicious, Grade::kAlert}) {
-    std::vector<Vec3d> circle;
-    const double share = grade == Grade::kAlert ? widen(kind.hearing.alert_share) : 1;
-    append_arc(circle, pair.target.feet, sketch.sound_range_m * share, 0, 2 * std::numbers::pi);
-    canvas.line(circle, grade_pen(grade, "range, in the open"));
+    const float width_m = 2 * rule.range_m(narrow(sound_range_m)) * (grade == Grade::kAlert ? rule.alert_share : 1);
+    const Blocker ball{
+        .shape = Blocker::Shape::kSphere, .centre = pair.target.agent->feet, .size = {width_m, width_m, width_m}};
+    canvas.line(silhouette(ball, {}), grade_pen(grade, "range, in the open"));
   }
+}
+
+/// The groups that stop the sense, and those that do not.
+std::pair<GroupMask, GroupMask> split_groups(const World& world, const reference::Pair& pair, Sense sense) {
+  const Kind& kind = world.kind_of(*pair.observer.agent);
+  GroupMask stops = sense == Sense::kSight ? kind.sight.walls.opaque() : kind.hearing.walls.opaque();
+  for (std::size_t i = 0; i < stops.size(); ++i)
+    stops[i] = stops[i] && !is_open(pair.doors(), world.level().groups[i].door);
+  GroupMask passes = stops;
+  passes.flip();
+  return {stops, passes};
+}
+
+Pen passing_pen(Sense sense) {
+  return {.label = fmt::format("lets {} through", sense == Sense::kSight ? "sight" : "sound"),
+          .stroke = ink::kSky,
+          .width_px = 2};
+}
+
+/// The rays, what is on them, and the two agents.
+void draw_line_of_pair(Canvas& canvas, const Section& section, const reference::Pair& pair, const PairSketch& sketch) {
+  const auto line = [&](Vec3d from, Vec3d to, const Pen& pen) {
+    canvas.line(std::array{section.to_canvas(from), section.to_canvas(to)}, pen);
+  };
+  for (const auto& [label, blocker] : sketch.shapes | std::views::take(6)) {
+    canvas.line(silhouette(blocker, section), {.label = label,
+                                               .stroke = ink::kPurple,
+                                               .width_px = 1.5,
+                                               .dashed = blocker.see_through_m > 0,
+                                               .fill = ink::kPurple,
+                                               .fill_opacity = blocker.see_through_m > 0 ? 0.15 : 0.45});
+  }
+  for (const PairSketch::Ray& ray : sketch.rays | std::views::take(5)) {
+    line(ray.from, ray.blocked_at.value_or(ray.to), {.label = "clear line", .stroke = ink::kBlue, .width_px = 2});
+    if (!ray.blocked_at) continue;
+    line(*ray.blocked_at, ray.to, {.label = "blocked line", .stroke = ink::kVermilion, .width_px = 2, .dashed = true});
+    canvas.mark(section.to_canvas(*ray.blocked_at), Canvas::Mark::kCross,
+                {.label = "blocking point", .stroke = ink::kVermilion, .width_px = 3});
+  }
+  if (sketch.sense == Sense::kSight) {
+    line(pair.observer.eye, pair.observer.eye + pair.observer.gaze * canvas.metres(34),
+         {.label = "gaze", .stroke = ink::kBlue, .width_px = 5});
+  }
+  canvas.mark(section.to_canvas(pair.observer.feet), Canvas::Mark::kDisc,
+              {.label = "observer " + sketch.observer, .stroke = "#fff", .fill = ink::kBlue});
+  canvas.mark(section.to_canvas(pair.target.feet), Canvas::Mark::kDiamond,
+              {.label = "target " + sketch.target, .stroke = "#fff", .fill = ink::kBlack});
+}
+
+/// The upright plane through the first ray, in which a fault of height or of elevation shows.
+Canvas draw_side_view(const World& world, const reference::Pair& pair, const PairSketch& sketch) {
+  const Section section = Section::upright_through(pair.observer.eye, sketch.rays.front().to);
+  Box3 box;
+  for (const reference::Body* body : {&pair.observer, &pair.target}) {
+    for (const Vec3d point : {body->feet, body->eye}) box.add(narrow(section.to_canvas(point)));
+  }
+  Canvas canvas(grown(box, 1 + 0.04F * box.size().x, 0), Canvas::Fit::kStrip);
+  if (sketch.sense == Sense::kSight) {
+    draw_zones(canvas, section, world.kind_of(*pair.observer.agent).sight, pair, sketch.range_scale);
+    canvas.line(silhouette(body_of(*pair.target.agent), section),
+                {.label = "target's body", .stroke = ink::kBlack, .fill = ink::kGrey, .fill_opacity = 0.3});
+  }
+  const auto [stops, passes] = split_groups(world, pair, sketch.sense);
+  canvas.edges(cut_level(world.level(), passes, section, canvas.view()), passing_pen(sketch.sense), 1000);
+  canvas.edges(cut_level(world.level(), stops, section, canvas.view()), {.stroke = ink::kBlack, .width_px = 1.6}, 3000);
+  draw_line_of_pair(canvas, section, pair, sketch);
+  return canvas;
 }
 
 /// Walls are cut at the height of the ray. A paler cut shows what is lower, or else the target's own storey.
 void draw_storey_walls(Canvas& canvas, const World& world, const reference::Pair& pair, const PairSketch& sketch) {
   const Level& level = world.level();
-  GroupMask stops = sketch.sense == Sense::kSight ? world.kind_of(*pair.observer.agent).sight.blocked_by
-                                                  : groups_that(level, &Group::blocks_sound);
-  for (std::size_t i = 0; i < stops.size(); ++i) stops[i] = stops[i] && !is_open(pair.doors, level.groups[i].door);
-  GroupMask passes = stops;
-  passes.flip();
-
+  const auto [stops, passes] = split_groups(world, pair, sketch.sense);
   const PairSketch::Ray& ray = sketch.rays.front();
   const bool one_storey = std::abs(pair.observer.feet.y - pair.target.feet.y) < 1.5;
   const double main_m = one_storey ? ray.blocked_at.value_or(lerp(ray.from, ray.to, 0.5)).y : pair.observer.eye.y;
@@ -101,10 +137,10 @@ void draw_storey_walls(Canvas& canvas, const World& world, const reference::Pair
   const auto cut = [&](const GroupMask& groups, double height_m, std::string_view what, Pen pen,
                        std::size_t max_bytes) {
     pen.label = fmt::format("{} at y = {:.2f}", what, height_m);
-    canvas.edges(cut_level(level, groups, height_m, canvas.view()), pen, max_bytes);
+    canvas.edges(cut_level(level, groups, Section::level_at(height_m), canvas.view()), pen, max_bytes);
   };
   cut(stops, other_m, one_storey ? "low obstacles" : "target's storey", {.stroke = ink::kGrey}, 4000);
-  cut(passes, main_m, "no obstacle", {.stroke = ink::kSky, .width_px = 2}, 1500);
+  canvas.edges(cut_level(level, passes, Section::level_at(main_m), canvas.view()), passing_pen(sketch.sense), 1500);
   cut(stops, main_m, "walls", {.stroke = ink::kBlack, .width_px = 1.6}, 8000);
 }
 
@@ -122,28 +158,19 @@ std::string draw_pair(const World& world, const reference::Pair& pair, const Pai
   storeys.min.y = box.min.y - 1;
   storeys.max.y = box.max.y + 1;
   canvas.edges(navmesh_outline(world.navmesh(), storeys), navmesh_pen(), 6000);
-  draw_reach(canvas, world.kind_of(*pair.observer.agent), pair, sketch);
+  const Kind& kind = world.kind_of(*pair.observer.agent);
+  const double aim_height_m = sketch.rays.front().to.y;
+  if (sketch.sense == Sense::kSight) {
+    draw_zones(canvas, Section::level_at(aim_height_m), kind.sight, pair, sketch.range_scale);
+  } else {
+    draw_sound_ranges(canvas, kind.hearing, pair, sketch.sound_range_m);
+  }
   draw_storey_walls(canvas, world, pair, sketch);
 
   canvas.line(sketch.way, {.label = "the sound's shortest walk", .stroke = ink::kGreen, .width_px = 3.5});
-  for (const PairSketch::Ray& ray : sketch.rays | std::views::take(5)) {
-    canvas.line(std::array{ray.from, ray.blocked_at.value_or(ray.to)},
-                {.label = "clear line", .stroke = ink::kBlue, .width_px = 2});
-    if (!ray.blocked_at) continue;
-    canvas.line(std::array{*ray.blocked_at, ray.to},
-                {.label = "blocked line", .stroke = ink::kVermilion, .width_px = 2, .dashed = true});
-    canvas.mark(*ray.blocked_at, Canvas::Mark::kCross,
-                {.label = "blocking point", .stroke = ink::kVermilion, .width_px = 3});
-  }
-  if (sketch.sense == Sense::kSight) {
-    canvas.line(std::array{pair.observer.eye, pair.observer.eye + pair.observer.gaze * canvas.metres(34)},
-                {.label = "gaze", .stroke = ink::kBlue, .width_px = 5});
-  }
-  canvas.mark(pair.observer.feet, Canvas::Mark::kDisc,
-              {.label = "observer " + sketch.observer, .stroke = "#fff", .fill = ink::kBlue});
-  canvas.mark(pair.target.feet, Canvas::Mark::kDiamond,
-              {.label = "target " + sketch.target, .stroke = "#fff", .fill = ink::kBlack});
-  return canvas.svg(title);
+  draw_line_of_pair(canvas, {}, pair, sketch);
+  const Canvas side = draw_side_view(world, pair, sketch);
+  return canvas.svg(title, &side, "From the side: cut along the line, with the observer on the left");
 }
 
 }  // namespace sensebench

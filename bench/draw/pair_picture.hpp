@@ -17,16 +17,22 @@ struct PairSketch {
     std::optional<Vec3d> blocked_at;
   };
 
+  struct Shape {
+    std::string label;
+    Blocker blocker;
+  };
+
   Sense sense = Sense::kSight;
   std::string observer;
   std::string target;
-  std::vector<Ray> rays;     ///< At least one.
-  double range_scale = 1;    ///< Of the zones, by the target's light.
-  double sound_range_m = 0;  ///< 0 for no sound.
-  std::vector<Vec3d> way;    ///< The sound's path over the navmesh, if it has one.
+  std::vector<Ray> rays;      ///< At least one.
+  double range_scale = 1;     ///< Of the zones, by the target's light.
+  double sound_range_m = 0;   ///< 0 for no sound.
+  std::vector<Shape> shapes;  ///< The bodies and blockers on the rays.
+  std::vector<Vec3d> way;     ///< The sound's path over the navmesh, if it has one.
 };
 
-/// An SVG picture from above, of under 30 KB on any level.
+/// An SVG picture from above and from the side, of under 40 KB on any level.
 std::string draw_pair(const World& world, const reference::Pair& pair, const PairSketch& sketch,
                       const std::string& title);
 

@@ -6,12 +6,9 @@
 #include "core/geometry/level.hpp"
 #include "core/navmesh/navmesh.hpp"
 
-// A level as an architect's plan, for a Canvas.
+// A navmesh in plan, for a Canvas.
 
 namespace sensebench {
-
-/// Where the triangles of the chosen groups that reach into `view` cross a level plane.
-std::vector<PlanEdge> cut_level(const Level& level, const GroupMask& groups, double height_m, const Box3& view);
 
 /// The closed outline of the polygons that reach into `box`, whose heights choose the storey.
 std::vector<PlanEdge> navmesh_outline(const NavMesh& mesh, const Box3& box);

@@ -19,6 +19,7 @@ inline void begin_frame(Frame& frame, std::uint32_t tick, double tick_hz) {
   frame.observers.clear();
   frame.targets.clear();
   frame.sounds.clear();
+  frame.emitters.clear();
 }
 
 /// The level, unit `heading`, tilted up by `pitch`.
@@ -32,7 +33,7 @@ inline Vec3 swept(Vec3 ahead, const Placement& place, double age_s) {
 
 /// A noise-maker stays for its first tick, so that one which comes and goes between two ticks is still heard.
 inline bool has_vanished(const Placement& place, double time_s, double tick_s) {
-  const bool yet_to_sound = is_target(place.role) && place.noise_m > 0 && !has_come(place.appear_s, time_s - tick_s);
+  const bool yet_to_sound = place.noise_m > 0 && !has_come(place.appear_s, time_s - tick_s);
   return has_come(place.vanish_s, time_s) && !yet_to_sound;
 }
 
@@ -47,7 +48,10 @@ inline bool sound_due(const Noises& noises, double phase, double time_s, double 
 /// Adds an agent to the lists that its role calls for, with a sound of `noise_m` if that is above 0.
 inline void enter(Frame& frame, const Agent& agent, Role role, float noise_m) {
   if (observes(role)) frame.observers.push_back(agent);
-  if (!is_target(role)) return;
+  if (!is_target(role)) {
+    if (noise_m > 0) frame.emit(agent, noise_m);
+    return;
+  }
   if (noise_m > 0) frame.sounds.push_back({static_cast<std::uint32_t>(frame.targets.size()), noise_m});
   frame.targets.push_back(agent);
 }

@@ -46,7 +46,7 @@ class FrameSource {
     const Frame& first = at(0);
     return {static_cast<std::uint32_t>(first.observers.size()), static_cast<std::uint32_t>(first.targets.size())};
   }
-  /// What users call an agent of the latest frame.
+  /// What users call an agent, a blocker or a sound of the latest frame.
   virtual std::string name_of(AgentId id) const = 0;
   /// A fingerprint of frames that come from a trace, and so do not follow from the scenario.
   virtual std::optional<std::uint64_t> trace_hash() const { return std::nullopt; }

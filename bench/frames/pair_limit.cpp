@@ -32,7 +32,8 @@ void require_pairs_fit(const World& world, const Frame& frame) {
       if (kind.sight.senses != 0 && views[observer.kind].grade(observer, middle, 1) != Grade::kNone) ++in_reach;
     } else {
       const Sound& sound = frame.sounds[chance - frame.targets.size()];
-      if (kind.hearing.senses != 0 && distance(observer.feet, frame.targets[sound.source].feet) <= sound.range_m)
+      if (kind.hearing.senses != 0 &&
+          distance(observer.feet, frame.source_of(sound).feet) <= kind.hearing.range_m(sound.range_m))
         ++in_reach;
     }
   }

@@ -3,6 +3,7 @@
 #include "bench/frames/crowd.hpp"
 #include "bench/frames/frame_filling.hpp"
 #include "bench/frames/placed.hpp"
+#include "bench/frames/props.hpp"
 #include "bench/frames/surroundings.hpp"
 
 namespace sensebench {
@@ -14,8 +15,9 @@ class Patrol final : public FrameSource {
       : scenario_(scenario),
         doors_(world.level(), scenario),
         placed_(world, scenario),
-        crowd_(world, scenario, agents, static_cast<AgentId>(placed_.names().size())) {
-    frame_.id_limit = static_cast<AgentId>(placed_.names().size()) + crowd_.size();
+        crowd_(world, scenario, agents, static_cast<AgentId>(placed_.names().size())),
+        props_(scenario, agent_count()) {
+    frame_.id_limit = agent_count() + props_.size();
     rewind();
   }
 
@@ -34,18 +36,24 @@ class Patrol final : public FrameSource {
     doors_.set_doors(frame_.time_s, frame_.open_doors);
     placed_.enter_into(frame_);
     crowd_.enter_into(frame_);
+    props_.set_blockers(frame_.time_s, frame_.blockers);
+    props_.add_sounds(frame_, frame_.time_s - pace().longest_s, placed_.anchors());
     return frame_;
   }
 
   std::string name_of(AgentId id) const override {
+    if (props_.has(id)) return props_.name_of(id);
     return id < placed_.names().size() && !placed_.names()[id].empty() ? placed_.names()[id] : std::to_string(id);
   }
 
  private:
+  AgentId agent_count() const { return static_cast<AgentId>(placed_.names().size()) + crowd_.size(); }
+
   const Scenario& scenario_;
   DoorTimetable doors_;
   Placed placed_;
   Crowd crowd_;
+  Props props_;
   Frame frame_;
   std::uint32_t next_tick_ = 0;
 };

@@ -6,39 +6,19 @@
 #include <map>
 
 #include "bench/frames/frame_filling.hpp"
+#include "bench/frames/itinerary.hpp"
 #include "bench/frames/surroundings.hpp"
 #include "bench/frames/walking.hpp"
 
 namespace sensebench {
 namespace {
 
-struct Pose {
-  Vec3d feet;
-  Vec3 heading;  ///< Level and of length 1, or zero when it goes nowhere in plan.
-};
-
-Pose along_route(const Placement& place, double time_s) {
-  const std::vector<Vec3>& route = place.route;
-  const auto point = [&](std::size_t index) { return widen(route[index % route.size()]); };
-  double loop_m = 0;
-  for (std::size_t i = 0; i < route.size(); ++i) loop_m += distance(point(i), point(i + 1));
-  double left_m = loop_m > 0 ? std::fmod(std::max(time_s - place.appear_s, 0.0) * widen(place.speed_mps), loop_m) : 0;
-  for (std::size_t i = 0; i < route.size(); ++i) {
-    const double leg_m = distance(point(i), point(i + 1));
-    if (left_m < leg_m) {
-      return {lerp(point(i), point(i + 1), left_m / leg_m), narrow(normalized(in_plan(point(i + 1) - point(i))))};
-    }
-    left_m -= leg_m;
-  }
-  return {point(0), {}};
-}
-
 Pose pose_at(const Placement& place, double time_s) {
   Pose pose = along_route(place, time_s);
   const auto next = std::ranges::find_if(place.jumps, [&](const auto& jump) { return !has_come(jump.time_s, time_s); });
   if (next != place.jumps.begin()) {
     const Placement::Jump& last = *std::prev(next);
-    pose.feet = widen(last.to) + (pose.feet - along_route(place, last.time_s).feet);
+    pose.at = widen(last.to) + (pose.at - along_route(place, last.time_s).at);
   }
   return pose;
 }
@@ -81,8 +61,8 @@ void Placed::enter_into(Frame& frame) {
     }
     const Vec3 ahead = place.gaze.value_or(actor.heading == Vec3{} ? Vec3{1, 0, 0} : actor.heading);
 
-    Agent agent{.id = actor.id, .generation = actor.generation, .kind = place.kind, .feet = narrow(pose.feet)};
-    agent.height_m = place.height_m;
+    Agent agent{.id = actor.id, .generation = actor.generation, .kind = place.kind, .feet = narrow(pose.at)};
+    agent.height_m = height_at(place, time_s);
     agent.eye = eye_of(agent, world_);
     agent.gaze = swept(ahead, place, time_s - place.appear_s);
     agent.light = place.light ? *place.light : light_on(agent, scenario_.lighting, world_, frame.open_doors);

@@ -17,6 +17,8 @@ class Placed {
 
   /// By id; empty for an agent with no name.
   const std::vector<std::string>& names() const { return names_; }
+  const AnchorFinder& anchors() const { return anchors_; }
+
   void rewind();
   /// Moves on to the frame's time, and adds the agents to it.
   void enter_into(Frame& frame);

@@ -144,10 +144,10 @@ class Deathmatch final : public Game {
 
   void shoot(Actor& actor, const Actor& enemy) {
     constexpr double kChestShare = 2.0 / 3;
-    const reference::Pair pair(actor.agent, enemy.agent, state_.frame().open_doors);
+    const reference::Pair pair(actor.agent, enemy.agent, state_.frame());
     const Vec3d eye = pair.observer.eye;
     const Vec3d chest = pair.target.feet + Vec3d{0, kChestShare * widen(enemy.agent.height_m), 0};
-    const bool stopped = rays_.blocked(eye, chest, stops_shots_, pair.doors);
+    const bool stopped = rays_.blocked(eye, chest, stops_shots_, pair.doors());
     const bool hidden = sight_.blocked(pair, eye, chest) && std::ranges::all_of(sight_.aim_points(pair), [&](Vec3d at) {
                           return sight_.blocked(pair, eye, at);
                         });

@@ -68,8 +68,10 @@ class Forage final : public Game {
     memory.forget_older_than(spec_.remember_s, state_.now_s());
     news_.clear();
     const auto take_in = [&](const std::vector<Sensed>& percepts) {
-      for (const Sensed& sensed : percepts)
+      for (const Sensed& sensed : percepts) {
+        if (state_.find(sensed.whom) == nullptr) continue;  // A sound with no agent is neither food nor a predator.
         news_.emplace_back((layer_of(sensed.whom.id) & food_) != 0, sensed.distance_squared, sensed.whom.id);
+      }
     };
     take_in(actor.heard);
     if (actor.looked) take_in(actor.seen);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "bench/frames/frame_filling.hpp"
+#include "bench/frames/itinerary.hpp"
 #include "bench/games/terrain.hpp"
 
 namespace sensebench::play {
@@ -39,7 +41,8 @@ GameState::GameState(const World& world, const Scenario& scenario, std::uint32_t
   }
   add_crowd(crowd, true);
   add_crowd(crowd_targets(scenario, crowd), false);
-  frame_.id_limit = static_cast<AgentId>(actors_.size());
+  props_.emplace(scenario, static_cast<AgentId>(actors_.size()));
+  frame_.id_limit = static_cast<AgentId>(actors_.size()) + props_->size();
 }
 
 void GameState::add_crowd(std::uint32_t count, bool observers) {
@@ -89,24 +92,31 @@ bool GameState::has_sound_due(const Actor& actor) const {
                   : sound_due(noises, actor.sound_phase, now_s(), tick_s);
 }
 
+float GameState::take_noise_m(Actor& actor) const {
+  const Placement* place = actor.place;
+  const bool is_heard_walking = is_target(actor.role) && actor.walker.speed_mps > 0;
+  float noise_m = is_heard_walking ? scenario_.noises.ranges_m[static_cast<std::size_t>(actor.gait)] : 0;
+  if (place != nullptr && (place->noise_m > 0 || place->route.size() > 1)) noise_m = place->noise_m;
+  if (noise_m > 0 && !has_sound_due(actor)) noise_m = 0;
+  // From one place, the louder of two sounds is heard wherever the other is.
+  return std::max(noise_m, std::exchange(actor.shout_m, 0.0F));
+}
+
 void GameState::show(Actor& actor) {
   Agent& agent = actor.agent;
   if (actor.walker.at.valid()) {
     agent.anchor = actor.walker.at;
     agent.feet = agent.anchor.point;
   }
+  const Placement* place = actor.place;
+  if (place != nullptr && !place->stances.empty()) agent.height_m = height_at(*place, now_s());
   agent.eye = eye_of(agent, world_);
   agent.gaze = pitched(actor.facing, actor.pitch);
-  float noise_m = 0;
   if (is_target(actor.role)) {
-    const Placement* place = actor.place;
     agent.light =
         place != nullptr && place->light ? *place->light : light_on(agent, lighting_, world_, frame_.open_doors);
-    if (actor.walker.speed_mps > 0) noise_m = scenario_.noises.ranges_m[static_cast<std::size_t>(actor.gait)];
-    if (place != nullptr && (place->noise_m > 0 || place->route.size() > 1)) noise_m = place->noise_m;
-    if (!has_sound_due(actor)) noise_m = 0;
   }
-  enter(frame_, agent, actor.role, noise_m);
+  enter(frame_, agent, actor.role, take_noise_m(actor));
 }
 
 void GameState::begin_tick(const std::function<void(Actor&)>& welcome) {
@@ -122,6 +132,8 @@ void GameState::begin_tick(const std::function<void(Actor&)>& welcome) {
     }
     if (actor.present) show(actor);
   }
+  props_->set_blockers(now_s(), frame_.blockers);
+  props_->add_sounds(frame_, now_s() - 1 / scenario_.tick_hz, movement_.anchors());
 }
 
 void GameState::inform(const Looks& sight, std::span<const Percept> sounds) {
@@ -137,12 +149,14 @@ void GameState::inform(const Looks& sight, std::span<const Percept> sounds) {
   const auto hand_out = [&](std::span<const Percept> percepts, std::vector<Sensed> Actor::* list) {
     for (const Percept& percept : percepts) {
       // A plug-in may name anyone.
-      if (std::max(percept.observer, percept.target) >= actors_.size() || percept.observer == percept.target) continue;
+      const Agent* target = perceivable(percept.target);
+      if (target == nullptr || percept.observer >= actors_.size() || percept.observer == percept.target) continue;
       Actor& observer = actors_[percept.observer];
-      const Actor& target = actors_[percept.target];
-      if (!target.present || !is_target(target.role)) continue;
-      const Vec3 where = target.agent.feet;
-      (observer.*list).push_back({target.life(), percept.grade, where, length_squared(where - observer.agent.feet)});
+      (observer.*list)
+          .push_back({{target->id, target->generation},
+                      percept.grade,
+                      target->feet,
+                      length_squared(target->feet - observer.agent.feet)});
     }
   };
   hand_out(sight.percepts, &Actor::seen);
@@ -180,7 +194,14 @@ void GameState::remove(Actor& actor) const {
   ++actor.agent.generation;
 }
 
+const Agent* GameState::perceivable(AgentId id) const {
+  if (id < actors_.size() && actors_[id].present && is_target(actors_[id].role)) return &actors_[id].agent;
+  const auto emitter = std::ranges::find(frame_.emitters, id, &Agent::id);
+  return emitter == frame_.emitters.end() ? nullptr : &*emitter;
+}
+
 Actor* GameState::find(Life life) {
+  if (life.id >= actors_.size()) return nullptr;
   Actor& actor = actors_[life.id];
   return actor.present && actor.life() == life ? &actor : nullptr;
 }
@@ -196,6 +217,7 @@ Vec3 GameState::far_point(Actor& actor, float radius_m) const {
 }
 
 std::string GameState::name_of(AgentId id) const {
+  if (props_->has(id)) return props_->name_of(id);
   const Placement* place = actors_[id].place;
   return place != nullptr && !place->name.empty() ? place->name : std::to_string(id);
 }

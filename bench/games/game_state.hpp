@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bench/frames/crowd_makeup.hpp"
+#include "bench/frames/props.hpp"
 #include "bench/frames/surroundings.hpp"
 #include "bench/games/movement.hpp"
 #include "bench/scenario/play_spec.hpp"
@@ -26,7 +27,7 @@ struct Life {
 
 /// A percept as its observer holds it.
 struct Sensed {
-  Life whom;
+  Life whom;  ///< For a sound with no agent, the id is no actor's.
   Grade grade = Grade::kNone;
   Vec3 where;                  ///< At the time of the look or the sound.
   float distance_squared = 0;  ///< Likewise.
@@ -59,6 +60,7 @@ struct Actor {
   // What its game decides on each tick.
   std::string_view doing;
   Gait gait = Gait::kSneak;     ///< For the sounds of its steps.
+  float shout_m = 0;            ///< The range of a sound to make in the next frame.
   std::optional<Vec3> look_at;  ///< Otherwise it looks where it walks.
 
   Life life() const { return {agent.id, agent.generation}; }
@@ -80,8 +82,10 @@ class GameState {
   void send(Actor& actor, Vec3 goal, Gait gait, std::optional<float> top_speed_mps = std::nullopt);
   /// It is back after the play's time to respawn: somewhere else or, if it was placed, at its place.
   void remove(Actor& actor) const;
-  /// Null if that life is over.
+  /// Null if that life is over, or is a sound's.
   Actor* find(Life life);
+  /// The target or the emitter with this id in the latest frame, if there is one.
+  const Agent* perceivable(AgentId id) const;
   /// As play::points_around(), from where the actor stands.
   std::vector<Vec3> points_around(Actor& actor, float radius_m, std::size_t count) const;
   /// The farthest of a few such points.
@@ -104,6 +108,7 @@ class GameState {
   void add_crowd(std::uint32_t count, bool observers);
   void bring_in(Actor& actor);
   bool has_sound_due(const Actor& actor) const;
+  float take_noise_m(Actor& actor) const;
   void show(Actor& actor);
   Vec3 wanted_facing(const Actor& actor) const;
 
@@ -114,6 +119,7 @@ class GameState {
   StartingPoints starts_;
   Movement movement_;
   std::vector<Actor> actors_;
+  std::optional<Props> props_;  ///< Their ids follow the actors'.
   Frame frame_;
   std::uint32_t next_tick_ = 0;
 };

@@ -26,7 +26,9 @@ class RecordedPlay final : public FrameSource {
     for (std::uint32_t tick = 0; tick < whole.ticks; ++tick) {
       monitor.progress("playing", static_cast<double>(tick) / whole.ticks);
       const Frame& frame = live.at(tick);
-      if (tick >= warm_up) recording_.write(frame.observers, frame.targets, frame.sounds, frame.open_doors);
+      if (tick >= warm_up)
+        recording_.write(frame.observers, frame.targets, frame.sounds, frame.open_doors, frame.emitters,
+                         frame.blockers);
     }
     frame_.id_limit = live.state().frame().id_limit;
     for (AgentId id = 0; id < frame_.id_limit; ++id) names_.push_back(live.name_of(id));
@@ -44,7 +46,8 @@ class RecordedPlay final : public FrameSource {
   const Frame& next() override {
     frame_.tick = next_tick_++;
     frame_.time_s = frame_.tick / tick_hz_;
-    recording_.read(frame_.observers, frame_.targets, frame_.sounds, frame_.open_doors);
+    recording_.read(frame_.observers, frame_.targets, frame_.sounds, frame_.open_doors, frame_.emitters,
+                    frame_.blockers);
     return frame_;
   }
 

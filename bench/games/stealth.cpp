@@ -38,7 +38,7 @@ struct Guard {
 
 struct Intruder {
   std::vector<Vec3> goals;  ///< The next one last; with none, it stands still.
-  double tries_again_s = 0;
+  double sets_out_s = 0;
   bool detected = false;
 };
 
@@ -66,7 +66,7 @@ class Stealth final : public Game {
         hearing_(state.world(), rays_, state.movement().anchors()),
         guards_(state.actors().size()),
         intruders_(state.actors().size()),
-        noises_m_(state.actors().size()) {
+        noises_m_(state.frame().id_limit) {
     if (spec_.lamp_area_m2) put_up_lamps(state, *spec_.lamp_area_m2);
     for (const Vec3 goal : spec_.goals) {
       if (state.movement().anchors().find(goal, {}).valid()) continue;
@@ -84,6 +84,7 @@ class Stealth final : public Game {
     std::vector<Vec3>& goals = (intruders_[actor.agent.id] = {}).goals;
     if (actor.place != nullptr) {
       goals.assign(actor.place->route.rbegin(), actor.place->route.rend() - 1);
+      intruders_[actor.agent.id].sets_out_s = state_.now_s() + actor.place->waits_s.front();
     } else if (spec_.goals.empty()) {
       goals = {state_.far_point(actor, spec_.trip_m)};
     } else {
@@ -95,7 +96,7 @@ class Stealth final : public Game {
     const Frame& frame = state_.frame();
     minds_.see(frame, sight.observers, sight.percepts);
     minds_.hear(frame, sounds);
-    for (const Sound& sound : frame.sounds) noises_m_[frame.targets[sound.source].id] = sound.range_m;
+    for (const Sound& sound : frame.sounds) noises_m_[frame.source_of(sound).id] = sound.range_m;
     for (const Agent& guard : frame.observers) take_cue(state_.actors()[guard.id], guards_[guard.id]);
     for (Actor& actor : state_.actors()) {
       if (!actor.present) continue;
@@ -120,14 +121,16 @@ class Stealth final : public Game {
   void take_cue(const Actor& actor, Guard& guard) {
     bool first = true;
     const auto weigh = [&](Sense sense, const Sensed& sensed) {
-      const Actor& whom = state_.actors()[sensed.whom.id];
-      if (!observes(whom.role) && !std::exchange(intruders_[sensed.whom.id].detected, true))
-        detection_.add(state_.now_s() - whom.enters_s);
+      const Actor* whom = state_.find(sensed.whom);
+      if (whom != nullptr && !observes(whom->role) && !std::exchange(intruders_[sensed.whom.id].detected, true))
+        detection_.add(state_.now_s() - whom->enters_s);
       // At one grade, what it sees outranks what it hears.
       const bool stronger = std::exchange(first, false) || sensed.grade > guard.cue->sensed.grade ||
                             (sensed.grade == guard.cue->sensed.grade && sense == guard.cue->sense &&
                              sensed.nearer_than(guard.cue->sensed));
-      if (stronger) guard.cue = {sense, sensed, actor.agent, whom.agent, noises_m_[sensed.whom.id], state_.now_s()};
+      if (!stronger) return;
+      const AgentId source = sensed.whom.id;
+      guard.cue = {sense, sensed, actor.agent, *state_.perceivable(source), noises_m_[source], state_.now_s()};
     };
     if (actor.looked) {
       for (const Sensed& sensed : actor.seen) weigh(Sense::kSight, sensed);
@@ -138,12 +141,13 @@ class Stealth final : public Game {
   /// Whether something stood between the two (for sight, hiding all of the body), and the rule gives less than the
   /// strategy did.
   bool came_through_a_wall(const Cue& cue) {
-    std::vector<std::uint8_t> doors;
-    state_.doors().set_doors(cue.time_s, doors);
-    const reference::Pair pair(cue.guard, cue.intruder, doors);
+    Frame walls_alone;
+    state_.doors().set_doors(cue.time_s, walls_alone.open_doors);
+    const reference::Pair pair(cue.guard, cue.intruder, walls_alone);
     if (cue.sense == Sense::kSight) return sight_.grade(pair) < cue.sensed.grade && sight_.exposure(pair) == 0;
-    return hearing_.blocker(pair) && hearing_.grade(pair, hearing_.travel(pair, widen(cue.noise_m) + 1).distance_m,
-                                                    cue.noise_m) < cue.sensed.grade;
+    if (hearing_.share_left(pair) == 1) return false;
+    const double travel_m = hearing_.travel(pair, hearing_.reach_m(pair, cue.noise_m) + 1).distance_m;
+    return hearing_.grade(pair, travel_m, cue.noise_m) < cue.sensed.grade;
   }
 
   void keep_watch(Actor& actor, Guard& guard) {
@@ -153,6 +157,7 @@ class Stealth final : public Game {
     const bool alarmed = awareness.state(now_s, minds_.timers()) == Alertness::kAlert;
     if (!std::exchange(guard.alarmed, alarmed) && alarmed) {
       ++alarms_;
+      actor.shout_m = spec_.shout_m;
       if (guard.cue && came_through_a_wall(*guard.cue)) ++alarms_through_walls_;
     }
 
@@ -202,7 +207,7 @@ class Stealth final : public Game {
     // The first runs, so that a lone one can be heard.
     const std::size_t gait = actor.place != nullptr ? 1 : 2 - actor.number % 3;
     actor.doing = intruder.goals.empty() ? "stand" : kNames[gait];
-    if (intruder.goals.empty() || !has_come(intruder.tries_again_s, state_.now_s())) return;
+    if (intruder.goals.empty() || !has_come(intruder.sets_out_s, state_.now_s())) return;
     state_.send(actor, intruder.goals.back(), static_cast<Gait>(gait));
     if (!actor.walker.arrived()) return;
 
@@ -210,10 +215,12 @@ class Stealth final : public Game {
     const Anchor goal = state_.movement().anchors().find(intruder.goals.back(), state_.frame().open_doors);
     actor.walker.stop();
     if (!goal.valid() || distance(goal.point, actor.agent.feet) > kAtGoalM) {
-      intruder.tries_again_s = state_.now_s() + 1;  // A door may open.
+      intruder.sets_out_s = state_.now_s() + 1;  // A door may open.
       return;
     }
     intruder.goals.pop_back();
+    if (const Placement* place = actor.place)
+      intruder.sets_out_s = state_.now_s() + place->waits_s[place->route.size() - 1 - intruder.goals.size()];
     if (!intruder.goals.empty()) return;
     ++got_through_;
     state_.remove(actor);

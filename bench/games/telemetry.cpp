@@ -30,6 +30,14 @@ std::vector<KindId> kinds_to_probe_with(const Rule& rule) {
   return kinds;
 }
 
+/// The stand-ins that probe the ground would hide each other, so they need a world in which no body blocks.
+std::unique_ptr<World> without_bodies(const World& world) {
+  Rule rule = world.rule();
+  if (std::ranges::all_of(rule.kinds, [](const Kind& kind) { return kind.sight.bodies == 0; })) return nullptr;
+  for (Kind& kind : rule.kinds) kind.sight.bodies = 0;
+  return std::make_unique<World>(world.level(), std::move(rule));
+}
+
 }  // namespace
 
 Spectator::Spectator(const Play& play, const FloorGrid& grid, const TelemetryOptions& options)
@@ -38,7 +46,8 @@ Spectator::Spectator(const Play& play, const FloorGrid& grid, const TelemetryOpt
       options_(options),
       sample_ticks_(whole_ticks(options.sample_s, play)),
       span_ticks_(options.span_s ? whole_ticks(*options.span_s, play) : play.ticks()),
-      ground_sight_({.factory = {make_batched}}, play.state().world(), workers_, play.pace()),
+      bodiless_(without_bodies(play.state().world())),
+      ground_sight_({.factory = {make_batched}}, bodiless_ ? *bodiless_ : play.state().world(), workers_, play.pace()),
       perceived_s_(play.state().actors().size(), -std::numeric_limits<double>::infinity()) {
   if (options.mismatches) reference_.emplace(play.state().world(), workers_);
 }
@@ -81,6 +90,7 @@ void Spectator::note_detections() {
   const GameState& state = play_.state();
   const auto note = [&](const std::vector<Sensed>& percepts) {
     for (const Sensed& sensed : percepts) {
+      if (sensed.whom.id >= perceived_s_.size()) continue;  // A sound with no agent.
       if (state.now_s() - std::exchange(perceived_s_[sensed.whom.id], state.now_s()) > 1)
         add(MapKind::kDetections, sensed.where, 1);
     }
@@ -111,6 +121,7 @@ void Spectator::note_watched_ground() {
   const Frame& frame = play_.state().frame();
   probe_.observers = frame.observers;
   probe_.open_doors = frame.open_doors;
+  probe_.blockers = frame.blockers;
   for (const KindId kind : kinds_to_probe_with(play_.state().world().rule())) {
     for (Agent& stand_in : probe_.targets) stand_in.kind = kind;
     std::vector<bool> seen(probe_.id_limit);
@@ -123,12 +134,15 @@ void Spectator::note_mismatches(Sense sense) {
   if (!reference_ || !play_.has(sense)) return;
   const GameState& state = play_.state();
   std::vector<Percept> differing;
-  std::ranges::set_symmetric_difference(play_.beliefs(sense), reference_->perceive(sense, state.frame()),
-                                        std::back_inserter(differing));
+  const std::vector<Percept> beliefs = play_.beliefs(sense);
+  std::vector<Percept> by_rule = reference_->perceive(sense, state.frame());
+  // Only some ticks are sampled, so whatever is believed counts as seen at the last look.
+  if (sense == Sense::kSight) by_rule = reference_->keep_seeing(state.frame(), by_rule, beliefs);
+  std::ranges::set_symmetric_difference(beliefs, by_rule, std::back_inserter(differing));
   // A wrong grade is there twice.
   const auto repeats = std::ranges::unique(differing, {}, [](const Percept& each) { return pair_key(each); });
   differing.erase(repeats.begin(), repeats.end());
-  for (const Percept& percept : differing) add(MapKind::kMismatches, state.actors()[percept.target].agent.feet, 1);
+  for (const Percept& percept : differing) add(MapKind::kMismatches, state.perceivable(percept.target)->feet, 1);
 }
 
 Telemetry Spectator::finish() && { return std::move(notes_); }

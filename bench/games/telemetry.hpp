@@ -74,6 +74,7 @@ class Spectator {
   std::uint32_t span_ticks_;
   Workers workers_{Workers::cores()};
   std::optional<reference::Reference> reference_;
+  std::unique_ptr<World> bodiless_;  ///< Null if no body blocks anyway.
   LiveSensor ground_sight_;
   Frame probe_;                      ///< Its targets stand on the squares that nobody has looked at in this span.
   std::vector<double> perceived_s_;  ///< By id, when anybody last perceived it.

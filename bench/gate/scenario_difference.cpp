@@ -36,7 +36,8 @@ void flatten_setting(const Setting& setting, const std::string& path, FlatSettin
 }
 
 /// What a level designer puts into a level besides its geometry.
-constexpr std::array kStagingKeys{"place", "light", "doors", "play.goals", "crowd.near", "crowd.radius"};
+constexpr std::array kStagingKeys{"place",  "light",      "doors",      "blockers",
+                                  "sounds", "play.goals", "crowd.near", "crowd.radius"};
 
 /// Removes a key, which may be one of a table, and returns it.
 std::optional<Setting> take_key(Setting& settings, std::string_view path) {

@@ -92,8 +92,11 @@ void check_exact(const Row& row, const Score& score, Findings& findings) {
 }
 
 const Waiver* waiver_for(Cause cause, const Row& row, const Scenario& scenario) {
-  const auto waiver = std::ranges::find_if(
-      scenario.waivers, [&](const Waiver& w) { return waived_cause(w) == cause && names_row(w.strategy, row.key); });
+  const auto waiver = std::ranges::find_if(scenario.waivers, [&](const Waiver& each) {
+    const Cause waived = waived_cause(each);
+    const bool covers = waived == cause || (waived == Cause::kOutsideZone && is_outside_zone(cause));
+    return covers && names_row(each.strategy, row.key);
+  });
   return waiver == scenario.waivers.end() ? nullptr : &*waiver;
 }
 
@@ -199,10 +202,12 @@ void check_trace_row(const Row& row, const Scenario& scenario, Findings& finding
     return verdict == Verdict::kGlimpse || waiver_for(cause, row, scenario) != nullptr ? 0 : entry.second;
   });
   const CauseText& cause = cause_texts()[static_cast<std::size_t>(commonest->first.second)];
-  findings.failures.push_back(fmt::format(
-      "{} by {} has {} missed, {} phantom and {} wrong_grade. The commonest cause is {}: {}. Mend the sensor, give the "
-      "scenario the rule that it is meant to follow, or accept some defects with [[limits]] or [[waivers]]",
-      row.key.sense, row_name(row.key), missed, phantom, wrong_grade, cause.name, cause.meaning));
+  findings.failures.push_back(
+      fmt::format("{} by {} has {} missed, {} phantom and {} wrong_grade. The commonest cause is {}{}: {}. Mend the "
+                  "sensor, give the "
+                  "scenario the rule that it is meant to follow, or accept some defects with [[limits]] or [[waivers]]",
+                  row.key.sense, row_name(row.key), missed, phantom, wrong_grade, cause.name,
+                  things_on_line(row.mismatches, commonest->first.second), cause.meaning));
 }
 
 }  // namespace sensebench

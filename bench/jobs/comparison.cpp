@@ -15,6 +15,7 @@
 #include "bench/level/level_loader.hpp"
 #include "bench/level/scene_file.hpp"
 #include "bench/scenario/scenario.hpp"
+#include "bench/sensors/outdated_plugin.hpp"
 #include "bench/sensors/recording.hpp"
 #include "bench/sensors/trace_sensor.hpp"
 #include "bench/storage/user_cache.hpp"
@@ -109,6 +110,11 @@ Comparison measure_sensors(const std::string& case_name, const Scenario& scenari
                            std::span<const SensorSpec> sensors, const std::optional<JudgingOptions>& judging,
                            Findings& findings, Monitor& monitor) {
   Comparison comparison = describe_comparison(case_name, scenario, scene, sensors);
+  for (const SensorSpec& sensor : sensors) {
+    const auto warning =
+        outdated_plugin_warning(sensor, scenario, scene.trace != nullptr ? &scene.trace->survey() : nullptr);
+    if (warning && std::ranges::count(findings.warnings, *warning) == 0) findings.warnings.push_back(*warning);
+  }
   std::vector<std::optional<RecordedSensor>> recorded(sensors.size());
   for (std::size_t i = 0; i < sensors.size(); ++i) {
     if (judging && sensors[i].factory.claim != Claim::kYardstick) recorded[i].emplace();

@@ -41,6 +41,7 @@ FactsByTick gather_guard_facts(const Scenario& scenario, const Scene& scene, Mon
   Minds minds(scene.world->rule(), scenario.reaction.awareness, scenario.noises.loudest_m());
   std::vector<Task> tasks;
   std::vector<std::uint32_t> everyone;
+  std::vector<Percept> seen;
   FactsByTick all(scene.frames->ticks());
   for (std::uint32_t tick = 0; tick < all.size(); ++tick) {
     std::vector<GuardFacts>& facts = all[tick];
@@ -48,7 +49,8 @@ FactsByTick gather_guard_facts(const Scenario& scenario, const Scene& scene, Mon
     monitor.progress("sensing for the deciders", static_cast<double>(frame.tick) / scene.frames->ticks());
     everyone.resize(frame.observers.size());
     std::iota(everyone.begin(), everyone.end(), 0U);
-    minds.see(frame, everyone, reference.perceive(Sense::kSight, frame));
+    seen = reference.keep_seeing(frame, reference.perceive(Sense::kSight, frame), seen);
+    minds.see(frame, everyone, seen);
     minds.hear(frame, reference.perceive(Sense::kHearing, frame));
     tasks.resize(frame.id_limit);
     for (const Agent& guard : frame.observers) {

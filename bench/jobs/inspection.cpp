@@ -80,7 +80,7 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
   const bool made = navmesh.has_value();
   if (made && !given && navmesh->mesh.polygons.empty()) keeper.warn(no_floor_message(spec, level));
 
-  Rule rule = rule_for(level, scenario.kinds, keeper);
+  Rule rule = rule_for(level, scenario, keeper);
   found.world = std::make_unique<World>(std::move(level), std::move(rule), made ? std::move(navmesh->mesh) : NavMesh{});
   if (const auto warning = bake_coverage_warning(*found.world, spec)) keeper.warn(*warning);
   // Heights are in metres, so a navmesh cannot be tried on a level that may not be.

@@ -1,12 +1,24 @@
 #include "bench/jobs/probe.hpp"
 
 #include "bench/frames/frame_filling.hpp"
+#include "bench/frames/props.hpp"
 #include "bench/frames/surroundings.hpp"
 #include "bench/reference/reference.hpp"
 #include "bench/sensors/live_sensor.hpp"
 #include "bench/text/names.hpp"
 
 namespace sensebench {
+
+Scenario with_keeping_twins(Scenario scenario) {
+  for (KindSpec twin : std::vector(scenario.kinds)) {
+    std::vector<Zone>& zones = twin.kind.sight.zones;
+    for (const Zone& zone : std::vector(zones)) {
+      if (zone.keeps()) zones.push_back(zone.kept());
+    }
+    scenario.kinds.push_back(std::move(twin));
+  }
+  return scenario;
+}
 
 std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario& scenario, const SensorSpec& sensor,
                                               std::span<const PairRow> rows) {
@@ -17,11 +29,12 @@ std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario
   std::optional<reference::Reference> measurer;
   if (hears && lower_case(sensor.strategy) == "reference") measurer.emplace(world, workers);
 
-  Frame frame{.id_limit = 2};
-  DoorTimetable(world.level(), scenario).set_doors(0, frame.open_doors);
-  const auto completed = [&](Agent agent, std::optional<float> light) {
+  const DoorTimetable doors(world.level(), scenario);
+  const Props props(scenario, 2);
+  Frame frame{.id_limit = 2 + props.size()};
+  const auto completed = [&](Agent agent, std::optional<Vec3> eye, std::optional<float> light) {
     agent.generation = frame.tick;
-    agent.eye = eye_of(agent, world);
+    agent.eye = eye.value_or(eye_of(agent, world));
     agent.light = light ? *light : light_on(agent, scenario.lighting, world, frame.open_doors);
     if (hears) agent.anchor = anchors.find(agent.feet, frame.open_doors);
     return agent;
@@ -32,10 +45,13 @@ std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario
     std::optional<ProbeAnswer>& answer = answers.emplace_back();
     if (hears ? !row.range_m : !row.gaze) continue;
     const float range_m = row.range_m.value_or(0);
-    const Agent observer = completed(
-        {.id = 0, .kind = row.observer_kind, .feet = row.observer, .gaze = row.gaze.value_or(Agent{}.gaze)}, {});
-    const Agent target =
-        completed({.id = 1, .kind = row.target_kind, .feet = row.target, .height_m = row.height_m}, row.light);
+    doors.set_doors(row.time_s, frame.open_doors);
+    props.set_blockers(row.time_s, frame.blockers);
+    const auto kind = static_cast<KindId>(row.observer_kind + (row.kept ? scenario.kinds.size() / 2 : 0));
+    const Agent observer =
+        completed({.id = 0, .kind = kind, .feet = row.observer, .gaze = row.gaze.value_or(Agent{}.gaze)}, row.eye, {});
+    const Agent target = completed({.id = 1, .kind = row.target_kind, .feet = row.target, .height_m = row.height_m},
+                                   row.target_eye, row.light);
     frame.observers = {observer};
     frame.targets.clear();
     frame.sounds.clear();
@@ -44,7 +60,10 @@ std::vector<std::optional<ProbeAnswer>> probe(const World& world, const Scenario
     const Looks& looks = live.answer(frame);
     answer = ProbeAnswer{.grade = looks.percepts.empty() ? Grade::kNone : looks.percepts.front().grade};
     if (measurer && answer->grade != Grade::kNone) {
-      answer->distance_m = measurer->hearing().travel({observer, target, frame.open_doors}, widen(range_m)).distance_m;
+      answer->distance_m =
+          measurer->hearing()
+              .travel({observer, target, frame}, widen(world.kind_of(observer).hearing.range_m(range_m)))
+              .distance_m;
     }
     frame.time_s = ++frame.tick / scenario.tick_hz;
   }

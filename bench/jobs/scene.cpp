@@ -18,14 +18,14 @@ Scene load_scene(const Scenario& scenario, std::uint32_t crowd, bool with_hearin
                  const SceneGeometry* geometry) {
   const auto load_world = [&](std::uint32_t agents, bool with_navmesh) {
     if (geometry == nullptr) return build_world(scenario, agents, with_navmesh, monitor);
-    return std::make_unique<World>(geometry->level, rule_for(geometry->level, scenario.kinds, monitor),
-                                   geometry->navmesh);
+    return std::make_unique<World>(geometry->level, rule_for(geometry->level, scenario, monitor), geometry->navmesh);
   };
 
+  const bool sound_walks = with_hearing && scenario.hears_round_corners();
   Scene scene{.crowd = crowd};
   if (scenario.trace) {
     TraceSurvey survey = survey_trace(scenario, monitor);
-    scene.world = load_world(survey.observers, scenario.level.navmesh_given() || (with_hearing && survey.any_sound));
+    scene.world = load_world(survey.observers, scenario.level.navmesh_given() || (sound_walks && survey.any_sound));
     check_trace_fits(*scene.world, scenario, survey.stands, monitor);
     auto trace = std::make_unique<Trace>(*scene.world, scenario, std::move(survey));
     scene.trace = trace.get();
@@ -34,7 +34,7 @@ Scene load_scene(const Scenario& scenario, std::uint32_t crowd, bool with_hearin
   }
 
   const bool walks = scenario.play || has_crowd(scenario, crowd);
-  scene.world = load_world(crowd, with_hearing || walks);
+  scene.world = load_world(crowd, sound_walks || walks);
   if (walks) monitor.inform(crowd_ground_note(*scene.world, scenario));
   monitor.progress("planning the rounds", 0);
   scene.frames =

@@ -9,6 +9,7 @@
 #include "bench/frames/crowd_makeup.hpp"
 #include "bench/jobs/comparison.hpp"
 #include "bench/level/level_loader.hpp"
+#include "bench/sensors/outdated_plugin.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -141,6 +142,10 @@ Simulation simulate(const std::string& case_name, const Scenario& scenario, std:
     lineup.key.case_name = case_name;
     lineup.key.level = simulation.comparison.level;
     lineup.key.agents = simulation.comparison.agents;
+    for (const std::optional<SensorSpec>& sensor : {lineup.senses.sight, lineup.senses.hearing}) {
+      const auto warning = sensor ? outdated_plugin_warning(*sensor, scenario) : std::nullopt;
+      if (warning && std::ranges::count(findings.warnings, *warning) == 0) findings.warnings.push_back(*warning);
+    }
     try {
       play_lineup(lineup, &lineup == &lineups.front(), simulation, scenario, options, monitor);
     } catch (const StrategyFailure& failure) {

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/jobs/comparison.hpp"
 #include "bench/level/level_loader.hpp"
+#include "bench/sensors/outdated_plugin.hpp"
 #include "bench/text/names.hpp"
 
 namespace sensebench {
@@ -43,6 +45,7 @@ std::vector<ExpectedPair> expected_pairs(const ConformanceCase& test, FrameSourc
     const Frame& frame = frames.at(tick);
     for (const Agent& agent : frame.observers) observers[agent.id] = frames.name_of(agent.id);
     for (const Agent& agent : frame.targets) targets[agent.id] = frames.name_of(agent.id);
+    for (const Agent& agent : frame.emitters) targets[agent.id] = frames.name_of(agent.id);
   }
   std::vector<ExpectedPair> pairs;
   for (const Expectation& expectation : test.expectations) {
@@ -83,6 +86,9 @@ Frame with_only_sound(Frame frame, const TestSound& test_sound) {
   for (std::uint32_t index = 0; index < frame.targets.size(); ++index) {
     if (frame.targets[index].id == test_sound.pair->target) frame.sounds.push_back({index, narrow(test_sound.range_m)});
   }
+  for (const Agent& emitter : std::exchange(frame.emitters, {})) {
+    if (emitter.id == test_sound.pair->target) frame.emit(emitter, narrow(test_sound.range_m));
+  }
   return frame;
 }
 
@@ -120,7 +126,7 @@ class CaseRunner {
       } else if (applies(*test_sound->pair->expectation, sensor.sense, tick)) {
         check_range(*test_sound, trial);
       }
-      check_form(trial);
+      check_form(sensor.sense, trial);
     }
   }
 
@@ -161,9 +167,9 @@ class CaseRunner {
   }
 
   /// What holds in every case, whatever it expects.
-  void check_form(Trial& trial) {
+  void check_form(Sense sense, Trial& trial) {
     observers_.update(frame_.observers, frame_.id_limit);
-    targets_.update(frame_.targets, frame_.id_limit);
+    targets_.update(frame_, sense);
     const std::vector<Percept>& percepts = looks_.percepts;
     for (std::size_t i = 0; i < percepts.size(); ++i) {
       const auto [observer, target, grade] = percepts[i];
@@ -192,11 +198,16 @@ class CaseRunner {
   AgentIndex targets_;
 };
 
-std::vector<Trial> trials_of(const ConformanceCase& test, std::span<const SensorSpec> all, Monitor& monitor) {
+std::vector<Trial> trials_of(const ConformanceCase& test, std::span<const SensorSpec> all, Validation& validation,
+                             Monitor& monitor) {
   std::vector<SensorSpec> sensors;
   std::vector<Trial> trials;
   for (const SensorSpec& sensor : all) {
     if (sensor.factory.claim == Claim::kYardstick || !test.tests(sensor.sense)) continue;
+    if (outdated_plugin_warning(sensor, test.scenario)) {
+      validation.left_out[sensor.strategy].insert(test.name);
+      continue;
+    }
     sensors.push_back(sensor);
     trials.push_back({.key = {test.name, level_name(test.scenario.level), std::string(name_of(sensor.sense)),
                               sensor.strategy, "every-tick"},
@@ -254,6 +265,11 @@ Findings Validation::findings() const {
         R"(to accept a failure, pass a file named known-failures.toml with a line like "{}"."{}" = "the reason")",
         trial->key.strategy, trial->key.case_name));
   }
+  for (const auto& [strategy, names] : left_out) {
+    findings.warnings.push_back(fmt::format(
+        "{} was not tried on {}, as version 1 of the plug-in header cannot know their rules; build it with version 2",
+        strategy, fmt::join(names, ", ")));
+  }
   if (trials.empty() && broken.empty()) {
     findings.errors.emplace_back("nothing was judged, as no case tests these strategies; name others, or more cases");
   }
@@ -266,7 +282,7 @@ Validation validate(const Casebook& book, std::span<const SensorSpec> sensors, M
   for (std::size_t i = 0; i < cases.size(); ++i) {
     monitor.progress("validating", static_cast<double>(i) / static_cast<double>(cases.size()));
     try {
-      const std::vector<Trial> trials = trials_of(read_conformance_case(cases[i]), sensors, monitor);
+      const std::vector<Trial> trials = trials_of(read_conformance_case(cases[i]), sensors, validation, monitor);
       validation.trials.insert(validation.trials.end(), trials.begin(), trials.end());
     } catch (const Error& error) {
       validation.broken.push_back({cases[i].name, error.what()});

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -44,6 +46,7 @@ struct BrokenCase {
 struct Validation {
   std::vector<Trial> trials;  ///< By case, then in the order of the sensors.
   std::vector<BrokenCase> broken;
+  std::map<std::string, std::set<std::string>> left_out;  ///< By plug-in, the cases that its version cannot know.
 
   Findings findings() const;
 };

@@ -6,11 +6,11 @@
 namespace sensebench {
 
 void Answers::update(const Frame& frame, const Looks& looks) {
-  std::vector<State> before = std::exchange(agents_, std::vector<State>(frame.id_limit));
-  before.resize(frame.id_limit);
+  std::vector<State> earlier = std::exchange(agents_, std::vector<State>(frame.id_limit));
+  earlier.resize(frame.id_limit);
   for (const std::vector<Agent>* agents : {&frame.targets, &frame.observers}) {
     for (const Agent& agent : *agents) {
-      const State& was = before[agent.id];
+      const State& was = earlier[agent.id];
       agents_[agent.id] = {agent.generation, true, was.present && was.generation == agent.generation};
     }
   }
@@ -19,7 +19,10 @@ void Answers::update(const Frame& frame, const Looks& looks) {
   for (const Agent& observer : frame.observers) agents_[observer.id].looked = false;
   for (const std::uint32_t index : looks.observers) agents_[frame.observers[index].id].looked = true;
 
-  std::erase_if(percepts_, [&](const Percept& percept) { return !holds(percept.observer, percept.target); });
+  std::erase_if(percepts_,
+                [&](const Percept& old) { return !carries_over(old.observer) || !carries_over(old.target); });
+  before_ = percepts_;
+  std::erase_if(percepts_, [&](const Percept& old) { return looked(old.observer); });
   const auto held = static_cast<std::ptrdiff_t>(percepts_.size());
   percepts_.insert(percepts_.end(), looks.percepts.begin(), looks.percepts.end());
   // The highest grade of a pair comes first, and is the one kept.
@@ -33,7 +36,7 @@ void Answers::update(const Frame& frame, const Looks& looks) {
 }
 
 bool Answers::holds(AgentId observer, AgentId target) const {
-  return !looked(observer) && agents_[observer].carried_over && target < agents_.size() && agents_[target].carried_over;
+  return !looked(observer) && carries_over(observer) && carries_over(target);
 }
 
 }  // namespace sensebench

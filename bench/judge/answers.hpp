@@ -20,11 +20,15 @@ class Answers {
 
   /// Sorted, each pair once.
   const std::vector<Percept>& percepts() const { return percepts_; }
+  /// What each observer said at its last look before this tick, of the agents that are still there. Sorted.
+  const std::vector<Percept>& before() const { return before_; }
   /// Whether what the observer last said of this pair was said on an earlier tick, and still stands.
   bool holds(AgentId observer, AgentId target) const;
   bool looked(AgentId observer) const { return observer >= agents_.size() || agents_[observer].looked; }
 
  private:
+  bool carries_over(AgentId id) const { return id < agents_.size() && agents_[id].carried_over; }
+
   struct State {
     std::uint32_t generation = 0;
     bool present = false;
@@ -33,6 +37,7 @@ class Answers {
   };
 
   std::vector<Percept> percepts_;
+  std::vector<Percept> before_;
   std::vector<State> agents_;  ///< By id.
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -15,15 +16,33 @@ enum class Cause : std::uint8_t {
   kNoSuchAgent,
   kNotSensed,
   kThroughWall,
+  kThroughBody,
+  kThroughBlocker,
+  kThroughSmoke,
+  kThroughMaterial,
   kOutsideZone,
+  kBeyondRange,
+  kBeyondBearing,
+  kBeyondElevation,
+  kGainedInKeepZone,
+  kLoseSightLate,
+  kLoseSightEarly,
   kTooDark,
   kPartlyCovered,
   kZoneEdge,
+  kNearSense,
+  kLeaning,
+  kBehindBody,
+  kBehindSmoke,
+  kBehindMaterial,
   kLowObstacle,
   kHeightDifference,
   kInPlainView,
   kNoSound,
   kOutOfRange,
+  kListenerRange,
+  kTooMuffled,
+  kMuffled,
   kOffNavmesh,
   kNoWayThrough,
   kLongerWayRound,
@@ -40,7 +59,16 @@ struct CauseText {
 std::span<const CauseText> cause_texts();
 inline std::string_view name_of(Cause cause) { return cause_texts()[static_cast<std::size_t>(cause)].name; }
 
-/// For a pair on which the sensor's `reported` grade is not the rule's `expected` one.
-Cause find_cause(const Truth& truth, const reference::Pair& pair, Grade expected, Grade reported, std::size_t thread);
+/// Whether the cause is one of the ways to be outside every zone.
+constexpr bool is_outside_zone(Cause cause) { return cause >= Cause::kOutsideZone && cause <= Cause::kLoseSightLate; }
+
+struct Diagnosis {
+  Cause cause = Cause::kNoSuchAgent;
+  std::optional<reference::Obstacle> obstacle;  ///< What on the line the cause is about.
+};
+
+/// For a pair on which the sensor's `reported` grade is not the rule's `expected` one. The cause is never
+/// kLoseSightLate, which no single tick can tell: see Judge::finish().
+Diagnosis diagnose(const Truth& truth, const reference::Pair& pair, Grade expected, Grade reported, std::size_t thread);
 
 }  // namespace sensebench

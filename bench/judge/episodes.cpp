@@ -14,6 +14,7 @@ constexpr std::size_t slot_of(Grade grade) { return grade == Grade::kAlert ? 1 :
 }  // namespace
 
 double designed_delay_s(const Truth& truth, const Percept& percept, const Scenario& scenario, std::size_t thread) {
+  if (scenario.reaction.is_metered(truth.sense())) return 0;
   const reference::Pair pair = *truth.pair(percept.observer, percept.target);
   const std::size_t targets =
       std::ranges::equal_range(truth.percepts(), percept.observer, {}, &Percept::observer).size();
@@ -24,7 +25,8 @@ double designed_delay_s(const Truth& truth, const Percept& percept, const Scenar
     distance_m = distance(pair.observer.eye, sight.aim_points(pair).front());
     longest_m = std::ranges::max(sight.rule(pair).zones, {}, &Zone::range_m).range_m;
   } else {
-    longest_m = std::max(truth.sound_range_m(*pair.target.agent), scenario.noises.loudest_m());
+    const float loudest_m = std::max(truth.sound_range_m(*pair.target.agent), scenario.noises.loudest_m());
+    longest_m = truth.reference().hearing(thread).rule(pair).range_m(loudest_m);
     distance_m = truth.reference().hearing(thread).travel(pair, widen(longest_m) + 1).distance_m;
   }
   return scenario.reaction.awareness.delay_s(distance_m, widen(longest_m), targets);
@@ -41,8 +43,10 @@ Episode begin_episode(const Truth& truth, const Percept& percept, const FrameSou
           .delay_s = delay_s};
 }
 
-Outcome outcome_of(const Episode& episode, const ReactionBudget& budget, double slack_s) {
-  if (episode.reaction_s() < budget.earliest_s - slack_s) return Outcome::kEarly;
+Outcome outcome_of(const Episode& episode, Sense sense, const ReactionBudget& budget, double slack_s) {
+  // A meter is itself the pause before a reaction. An engine's may run ahead of the rule's, by the window's width.
+  const double earliest_s = budget.is_metered(sense) ? budget.earliest_s - budget.latest_s : budget.earliest_s;
+  if (episode.reaction_s() < earliest_s - slack_s) return Outcome::kEarly;
   return episode.reaction_s() > budget.latest_s + slack_s ? Outcome::kLate : Outcome::kInTime;
 }
 
@@ -75,7 +79,8 @@ std::vector<EpisodeTracker::Track*> EpisodeTracker::line_up_tracks(const Truth& 
   return perceived;
 }
 
-void EpisodeTracker::follow(const Truth& truth, const Answers& answers, const FrameSource& names) {
+void EpisodeTracker::follow(const Truth& truth, const Answers& answers, std::span<const Percept> reports,
+                            const FrameSource& names) {
   const Frame& frame = truth.frame();
   const std::vector<Track*> tracks = line_up_tracks(truth);
   std::vector<Onset> onsets;
@@ -101,7 +106,10 @@ void EpisodeTracker::follow(const Truth& truth, const Answers& answers, const Fr
     track->grade = percept.grade;
   }
 
-  for (std::size_t i = 0; i < tracks.size(); ++i) check_reports(*tracks[i], truth.percepts()[i], truth, answers);
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const Percept& percept = truth.percepts()[i];
+    check_reports(*tracks[i], percept, truth, reports, answers.looked(percept.observer));
+  }
 }
 
 void EpisodeTracker::examine(Onset& onset, const Truth& truth, std::size_t thread) const {
@@ -111,21 +119,22 @@ void EpisodeTracker::examine(Onset& onset, const Truth& truth, std::size_t threa
   if (!onset.borderline) onset.delay_s = designed_delay_s(truth, percept, scenario_, thread);
 }
 
-void EpisodeTracker::check_reports(Track& track, const Percept& percept, const Truth& truth, const Answers& answers) {
+void EpisodeTracker::check_reports(Track& track, const Percept& percept, const Truth& truth,
+                                   std::span<const Percept> reports, bool looked) {
   const double now_s = truth.frame().time_s;
   const std::optional<Grade> said =
-      track.waiting.empty() ? std::nullopt : find_grade(answers.percepts(), percept.observer, percept.target);
+      track.waiting.empty() ? std::nullopt : find_grade(reports, percept.observer, percept.target);
   const Grade reported = said ? highest_meant_by(*said) : Grade::kNone;
   std::erase_if(track.waiting, [&](Waiting& waiting) {
     Episode& episode = waiting.episode;
     if (reported >= std::min(episode.grade, percept.grade)) {
       episode.lag_s = now_s - episode.start_s;
-      reactions_.add(episode, outcome_of(episode, scenario_.reaction, kWindowSlackS));
+      reactions_.add(episode, outcome_of(episode, sense_, scenario_.reaction, kWindowSlackS));
       track.reported[0] = track.reported[slot_of(std::min(episode.grade, percept.grade))] = true;
       return true;
     }
     // A first look that falls on a borderline tick may rightly see nothing, so the clock starts again from there.
-    if (answers.looked(percept.observer) && !std::exchange(waiting.looked_at, true) && episode.start_s < now_s &&
+    if (looked && !std::exchange(waiting.looked_at, true) && episode.start_s < now_s &&
         truth.borderline(*truth.pair(percept.observer, percept.target), reported, 0)) {
       track.grade = waiting.is_rise ? Grade::kSuspicious : Grade::kNone;
       reactions_.add(episode, Outcome::kBrief);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "bench/frames/frame_source.hpp"
@@ -17,14 +18,15 @@ namespace sensebench {
 double designed_delay_s(const Truth& truth, const Percept& percept, const Scenario& scenario, std::size_t thread);
 Episode begin_episode(const Truth& truth, const Percept& percept, const FrameSource& names, double delay_s);
 /// Of an episode that was reported, with times that are exact to `slack_s`.
-Outcome outcome_of(const Episode& episode, const ReactionBudget& budget, double slack_s);
+Outcome outcome_of(const Episode& episode, Sense sense, const ReactionBudget& budget, double slack_s);
 
 /// Follows one sensor's episodes from tick to tick, and times its reaction to each.
 class EpisodeTracker {
  public:
   EpisodeTracker(const Scenario& scenario, Sense sense) : scenario_(scenario), sense_(sense) {}
 
-  void follow(const Truth& truth, const Answers& answers, const FrameSource& names);
+  /// `reports` are the answers' percepts, or their meters' grades.
+  void follow(const Truth& truth, const Answers& answers, std::span<const Percept> reports, const FrameSource& names);
   /// Ends what is still going on as of `end_s`, the time at which the next tick would have come.
   Reactions finish(double end_s);
 
@@ -56,7 +58,8 @@ class EpisodeTracker {
   std::vector<Track*> line_up_tracks(const Truth& truth);
   double memory_s() const;
   void examine(Onset& onset, const Truth& truth, std::size_t thread) const;
-  void check_reports(Track& track, const Percept& percept, const Truth& truth, const Answers& answers);
+  void check_reports(Track& track, const Percept& percept, const Truth& truth, std::span<const Percept> reports,
+                     bool looked);
   void fall_to(Track& track, Grade grade, double now_s);
 
   const Scenario& scenario_;

@@ -40,8 +40,8 @@ std::vector<ExposedPair> sample_exposure(const Truth& truth, std::uint32_t ticks
     const Agent& observer = frame.observers[(first + i) % frame.observers.size()];
     for (const Agent& target : frame.targets) {
       if (widen(plan_distance(observer.eye, target.feet)) > 11 * bin_m) continue;
-      const reference::Pair pair(observer, target, frame.open_doors);
-      const auto in_zone = [&](Vec3d point) { return sight.zone_of(pair, point, sight.range_scale(pair)).has_value(); };
+      const reference::Pair pair(observer, target, frame);
+      const auto in_zone = [&](Vec3d point) { return sight.zone_of(pair, point).has_value(); };
       if (sight.senses(pair) && std::ranges::any_of(sight.aim_points(pair), in_zone)) pairs.push_back(pair);
     }
   }

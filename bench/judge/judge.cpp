@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/hash.hpp"
 
@@ -14,6 +18,10 @@ constexpr std::size_t kSampleOfEachKind = 10;
 std::optional<double> share_right(std::uint64_t right, std::uint64_t wrong) {
   if (right + wrong == 0) return std::nullopt;
   return static_cast<double>(right) / static_cast<double>(right + wrong);
+}
+
+bool is_beyond_bounds(Verdict verdict, Cause cause) {
+  return verdict == Verdict::kPhantom && (is_outside_zone(cause) || cause == Cause::kTooDark);
 }
 
 /// Calls `visit(observer, target, expected, reported)` for each pair that is in either sorted list.
@@ -32,8 +40,14 @@ void for_each_pair_in_either(std::span<const Percept> truth, std::span<const Per
 
 }  // namespace
 
+std::string name_of(const reference::Obstacle& obstacle, const Level& level, const FrameSource& names) {
+  return obstacle.type == reference::Obstacle::Type::kGroup ? level.groups[obstacle.id].name
+                                                            : names.name_of(obstacle.id);
+}
+
 Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource& names) {
   const auto feet_of = [](const Agent* agent) { return agent != nullptr ? std::optional(agent->feet) : std::nullopt; };
+  const Level& level = truth.reference().world().level();
   return {.tick = truth.frame().tick,
           .observer = names.name_of(dispute.observer),
           .target = names.name_of(dispute.target),
@@ -42,7 +56,18 @@ Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource&
           .expected = dispute.expected,
           .reported = dispute.either_grade ? Reported::kUngraded : static_cast<Reported>(dispute.reported),
           .observer_at = feet_of(truth.observer(dispute.observer)),
-          .target_at = feet_of(truth.target(dispute.target))};
+          .target_at = feet_of(truth.target(dispute.target)),
+          .on_line = dispute.obstacle ? std::optional(name_of(*dispute.obstacle, level, names)) : std::nullopt,
+          .seen_before = truth.sense() == Sense::kSight ? std::optional(dispute.seen_before) : std::nullopt};
+}
+
+std::string things_on_line(std::span<const Mismatch> sample, Cause cause) {
+  constexpr std::size_t kFew = 3;
+  std::set<std::string> names;
+  for (const Mismatch& mismatch : sample) {
+    if (mismatch.cause == cause && mismatch.on_line) names.insert(*mismatch.on_line);
+  }
+  return names.empty() || names.size() > kFew ? "" : fmt::format(" ({})", fmt::join(names, ", "));
 }
 
 std::uint64_t Score::judged() const { return reported() + (*this)[Verdict::kMissed] + (*this)[Verdict::kStale]; }
@@ -81,12 +106,13 @@ void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSo
                           .target = target,
                           .expected = expected,
                           .reported = reported,
+                          .seen_before = find_grade(answers.before(), observer, target).has_value(),
                           .either_grade = either_grade});
     }
   };
   for_each_pair_in_either(truth.percepts(), answers.percepts(), compare);
   if (is_scored(truth.frame().tick)) {
-    score_.expected += truth.percepts().size();
+    score_.expected += truth.expected();
     score_.verdicts[static_cast<std::size_t>(Verdict::kAgreed)] += agreed;
   }
 
@@ -107,7 +133,9 @@ void Judge::find_verdict(Dispute& dispute, const Truth& truth, const Answers& an
                     : dispute.expected == Grade::kNone                        ? Verdict::kPhantom
                                                                               : Verdict::kWrongGrade;
   if (!pair || dispute.verdict < Verdict::kGlimpse) return;
-  dispute.cause = find_cause(truth, *pair, dispute.expected, dispute.reported, thread);
+  const Diagnosis diagnosis = diagnose(truth, *pair, dispute.expected, dispute.reported, thread);
+  dispute.cause = diagnosis.cause;
+  dispute.obstacle = diagnosis.obstacle;
   // These two causes are those for which a part of the body is in a zone and unblocked.
   if (dispute.verdict == Verdict::kPhantom &&
       (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
@@ -116,7 +144,13 @@ void Judge::find_verdict(Dispute& dispute, const Truth& truth, const Answers& an
 }
 
 void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
+  const bool is_outside = is_beyond_bounds(dispute.verdict, dispute.cause);
+  if (is_outside) {
+    (dispute.seen_before ? pairs_kept_outside_ : pairs_gained_outside_)
+        .insert(pair_key(dispute.observer, dispute.target));
+  }
   if (!is_scored(mismatch.tick)) return;
+  if (is_outside && dispute.seen_before) ++kept_outside_[dispute.cause];
   ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
   if (dispute.verdict < Verdict::kGlimpse) return;
   ++score_.causes[{dispute.verdict, dispute.cause}];
@@ -129,6 +163,22 @@ void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
   if (kept.size() == kSampleOfEachKind && key > kept.rbegin()->first) return;
   kept[key] = mismatch;
   if (kept.size() > kSampleOfEachKind) kept.erase(std::prev(kept.end()));
+}
+
+// On one tick, a target that is kept too long looks like one seen too far, too wide or in the dark. Over the whole run
+// the two differ: a sensor with those faults also gains targets out there.
+void Judge::finish() {
+  settle_the_rest();
+  constexpr std::size_t kOneIn = 10;
+  if (kOneIn * pairs_gained_outside_.size() >= pairs_kept_outside_.size()) return;
+  for (const auto& [cause, pairs] : std::exchange(kept_outside_, {})) {
+    const std::pair kind(Verdict::kPhantom, cause);
+    score_.causes[{Verdict::kPhantom, Cause::kLoseSightLate}] += pairs;
+    if ((score_.causes[kind] -= pairs) == 0) score_.causes.erase(kind);
+    for (auto& [key, mismatch] : samples_[kind]) {
+      if (mismatch.seen_before == true) mismatch.cause = Cause::kLoseSightLate;
+    }
+  }
 }
 
 std::vector<Mismatch> Judge::sample() const {
@@ -157,7 +207,10 @@ void ScheduleJudge::settle(Dispute dispute, const Truth& truth, const Answers& a
   } else if (dispute.verdict == Verdict::kPhantom || dispute.verdict == Verdict::kGlimpse) {
     // A glimpse that is held does not turn into a phantom when the target moves on.
     const auto given = wrong_when_given_.find(key);
-    if (given != wrong_when_given_.end() && given->second.verdict == Verdict::kGlimpse) dispute = given->second;
+    if (given != wrong_when_given_.end() && given->second.verdict == Verdict::kGlimpse) {
+      dispute = given->second;
+      dispute.obstacle.reset();  // It may have gone since.
+    }
   }
   count(dispute, describe(dispute, truth, names));
 }

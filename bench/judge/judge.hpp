@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Mismatch {
   Reported reported = Reported::kNone;
   std::optional<Vec3> observer_at;
   std::optional<Vec3> target_at;
+  std::optional<std::string> on_line;  ///< The name of the group, body or blocker that the cause is about.
+  std::optional<bool> seen_before;     ///< For sight: whether the sensor saw the target at its last look.
 };
 
 /// A pair on which a sensor and the rule differ.
@@ -49,10 +52,17 @@ struct Dispute {
   Grade reported = Grade::kNone;
   Verdict verdict = Verdict::kAgreed;
   Cause cause = Cause::kNoSuchAgent;
+  std::optional<reference::Obstacle> obstacle;
+  bool seen_before = false;
   bool either_grade = false;  ///< The sensor named no grade.
 };
 
+std::string name_of(const reference::Obstacle& obstacle, const Level& level, const FrameSource& names);
 Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource& names);
+
+/// " (Hedge, Fence)", if a sample of the mismatches with this cause has just a few things on their lines; or else
+/// empty.
+std::string things_on_line(std::span<const Mismatch> sample, Cause cause);
 
 /// Counts of pairs over all ticks. A pair that neither side reports is not counted.
 struct Score {
@@ -85,7 +95,7 @@ class Judge {
 
   void judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names);
   /// After the last tick, settles the verdicts that were still waiting.
-  virtual void finish() {}
+  void finish();
 
   const Score& score() const { return score_; }
   /// A few of each verdict and cause, drawn evenly and the same on every run, in order of time.
@@ -96,6 +106,7 @@ class Judge {
 
  private:
   virtual void begin_tick(const Truth& truth, const Answers& answers) = 0;
+  virtual void settle_the_rest() {}
   /// Called from several threads.
   virtual bool is_stale(const Dispute& dispute, const Truth& truth, const Answers& answers) const = 0;
   /// Counts the dispute, now or later, with any change of verdict that the sensor's earlier answers call for.
@@ -107,6 +118,11 @@ class Judge {
   std::optional<std::uint32_t> only_tick_;
   Score score_;
   std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Mismatch>> samples_;  ///< Each by its random key.
+
+  // The phantoms beyond the zones' bounds, by whether the sensor gained them there or only kept them.
+  std::unordered_set<std::uint64_t> pairs_gained_outside_;
+  std::unordered_set<std::uint64_t> pairs_kept_outside_;
+  std::map<Cause, std::uint64_t> kept_outside_;
 };
 
 /// The judge of a sensor that says who looked. An answer is stale if it is held from an earlier look, and was right

@@ -2,19 +2,23 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 
 #include <fmt/format.h>
 
+#include "bench/judge/episode_truth.hpp"
 #include "bench/judge/episodes.hpp"
 #include "bench/judge/trace_judge.hpp"
 #include "bench/judge/trace_responses.hpp"
 #include "core/base/error.hpp"
+#include "core/model/last_looks.hpp"
 
 namespace sensebench {
 
 std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const Frame& frame) {
   const std::optional<AgentId> observer = find_agent(frames, frame.observers, only.observer);
-  const std::optional<AgentId> target = find_agent(frames, frame.targets, only.target);
+  std::optional<AgentId> target = find_agent(frames, frame.targets, only.target);
+  if (!target) target = find_agent(frames, frame.emitters, only.target);
   if (observer && target) return pair_key(*observer, *target);
   if (frame.tick != only.tick) return ~std::uint64_t{0};
   throw Error(fmt::format("--only: there is no {} '{}' on tick {}; take the pair from mismatches.csv",
@@ -33,7 +37,8 @@ namespace {
 struct JudgeState {
   Answers answers;
   std::unique_ptr<Judge> judge;
-  std::optional<EpisodeTracker> episodes;  ///< None where the ResponseTracker times the reactions, or nothing does.
+  std::optional<EpisodeTruth> episode_truth;  ///< For sight.
+  std::optional<EpisodeTracker> episodes;     ///< None where the ResponseTracker times the reactions, or nothing does.
   bool hears_late = false;  ///< It may report a sound after the sound's own tick, so its answers are responses.
 };
 
@@ -50,9 +55,11 @@ class JudgingPass {
         judgements_(sensors.size()) {
     const std::optional<std::uint32_t> only_tick = options.only ? std::optional(options.only->tick) : std::nullopt;
     for (std::size_t i = 0; i < sensors.size(); ++i) {
-      if (sensors[i].sensor == nullptr) continue;
       JudgeState& state = states_[i];
-      const std::optional<double> lag_s = sensors[i].sensor->lag_s();
+      const Sensor* source = sensors[i].sensor != nullptr ? sensors[i].sensor : acts;
+      const std::optional<double> lag_s = source != nullptr ? source->lag_s() : std::nullopt;
+      if (sensors[i].sense == Sense::kSight) state.episode_truth.emplace(world.rule(), scenario.reaction, lag_s);
+      if (sensors[i].sensor == nullptr) continue;
       state.judge = lag_s ? std::unique_ptr<Judge>(std::make_unique<TraceJudge>(*lag_s, only_tick))
                           : std::make_unique<ScheduleJudge>(only_tick);
       // A lagging sensor's verdict on one tick may wait for the ticks after it.
@@ -77,31 +84,62 @@ class JudgingPass {
  private:
   void judge_frame(const Frame& frame) {
     only_key_ = options_.only ? std::optional(key_of_only(*options_.only, frames_, frame)) : std::nullopt;
-    std::vector<Truth> truths;
+    if (acts_ != nullptr) ask(*acts_, frame, acted_);
+    std::optional<Truth> truth;
     std::vector<ExposedPair> exposed;
+    std::vector<Truth> calling_for_acts;
     for (std::size_t i = 0; i < sensors_.size(); ++i) {
       const auto [sense, sensor] = sensors_[i];
       if (sensor == nullptr && acts_ == nullptr) continue;
-      if (truths.empty() || truths.back().sense() != sense) {
-        truths.emplace_back(reference_, sense, frame, only_key_);
+      if (!truth || truth->sense() != sense) {
+        truth = truth_of(sense, frame);
         const bool samples =
             sense == Sense::kSight && sensor != nullptr && options_.verdicts && options_.exposure && !only_key_;
-        exposed = samples ? sample_exposure(truths.back(), ticks_) : std::vector<ExposedPair>{};
+        exposed = samples ? sample_exposure(*truth, ticks_) : std::vector<ExposedPair>{};
       }
-      if (sensor == nullptr) continue;
 
-      const Truth& truth = truths.back();
       JudgeState& state = states_[i];
-      ask(*sensor, frame, state.answers);
-      if (options_.verdicts) state.judge->judge_tick(truth, state.answers, frames_);
-      if (state.episodes) state.episodes->follow(truth, state.answers, frames_);
-      if (state.hears_late) responses_->follow(std::span(&truth, 1), state.answers.percepts(), frames_);
-      count_exposure(judgements_[i].exposure, exposed, state.answers);
+      if (sensor != nullptr) {
+        ask(*sensor, frame, state.answers);
+        if (options_.verdicts)
+          state.judge->judge_tick(truth->keeping(last_look_of(*sensor, state.answers, frame)), state.answers, frames_);
+        count_exposure(judgements_[i].exposure, exposed, state.answers);
+      }
+      Truth timed = time_reactions(state, *truth);
+      if (acts_ != nullptr) calling_for_acts.push_back(std::move(timed));
     }
-    if (acts_ != nullptr && responses_) {
-      ask(*acts_, frame, acted_);
-      responses_->follow(truths, acted_.percepts(), frames_);
+    if (acts_ != nullptr && responses_) responses_->follow(calling_for_acts, acted_.percepts(), frames_);
+  }
+
+  /// By the rule's own history. Call it once a tick for each sense.
+  Truth truth_of(Sense sense, const Frame& frame) {
+    if (sense != Sense::kSight || !reference_.world().rule().keeps()) return {reference_, sense, frame, only_key_};
+    history_.begin_tick(frame);
+    Truth truth(reference_, sense, frame, only_key_, history_.all(frame));
+    std::vector<std::uint32_t> everyone(frame.observers.size());
+    std::iota(everyone.begin(), everyone.end(), 0U);
+    history_.record(frame, everyone, truth.percepts());
+    return truth;
+  }
+
+  /// A sensor's verdicts go by its own last look, so that one slip does not spoil the ticks after it. A trace that
+  /// starts in the middle of a game is taken to have seen already what it sees in its first frame.
+  static std::span<const Percept> last_look_of(const Sensor& sensor, const Answers& answers, const Frame& frame) {
+    const bool joins_late = frame.tick == 0 && sensor.lag_s() && frame.time_s > *sensor.lag_s();
+    return joins_late ? answers.percepts() : answers.before();
+  }
+
+  /// Returns the truth that they are timed from.
+  Truth time_reactions(JudgeState& state, const Truth& truth) {
+    std::optional<EpisodeTruth>& sight = state.episode_truth;
+    Truth timed = sight ? sight->follow(truth, state.answers, acted_.percepts()) : truth;
+    if (state.episodes) {
+      const std::span<const Percept> reports =
+          sight ? sight->reports(truth.frame(), state.answers) : state.answers.percepts();
+      state.episodes->follow(timed, state.answers, reports, frames_);
     }
+    if (state.hears_late) responses_->follow(std::span(&timed, 1), state.answers.percepts(), frames_);
+    return timed;
   }
 
   void ask(Sensor& sensor, const Frame& frame, Answers& answers) const {
@@ -137,6 +175,7 @@ class JudgingPass {
   Workers workers_{Workers::cores()};
   reference::Reference reference_;
 
+  LastLooks history_;               ///< The rule's own.
   std::vector<JudgeState> states_;  ///< As `sensors_`, and so are the judgements.
   std::vector<Judgement> judgements_;
   std::optional<ResponseTracker> responses_;

@@ -62,7 +62,7 @@ void TraceJudge::count_as(Silence& silence, Verdict verdict) {
   count(silence.dispute, silence.mismatch);
 }
 
-void TraceJudge::finish() {
+void TraceJudge::settle_the_rest() {
   // Where the trace ends too soon to tell, only a sensor that has been late before gets the benefit of the doubt.
   for (Silence& silence : silences_) count_as(silence, ever_late_ ? Verdict::kStale : Verdict::kMissed);
   silences_.clear();

@@ -22,8 +22,6 @@ class TraceJudge final : public Judge {
  public:
   TraceJudge(double lag_s, std::optional<std::uint32_t> only_tick) : Judge(only_tick), lag_s_(lag_s + kTraceClockS) {}
 
-  void finish() override;
-
  private:
   static constexpr double kNever = -std::numeric_limits<double>::infinity();
 
@@ -39,6 +37,7 @@ class TraceJudge final : public Judge {
     Mismatch mismatch;
   };
 
+  void settle_the_rest() override;
   void begin_tick(const Truth& truth, const Answers& answers) override;
   bool is_stale(const Dispute& dispute, const Truth& truth, const Answers& answers) const override;
   void settle(Dispute dispute, const Truth& truth, const Answers& answers, const FrameSource& names) override;

@@ -20,7 +20,10 @@ void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Perc
   const Frame& frame = truths.front().frame();
   const double step_s = frame.time_s - std::exchange(now_s_, frame.time_s);
   gap_s_ = reactions_.front().measured && frame.tick > 0 && is_gap(step_s, scenario_.reaction) ? step_s : 0;
-  for (auto& [key, track] : tracks_) track.before = std::exchange(track.grade, Grade::kNone);
+  for (auto& [key, track] : tracks_) {
+    track.before = std::exchange(track.grade, Grade::kNone);
+    if (!std::exchange(track.filling, false)) track.acted_ahead_s = {};
+  }
   for (const Truth& truth : truths) {
     for (const Percept& percept : truth.percepts()) perceive(truth, percept, names);
   }
@@ -29,6 +32,7 @@ void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Perc
     age_calls(track);
     const auto said = find_grade(responses, static_cast<AgentId>(key >> 32U), static_cast<AgentId>(key));
     if (said) respond(track, *said);
+    if (said && track.filling) note_early_act(track, *said);
     const bool earned = track.lasting != Grade::kNone || track.answered != Grade::kNone;
     track.lasting = !said || !earned ? Grade::kNone : highest_meant_by(*said);
     track.answered = std::min(track.answered, track.grade);
@@ -36,19 +40,21 @@ void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Perc
   }
   std::erase_if(tracks_, [&](const auto& entry) {
     const Track& track = entry.second;
-    return track.grade == Grade::kNone && track.lasting == Grade::kNone && track.calls.empty() &&
+    return track.grade == Grade::kNone && track.lasting == Grade::kNone && track.calls.empty() && !track.filling &&
            now_s_ - track.answered_until_s[1] > scenario_.reaction.awareness.alert_s + kTraceClockS;
   });
 }
 
 void ResponseTracker::perceive(const Truth& truth, const Percept& percept, const FrameSource& names) {
   Track& track = tracks_[pair_key(percept)];
+  track.filling = track.filling || scenario_.reaction.is_metered(truth.sense());
   const Grade known = std::max(track.before, track.grade);
   Grade grade = percept.grade;
   if (grade > known) {
     const double since_s = now_s_ - track.answered_until_s[track.ungraded ? 1 : static_cast<std::size_t>(grade)];
     const auto no_higher = [&](Grade moved) { return moved <= known; };
-    if (track.lasting >= grade || since_s <= scenario_.reaction.awareness.alert_s + kTraceClockS) {
+    if (settle_early_act(track, truth, percept, names) || track.lasting >= grade ||
+        since_s <= scenario_.reaction.awareness.alert_s + kTraceClockS) {
       track.answered = grade;
     } else if (truth.after_some_move(*truth.pair(percept.observer, percept.target), no_higher, 0)) {
       grade = known;
@@ -62,6 +68,32 @@ void ResponseTracker::perceive(const Truth& truth, const Percept& percept, const
     }
   }
   track.grade = std::max(track.grade, grade);
+}
+
+/// An engine with a meter may act before the rule's meter gets there, which no episode has called for yet.
+void ResponseTracker::note_early_act(Track& track, Grade said) const {
+  // An act that names no grade stands for the first that the meter reaches.
+  const Grade grade = std::max(said, Grade::kSuspicious);
+  const auto index = static_cast<std::size_t>(grade);
+  const bool is_news = grade > std::max(track.grade, track.lasting) &&
+                       now_s_ - track.answered_until_s[index] > scenario_.reaction.awareness.alert_s + kTraceClockS;
+  if (!is_news) return;
+  for (std::size_t up_to = static_cast<std::size_t>(track.grade) + 1; up_to <= index; ++up_to)
+    track.acted_ahead_s[up_to] = track.acted_ahead_s[up_to].value_or(now_s_);
+  track.ungraded = said == Grade::kNone;
+}
+
+/// If such an act came before this episode, it is the response, with a lag below 0.
+bool ResponseTracker::settle_early_act(Track& track, const Truth& truth, const Percept& percept,
+                                       const FrameSource& names) {
+  const bool is_first = std::max(track.before, track.grade) == Grade::kNone;
+  const Grade needs = track.ungraded && is_first ? Grade::kSuspicious : percept.grade;
+  const std::optional<double> acted_s = std::exchange(track.acted_ahead_s[static_cast<std::size_t>(needs)], {});
+  if (!acted_s || truth.sense() != Sense::kSight) return false;
+  Call call{.episode = begin_episode(truth, percept, names, 0), .gap_s = gap_s_};
+  call.episode.lag_s = *acted_s - now_s_;
+  reactions_[static_cast<std::size_t>(Sense::kSight)].add(call.episode, outcome_of_response(call));
+  return true;
 }
 
 void ResponseTracker::age_calls(Track& track) {
@@ -104,7 +136,7 @@ void ResponseTracker::respond(Track& track, Grade said) {
 // late only beyond doubt, and is never known to be in time.
 Outcome ResponseTracker::outcome_of_response(const Call& call) const {
   const double uncertainty_s = std::max(call.gap_s, gap_s_);
-  const Outcome outcome = outcome_of(call.episode, scenario_.reaction, kTraceClockS + uncertainty_s);
+  const Outcome outcome = outcome_of(call.episode, call.sense, scenario_.reaction, kTraceClockS + uncertainty_s);
   return outcome == Outcome::kInTime && uncertainty_s > 0 ? Outcome::kBrief : outcome;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -50,9 +51,13 @@ class ResponseTracker {
     bool ungraded = false;          ///< It named no grade, so it stands for a later rise too.
     std::array<double, 3> answered_until_s{kNever, kNever, kNever};  ///< By Grade.
     std::vector<Call> calls;
+    bool filling = false;                                ///< Its meter is, on this frame.
+    std::array<std::optional<double>, 3> acted_ahead_s;  ///< By Grade: an act while its meter was short of that.
   };
 
   void perceive(const Truth& truth, const Percept& percept, const FrameSource& names);
+  bool settle_early_act(Track& track, const Truth& truth, const Percept& percept, const FrameSource& names);
+  void note_early_act(Track& track, Grade said) const;
   void age_calls(Track& track);
   void respond(Track& track, Grade said);
   Outcome outcome_of_response(const Call& call) const;

@@ -150,7 +150,7 @@ std::unique_ptr<World> build_world(const Scenario& scenario, std::uint32_t agent
 
   LoadedNavMesh navmesh = with_navmesh ? load_navmesh(spec, level, monitor) : LoadedNavMesh{};
   if (with_navmesh && !spec.navmesh && navmesh.mesh.polygons.empty()) throw Error(no_floor_message(spec, level));
-  Rule rule = rule_for(level, scenario.kinds, monitor);
+  Rule rule = rule_for(level, scenario, monitor);
   auto world = std::make_unique<World>(std::move(level), std::move(rule), std::move(navmesh.mesh));
   if (!with_navmesh) return world;
   if (const std::optional<NavMeshMisfit> misfit = check_navmesh_fits(*world, spec, navmesh.z_up)) {

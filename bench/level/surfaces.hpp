@@ -9,10 +9,10 @@
 
 namespace sensebench {
 
-/// Marks the glass, the curtains and the doors.
+/// Marks what each group stops, by its material, and the doors.
 void mark_surfaces(Level& level, const LevelSpec& spec, Monitor& monitor);
 
-/// The kinds, with their blockers.
-Rule rule_for(const Level& level, std::span<const KindSpec> kinds, Monitor& monitor);
+/// The kinds, with their walls. The level's surfaces must be marked.
+Rule rule_for(const Level& level, const Scenario& scenario, Monitor& monitor);
 
 }  // namespace sensebench

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "bench/reference/obstacle.hpp"
 #include "bench/reference/pair.hpp"
 #include "bench/reference/rays.hpp"
 #include "bench/reference/walks.hpp"
@@ -16,7 +17,7 @@ namespace sensebench::reference {
 
 /// How a sound gets to a listener.
 struct Travel {
-  bool direct = false;
+  bool direct = false;                                          ///< By the straight way, muffled or not.
   double distance_m = std::numeric_limits<double>::infinity();  ///< Infinity if no way is short enough to matter.
 };
 
@@ -33,13 +34,18 @@ class Hearing {
   std::vector<Travel> travels(std::span<const Pair> pairs, double limit_m);
   Travel travel(const Pair& pair, double limit_m) { return travels(std::span(&pair, 1), limit_m).front(); }
 
+  /// How far this listener hears a sound of that range.
+  double reach_m(const Pair& pair, float range_m) const;
   Grade grade(const Pair& pair, double travel_m, float range_m) const;
   /// Whether `test(grade)` holds for the pair after one of the 12 moves.
   bool grade_after_some_move(const Pair& pair, float range_m, const std::function<bool(Grade)>& test);
 
-  bool goes_direct(const Pair& pair) const;
-  /// What stands on the straight line between the eyes.
-  std::optional<Hit> blocker(const Pair& pair) const;
+  /// What the walls between the eyes leave of a sound's range, whether or not the rule has a straight way.
+  double share_left(const Pair& pair) const;
+  /// The travel distance by the straight way; infinity if there is none.
+  double straight_m(const Pair& pair) const;
+  /// The groups on the line between the eyes, from the listener's.
+  std::vector<Obstacle> obstacles(const Pair& pair) const;
   /// The shortest walk from the target to the observer, however long.
   std::optional<Walk> walk(const Pair& pair);
   /// Whether there is any walk at all.
@@ -49,7 +55,9 @@ class Hearing {
   const World& world_;
   const Rays& rays_;
   const AnchorFinder& anchors_;
-  GroupMask blockers_;
+  GroupMask walls_;
+  GroupMask every_group_;
+  std::vector<GroupMask> opaque_;  ///< By kind.
   Walks walks_;
   std::vector<std::uint32_t> island_of_;  ///< By polygon, with the doors as in `island_doors_`.
   std::vector<std::uint8_t> island_doors_;

@@ -29,9 +29,13 @@ struct Body {
 struct Pair {
   Body observer;
   Body target;
-  OpenDoors doors;
+  const Frame* frame;  ///< For its doors, bodies and blockers.
+  bool kept = false;   ///< The observer saw the target at its last look.
+  double slack_m = 0;  ///< Added to every length inside a wall or a cloud.
 
-  Pair(const Agent& who, const Agent& whom, OpenDoors open) : observer(who), target(whom), doors(open) {}
+  Pair(const Agent& who, const Agent& whom, const Frame& in) : observer(who), target(whom), frame(&in) {}
+
+  OpenDoors doors() const { return frame->open_doors; }
 
   double longest_move_m() const {
     double longest_m = 0;
@@ -40,7 +44,8 @@ struct Pair {
     return longest_m;
   }
 
-  /// Whether `test(moved)` holds after one of the 12 moves: either end, either way along an axis.
+  /// Whether `test(moved)` holds after one of the 12 moves: either end, either way along an axis. No such move
+  /// shortens a line that meets a wall or a cloud head on, so those are also tried as much thinner and thicker.
   template <typename Test>
   bool after_some_move(const Test& test) const {
     for (const auto end : {&Pair::observer, &Pair::target}) {
@@ -54,6 +59,11 @@ struct Pair {
           if (test(moved)) return true;
         }
       }
+    }
+    for (const double way : {-1.0, 1.0}) {
+      Pair slack = *this;
+      slack.slack_m = way * longest_move_m();
+      if (test(slack)) return true;
     }
     return false;
   }

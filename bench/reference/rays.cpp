@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <span>
 
 namespace sensebench::reference {
@@ -58,10 +59,35 @@ std::optional<double> crossing(Vec3d from, Vec3d to, const std::array<Vec3d, 3>&
 
 bool Corridor::blocked(Vec3d from, Vec3d to) {
   const auto blocker =
-      std::ranges::find_if(triangles, [&](const auto& each) { return crossing(from, to, each).has_value(); });
+      std::ranges::find_if(triangles, [&](const auto& each) { return crossing(from, to, each.first).has_value(); });
   if (blocker == triangles.end()) return false;
   std::iter_swap(triangles.begin(), blocker);
   return true;
+}
+
+std::vector<Hit> Corridor::hits(Vec3d from, Vec3d to) const {
+  std::vector<Hit> found;
+  for (const auto& [corners, group] : triangles) {
+    if (const std::optional<double> fraction = crossing(from, to, corners)) found.push_back({*fraction, group});
+  }
+  std::ranges::sort(found, {}, [](const Hit& hit) { return std::pair(hit.fraction, hit.group); });
+  return found;
+}
+
+double Corridor::share(Vec3d from, Vec3d to, const Walls& walls, double slack_m) const {
+  std::vector<Hit> wall_starts;
+  for (const Hit& hit : hits(from, to)) {
+    const auto is_part_of = [&](const Hit& start) {
+      if (walls.counts_groups) return start.group == hit.group;
+      const double depth_m = (hit.fraction - start.fraction) * distance(from, to) + slack_m;
+      return walls.pools[start.group] == walls.pools[hit.group] && depth_m < widen(Walls::kThicknessM);
+    };
+    if (std::ranges::none_of(wall_starts, is_part_of)) wall_starts.push_back(hit);
+  }
+  std::ranges::sort(wall_starts, {}, [&](const Hit& start) { return walls.shares[start.group]; });
+  double left = 1;
+  for (const Hit& start : wall_starts | std::views::take(walls.most)) left *= widen(walls.shares[start.group]);
+  return left;
 }
 
 Rays::Rays(const Level& level) : level_(level) {
@@ -109,7 +135,7 @@ void Rays::add_node(std::uint32_t first, std::uint32_t last, int depth) {
 }
 
 template <typename Visit>
-void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors,
+void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& groups, OpenDoors doors,
                   const Visit& visit) const {
   const auto inverse = [](double run) { return run == 0 ? 1e300 : 1 / run; };
   const Vec3d scale{inverse(to.x - from.x), inverse(to.y - from.y), inverse(to.z - from.z)};
@@ -135,34 +161,24 @@ void Rays::search(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers,
       continue;
     }
     for (const Face& face : std::span(faces_).subspan(node.first_face, node.face_count)) {
-      if (!blockers[face.group] || is_open(doors, level_.groups[face.group].door)) continue;
+      if (!groups[face.group] || is_open(doors, level_.groups[face.group].door)) continue;
       if (visit(std::array{widen(face.corners[0]), widen(face.corners[1]), widen(face.corners[2])}, face.group)) return;
     }
     ++index;
   }
 }
 
-bool Rays::blocked(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const {
+bool Rays::blocked(Vec3d from, Vec3d to, const GroupMask& groups, OpenDoors doors) const {
   bool any = false;
-  search(from, to, {}, blockers, doors,
+  search(from, to, {}, groups, doors,
          [&](const auto& corners, std::uint32_t /*group*/) { return any = crossing(from, to, corners).has_value(); });
   return any;
 }
 
-std::optional<Hit> Rays::first_hit(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const {
-  std::optional<Hit> first;
-  search(from, to, {}, blockers, doors, [&](const auto& corners, std::uint32_t group) {
-    const std::optional<double> fraction = crossing(from, to, corners);
-    if (fraction && (!first || *fraction < first->fraction)) first = {*fraction, group};
-    return false;
-  });
-  return first;
-}
-
-Corridor Rays::corridor(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors) const {
+Corridor Rays::corridor(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& groups, OpenDoors doors) const {
   Corridor corridor;
-  search(from, to, margin, blockers, doors, [&](const auto& corners, std::uint32_t /*group*/) {
-    corridor.triangles.push_back(corners);
+  search(from, to, margin, groups, doors, [&](const auto& corners, std::uint32_t group) {
+    corridor.triangles.emplace_back(corners, group);
     return false;
   });
   return corridor;

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/base/vec3.hpp"
 #include "core/geometry/level.hpp"
+#include "core/model/world.hpp"
 
 namespace sensebench::reference {
 
@@ -19,12 +21,16 @@ struct Hit {
   std::uint32_t group = 0;
 };
 
-/// The blockers along one segment, for asking about many that run close beside it.
+/// The triangles along one segment, for asking about many that run close beside it.
 struct Corridor {
-  std::vector<std::array<Vec3d, 3>> triangles;
+  std::vector<std::pair<std::array<Vec3d, 3>, std::uint32_t>> triangles;  ///< Each with its group.
 
   /// A triangle that blocks moves to the front, as it is likely to block the next segment too.
   bool blocked(Vec3d from, Vec3d to);
+  /// In order from `from`.
+  std::vector<Hit> hits(Vec3d from, Vec3d to) const;
+  /// The share of a range that is left at `to`, by the walls' rule. `slack_m` is added to every wall's thickness.
+  double share(Vec3d from, Vec3d to, const Walls& walls, double slack_m) const;
 };
 
 /// Segments against a level in double precision: crossing() on the triangles of a plain binary BVH.
@@ -32,10 +38,9 @@ class Rays {
  public:
   explicit Rays(const Level& level);
 
-  bool blocked(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const;
-  std::optional<Hit> first_hit(Vec3d from, Vec3d to, const GroupMask& blockers, OpenDoors doors) const;
+  bool blocked(Vec3d from, Vec3d to, const GroupMask& groups, OpenDoors doors) const;
   /// It answers as blocked() does for segments whose ends are within `margin` of these, along each axis.
-  Corridor corridor(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors) const;
+  Corridor corridor(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& groups, OpenDoors doors) const;
 
  private:
   struct Face {
@@ -52,9 +57,10 @@ class Rays {
   };
 
   void add_node(std::uint32_t first, std::uint32_t last, int depth);
-  /// Calls `visit(corners, group)` for each blocker whose box is within `margin` of the segment, until it returns true.
+  /// Calls `visit(corners, group)` for each triangle whose box is within `margin` of the segment, until it returns
+  /// true.
   template <typename Visit>
-  void search(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& blockers, OpenDoors doors, const Visit& visit) const;
+  void search(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& groups, OpenDoors doors, const Visit& visit) const;
 
   const Level& level_;
   std::vector<Face> faces_;

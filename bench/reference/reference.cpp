@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 
 namespace sensebench::reference {
@@ -35,9 +36,10 @@ class SortedAgents {
 constexpr double kSpareReach = 0.01;
 
 /// No target whose feet are further than this from the eye, in plan, has an aim point in a zone.
-double sight_reach_m(const SightRule& rule) {
+double sight_reach_m(const SightRule& rule, double widest_lean_m) {
   double offset = 0;
-  for (const Vec3 aim : rule.aim_points) offset = std::max(offset, length(in_plan(widen(aim))));
+  for (const AimPoint& aim : rule.aim_points)
+    offset = std::max(offset, aim.at_eye ? widest_lean_m : length(in_plan(widen(aim.offset))));
   double range = 0;
   for (const Zone& zone : rule.zones) range = std::max(range, widen(zone.range_m));
   return range + offset + kSpareReach;
@@ -56,7 +58,11 @@ Reference::Reference(const World& world, const Workers& workers)
 
 std::vector<std::vector<Percept>> Reference::see(const Frame& frame, std::span<const std::uint32_t> due) const {
   SortedAgents targets;
-  for (const Agent& target : frame.targets) targets.add(target);
+  double widest_lean_m = 0;
+  for (const Agent& target : frame.targets) {
+    targets.add(target);
+    widest_lean_m = std::max(widest_lean_m, plan_distance(widen(target.feet), widen(target.eye)));
+  }
   targets.sort();
 
   constexpr std::size_t kObserversAtOnce = 64;
@@ -64,8 +70,9 @@ std::vector<std::vector<Percept>> Reference::see(const Frame& frame, std::span<c
   workers_.parallel_for(found.size(), [&](std::size_t part, std::size_t /*thread*/) {
     for (std::size_t i = part * kObserversAtOnce; i < std::min(due.size(), (part + 1) * kObserversAtOnce); ++i) {
       const Agent& observer = frame.observers[due[i]];
-      targets.near(widen(observer.eye), sight_reach_m(world_.kind_of(observer).sight), [&](const Agent& target) {
-        const Grade grade = sight_.grade({observer, target, frame.open_doors});
+      const double reach_m = sight_reach_m(world_.kind_of(observer).sight, widest_lean_m);
+      targets.near(widen(observer.eye), reach_m, [&](const Agent& target) {
+        const Grade grade = sight_.grade({observer, target, frame});
         if (grade != Grade::kNone) found[part].push_back({observer.id, target.id, grade});
       });
     }
@@ -82,11 +89,13 @@ std::vector<std::vector<Percept>> Reference::hear(const Frame& frame, std::span<
   std::vector<std::vector<Percept>> found(frame.sounds.size());
   workers_.parallel_for(found.size(), [&](std::size_t index, std::size_t thread) {
     const Sound& sound = frame.sounds[index];
-    const Agent& source = frame.targets[sound.source];
-    const double reach = widen(sound.range_m) + kSpareReach;
+    const Agent& source = frame.source_of(sound);
+    double reach = 0;
+    for (const Kind& kind : world_.rule().kinds)
+      reach = std::max(reach, widen(kind.hearing.range_m(sound.range_m)) * (1 + 1e-6) + kSpareReach);
     std::vector<Pair> pairs;
     listeners.near(widen(source.feet), reach,
-                   [&](const Agent& listener) { pairs.emplace_back(listener, source, frame.open_doors); });
+                   [&](const Agent& listener) { pairs.emplace_back(listener, source, frame); });
     const std::vector<Travel> travels = hearing_[thread].travels(pairs, reach);
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       const Grade grade = hearing_[thread].grade(pairs[i], travels[i].distance_m, sound.range_m);
@@ -103,6 +112,34 @@ std::vector<Percept> Reference::perceive(Sense sense, const Frame& frame, std::s
   }
   std::ranges::sort(percepts, {}, [](const Percept& percept) { return pair_key(percept); });
   return percepts;
+}
+
+std::vector<Percept> Reference::keep_seeing(const Frame& frame, std::span<const Percept> percepts,
+                                            std::span<const Percept> kept) const {
+  AgentIndex observers;
+  AgentIndex targets;
+  observers.update(frame.observers, frame.id_limit);
+  targets.update(frame.targets, frame.id_limit);
+  std::vector<Percept> again(kept.begin(), kept.end());
+  workers_.parallel_for(again.size(), [&](std::size_t index, std::size_t /*thread*/) {
+    auto& [observer, target, grade] = again[index];
+    grade = Grade::kNone;
+    if (observers.find(observer) == nullptr || targets.find(target) == nullptr) return;
+    // The lose-sight bounds only add to what is seen, so they cannot change an alert.
+    if (std::ranges::binary_search(percepts, Percept{observer, target, Grade::kAlert})) {
+      grade = Grade::kAlert;
+      return;
+    }
+    Pair pair(*observers.find(observer), *targets.find(target), frame);
+    pair.kept = true;
+    grade = sight_.grade(pair);
+  });
+  std::erase_if(again, [](const Percept& percept) { return percept.grade == Grade::kNone; });
+
+  std::vector<Percept> all;
+  const auto key_of = [](const Percept& percept) { return pair_key(percept); };
+  std::ranges::set_union(again, percepts, std::back_inserter(all), {}, key_of, key_of);
+  return all;
 }
 
 std::vector<Percept> Reference::perceive(Sense sense, const Frame& frame) {

@@ -18,10 +18,14 @@ class Reference {
  public:
   Reference(const World& world, const Workers& workers);
 
-  /// What the observers at the `due` indices ought to perceive, sorted.
+  /// What the observers at the `due` indices ought to perceive, sorted, if none saw anything at its last look.
   std::vector<Percept> perceive(Sense sense, const Frame& frame, std::span<const std::uint32_t> due);
   /// The same for every observer.
   std::vector<Percept> perceive(Sense sense, const Frame& frame);
+
+  /// Given such percepts of sight, what they are if the pairs in `kept` were seen at the last look. Both are sorted.
+  std::vector<Percept> keep_seeing(const Frame& frame, std::span<const Percept> percepts,
+                                   std::span<const Percept> kept) const;
 
   const World& world() const { return world_; }
   const Workers& workers() const { return workers_; }

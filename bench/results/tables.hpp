@@ -102,6 +102,8 @@ struct MismatchRow {
     column("reported", mismatch.reported, 4);
     column("", mismatch.observer_at);
     column("t", mismatch.target_at);
+    column("on_line", mismatch.on_line);
+    column("seen_before", mismatch.seen_before);
   }
 };
 

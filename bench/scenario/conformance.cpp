@@ -188,6 +188,8 @@ Scenario moved_far(Scenario scenario) {
     move(solid.box->max);
   }
   for (std::vector<Vec3>& polygon : scenario.level.navmesh_polygons) std::ranges::for_each(polygon, move);
+  for (BlockerSpec& blocker : scenario.blockers) std::ranges::for_each(blocker.route, move);
+  for (SoundSpec& sound : scenario.sounds) move(sound.at);
   for (PointLight& light : scenario.lighting.points) move(light.at);
   if (scenario.crowd.near) move(*scenario.crowd.near);
   for (Placement& place : scenario.placements) {

@@ -31,6 +31,17 @@ std::vector<PairRow> read_pairs(TableReader& table, const Scenario& scenario, bo
   const std::optional<Column> light = table.find("light");
   const std::optional<Column> observer_kind = table.find("kind");
   const std::optional<Column> target_kind = table.find("tkind");
+  const std::optional<Column> time = table.find("time");
+  const std::optional<Column> kept = table.find("kept");
+  const auto optional_point = [&](const std::string& prefix) {
+    const std::optional<Axes> axes = table.find(prefix + "x") ? std::optional(table.axes(prefix)) : std::nullopt;
+    return [&table, axes] {
+      return axes && table.any_filled(*axes) ? std::optional(narrow(pair_vector(table, *axes))) : std::nullopt;
+    };
+  };
+  const auto eye = optional_point("e");
+  const auto target_eye = optional_point("te");
+  const std::vector<std::string> switches{"false", "true", "0", "1", "no", "yes"};
   const std::vector<std::string> kinds = scenario.kind_names();
   const auto kind_in = [&](Column column) {
     return static_cast<KindId>(table.choice(column, kinds, "the scenario has no such kind; "));
@@ -45,6 +56,10 @@ std::vector<PairRow> read_pairs(TableReader& table, const Scenario& scenario, bo
     if (table.filled(light)) row.light = narrow(table.number(*light, kShare));
     if (table.filled(observer_kind)) row.observer_kind = kind_in(*observer_kind);
     if (table.filled(target_kind)) row.target_kind = kind_in(*target_kind);
+    if (table.filled(time)) row.time_s = table.number(*time, kSeconds);
+    if (table.filled(kept)) row.kept = table.choice(*kept, switches) % 2 == 1;
+    row.eye = eye();
+    row.target_eye = target_eye();
     rows.push_back(row);
   }
   if (rows.empty()) throw Error(fmt::format("{} has no row under its header; add a pair", table.name()));

@@ -19,6 +19,10 @@ struct PairRow {
   std::optional<float> range_m;  ///< Of the target's sound. Without it the row does not ask about hearing.
   float height_m = kBodyHeight;
   std::optional<float> light;  ///< In place of the scenario's lighting.
+  std::optional<Vec3> eye;     ///< In place of the kind's eye height, and so is the target's.
+  std::optional<Vec3> target_eye;
+  double time_s = 0;  ///< For the scenario's doors and blockers.
+  bool kept = false;  ///< The observer saw the target at its last look.
 };
 
 /// The columns that every pairs file has.

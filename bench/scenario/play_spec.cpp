@@ -14,6 +14,7 @@ void read_stealth(Fields& table, StealthSpec& spec) {
   if (const auto trip = table["trip"]; trip && !spec.goals.empty() && trip->is_tied_to(table.require("goals")))
     trip->reject_as_unused("every trip leads to one of the goals, so remove one of the two keys");
   table.read("search_radius", spec.search_radius_m, kMetres);
+  table.read("shout", spec.shout_m, Range::from(0, kMetres.high));
   table.read("search_for", spec.search_s, kSeconds);
   if (const auto decider = table["decider"]) spec.decider = decider->choice(decider_names());
   if (const auto area = table["lamp_area"]; area && (!area->is(Setting::Type::kSwitch) || area->flag())) {

@@ -35,6 +35,7 @@ struct StealthSpec {
   double search_s = 6;
   std::size_t decider = 0;            ///< Into kDeciderNames.
   std::optional<float> lamp_area_m2;  ///< The ground area per generated lamp.
+  float shout_m = 0;                  ///< The range of the sound that a guard makes as it turns alert; 0 for none.
 };
 
 enum class Temper : std::uint8_t {

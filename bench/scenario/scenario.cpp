@@ -42,6 +42,17 @@ void read_run_table(const Field& field, Scenario& scenario) {
   run.finish();
 }
 
+MeterRule read_meter(const Field& field) {
+  constexpr Range kTime = Range::from(0.001, 1e6);
+  Fields table(field);
+  MeterRule meter;
+  if (const auto fill = table["fill"]) std::tie(meter.near_fill_s, meter.far_fill_s) = fill->number_or_interval(kTime);
+  table.read("drain", meter.drain_s, kTime);
+  table.read("suspicious_at", meter.suspicious_at, kShare);
+  table.finish();
+  return meter;
+}
+
 ReactionBudget read_reaction(const Field& field) {
   Fields table(field);
   ReactionBudget budget;
@@ -53,6 +64,7 @@ ReactionBudget read_reaction(const Field& field) {
   table.read("suspicious_for", awareness.suspicious_s, kSeconds);
   table.read("alert_after", awareness.escalate_s, kSeconds);
   table.read("alert_for", awareness.alert_s, kSeconds);
+  if (const auto meter = table["meter"]) awareness.meter = read_meter(*meter);
   if (const auto allow = table["allow"]) {
     Fields shares(*allow);
     std::size_t outcome = 0;
@@ -129,6 +141,18 @@ std::vector<std::string> Scenario::kind_names() const {
   return names;
 }
 
+std::optional<KindId> Scenario::kind_on_layer(std::string_view name) const {
+  const auto on_layer = std::ranges::find(kinds, lower_case(name), &KindSpec::layer);
+  if (on_layer != kinds.end()) return static_cast<KindId>(on_layer - kinds.begin());
+  const std::optional<std::size_t> named = index_of_name(name, kind_names());
+  return named ? std::optional(static_cast<KindId>(*named)) : std::nullopt;
+}
+
+bool Scenario::hears_round_corners() const {
+  return std::ranges::any_of(
+      kinds, [](const KindSpec& spec) { return spec.kind.hearing.senses != 0 && spec.kind.hearing.round_corners; });
+}
+
 Scenario read_scenario(const Setting& settings) {
   Fields top(Field(settings, ""));
   if (const auto version = top["version"]; version && version->whole(Range::from(1, 1e6)) > kScenarioVersion) {
@@ -153,6 +177,7 @@ Scenario read_scenario(const Setting& settings) {
   if (const auto reaction = top["reaction"]) scenario.reaction = read_reaction(*reaction);
   read_rule_keys(top, scenario);
   read_agent_keys(top, scenario);
+  read_prop_keys(top, scenario);
   if (const auto play = top["play"]) scenario.play = std::make_shared<PlaySpec>(read_play(*play, scenario));
   if (const auto ticks = top["ticks"]) check_length_of_run(*ticks, scenario);
   for (const Field& limit : top.list("limits")) scenario.limits.push_back(read_limit(limit));

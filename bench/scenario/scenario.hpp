@@ -13,6 +13,7 @@
 #include "bench/scenario/level_options.hpp"
 #include "bench/settings/setting.hpp"
 #include "bench/settings/spec.hpp"
+#include "core/geometry/blocker.hpp"
 #include "core/geometry/level.hpp"
 #include "core/mind/awareness.hpp"
 #include "core/model/rule.hpp"
@@ -33,6 +34,7 @@ inline constexpr KindId kPlayerKind = 1;
 
 struct KindSpec {
   Kind kind;
+  std::string layer;                                   ///< Its name, in lower case.
   std::optional<std::vector<std::string>> blocked_by;  ///< Patterns of groups.
   Role role = Role::kObserver;
   double share = 0;  ///< Of the crowd's observers or targets.
@@ -52,6 +54,14 @@ struct DoorSpec {
   double period_s = 0;              ///< If above 0, it is open for half of each period, each door with its own phase.
 };
 
+/// What some of the level's groups are made of. The shares are those of a range that one such wall leaves.
+struct Material {
+  std::vector<std::string> groups;  ///< Patterns.
+  float sight = 0;
+  std::optional<float> sound;  ///< Without one, that of an ordinary wall.
+  bool walk = false;           ///< It is left out of the bake.
+};
+
 struct LevelSpec {
   Setting source;                  ///< Text: a generated level with its options, or a path.
   std::optional<Setting> navmesh;  ///< Text: a path.
@@ -65,6 +75,7 @@ struct LevelSpec {
   BakeSettings bake;
   std::vector<Solid> solids;
   std::vector<std::vector<Vec3>> navmesh_polygons;
+  std::vector<Material> materials;  ///< The first that fits a group wins, over `glass` and `curtains` too.
   std::vector<std::string> glass;
   std::vector<std::string> curtains;
   std::vector<DoorSpec> doors;
@@ -112,27 +123,54 @@ struct CrowdSpec {
   }
 };
 
+/// Where something that the scenario places goes, and when it is there.
+struct Itinerary {
+  std::vector<Vec3> route;      ///< A loop; a single point stands still.
+  std::vector<double> waits_s;  ///< At each point of the route.
+  float speed_mps = 1.5F;
+  double appear_s = 0;
+  double vanish_s = std::numeric_limits<double>::infinity();
+};
+
 /// An agent that the scenario places by hand.
-struct Placement {
+struct Placement : Itinerary {
   struct Jump {
     double time_s = 0;
     Vec3 to;
+  };
+  struct Stance {
+    double time_s = 0;
+    float height_m = kBodyHeight;
   };
 
   std::string name;  ///< Placements of one name share an id, one after the other.
   KindId kind = kGuardKind;
   Role role = Role::kObserver;
-  std::vector<Vec3> route;  ///< A loop; a single point stands still.
-  float speed_mps = 1.5F;
   std::optional<Vec3> gaze;  ///< Without one it faces the way it walks, or +X.
   double sweep_deg = 0;      ///< The full angle of the gaze's swing.
   double sweep_period_s = 4;
   float height_m = kBodyHeight;
   std::optional<float> light;  ///< In place of the scenario's lighting.
   float noise_m = 0;
-  double appear_s = 0;
-  double vanish_s = std::numeric_limits<double>::infinity();
-  std::vector<Jump> jumps;  ///< In order of time; each moves the whole route.
+  std::vector<Jump> jumps;      ///< In order of time; each moves the whole route.
+  std::vector<Stance> stances;  ///< In order of time; each takes the place of `height_m`.
+};
+
+struct BlockerSpec : Itinerary {
+  std::string name;
+  Blocker blocker;     ///< With no id, centre or rotation.
+  double yaw_deg = 0;  ///< As it appears. This and its turn are right-handed about +Y, and so take +X toward -Z.
+  double turn_deg_per_s = 0;
+};
+
+/// A sound that no agent makes.
+struct SoundSpec {
+  std::string name;
+  Vec3 at;
+  float range_m = 0;
+  KindId kind = kPlayerKind;    ///< One that is on its layer.
+  std::vector<double> times_s;  ///< In order.
+  double every_s = 0;           ///< If above 0, it sounds at every multiple of this, from 0.
 };
 
 /// The defects that the scenario's owner accepts. The arrays hold missed, phantom and wrong_grade.
@@ -157,8 +195,10 @@ struct ReactionBudget {
   AwarenessRule awareness;
   std::array<double, 3> allowed{};  ///< The shares of episodes that may be early, late and unnoticed.
 
-  /// How late a look may be and still meet the window, after the longest designed delay.
-  double spare_s() const { return latest_s - awareness.most_delay_s; }
+  bool is_metered(Sense sense) const { return sense == Sense::kSight && awareness.meter; }
+  /// How late a look may be and still meet the window, after the longest designed delay. A meter has no such delay, but
+  /// it adds up the lags of all the looks that fill it, so each gets only a part of the window.
+  double spare_s() const { return awareness.meter ? latest_s / 4 : latest_s - awareness.most_delay_s; }
 };
 
 /// What to compare. An empty list leaves the choice to the command.
@@ -196,6 +236,8 @@ struct Scenario {
   Lighting lighting;
   CrowdSpec crowd;
   std::vector<Placement> placements;
+  std::vector<BlockerSpec> blockers;
+  std::vector<SoundSpec> sounds;
   std::vector<Limit> limits;
   std::vector<Waiver> waivers;
   ReactionBudget reaction;
@@ -206,6 +248,10 @@ struct Scenario {
   const std::string& encoding() const { return level.options.encoding; }
   /// By KindId.
   std::vector<std::string> kind_names() const;
+  /// The first kind on the layer of this name or, failing that, the kind of this name.
+  std::optional<KindId> kind_on_layer(std::string_view name) const;
+  /// Whether hearing needs a navmesh.
+  bool hears_round_corners() const;
 };
 
 /// Checks every key, and throws an Error for the first that is wrong.

@@ -39,19 +39,13 @@ Lighting read_lighting(const Field& field) {
 }
 
 void read_movement(Fields& table, Placement& place) {
-  if (const auto at = table["at"]) place.route.push_back(at->vec3());
-  for (const Field& point : table.list("route")) {
-    if (place.route.empty() || point.vec3() != place.route.back()) place.route.push_back(point.vec3());
-  }
-  table.read("speed", place.speed_mps, Range::above(0, 1e4));
+  read_itinerary(table, place);
   if (const auto gaze = table["gaze"]) {
     place.gaze = narrow(normalized(widen(gaze->vec3())));
     if (*place.gaze == Vec3{}) gaze->reject("it must point somewhere");
   }
   table.read("sweep", place.sweep_deg, Range::from(0, 360));
   table.read("sweep_period", place.sweep_period_s, Range::from(0.001, 1e6));
-  table.read("appear", place.appear_s, kSeconds);
-  if (const auto vanish = table["vanish"]) place.vanish_s = vanish->number(Range::above(place.appear_s, 1e6));
   for (const Field& item : table.list("teleport")) {
     Fields jump(item);
     place.jumps.push_back({jump.require("time").number(kSeconds), jump.require("to").vec3()});
@@ -60,11 +54,22 @@ void read_movement(Fields& table, Placement& place) {
   std::ranges::stable_sort(place.jumps, {}, &Placement::Jump::time_s);
 }
 
+void read_stances(Fields& table, Placement& place) {
+  constexpr Range kHeight = Range::above(0, 1000);
+  table.read("height", place.height_m, kHeight);
+  for (const Field& item : table.list("stance")) {
+    Fields stance(item);
+    place.stances.push_back(
+        {stance.require("time").number(kSeconds), narrow(stance.require("height").number(kHeight))});
+    stance.finish();
+  }
+  std::ranges::stable_sort(place.stances, {}, &Placement::Stance::time_s);
+}
+
 void refuse_unused_placement_keys(Fields& table, const Placement& place, bool plays) {
   const auto refuse = [&](std::string_view key, bool unused, std::string_view advice) {
     if (const auto field = table[key]; field && unused) field->reject_as_unused(advice);
   };
-  refuse("noise", !is_target(place.role) && place.noise_m > 0, R"(only a target is heard, so add role = "both")");
   refuse("light", !is_target(place.role), R"(only a target is seen, so add role = "both")");
   refuse("speed", !plays && place.route.size() < 2, "the agent stands still, so give it a `route`");
   refuse("sweep_period", !table["sweep"], "the gaze does not swing, so add `sweep`");
@@ -77,23 +82,17 @@ void refuse_unused_placement_keys(Fields& table, const Placement& place, bool pl
 std::vector<Placement> read_placements(const Field& field, const Scenario& scenario, bool plays, std::size_t& points) {
   Fields table(field);
   Placement place;
-  table.read("name", place.name);
-  if (place.name.size() > kMaxAgentNameBytes)
-    table.require("name").reject(fmt::format("a name has {} bytes at most", kMaxAgentNameBytes));
-  if (place.name.find_first_of(" \t\n:") != std::string::npos ||
-      (!place.name.empty() && place.name.find_first_not_of("0123456789") == std::string::npos)) {
-    table.require("name").reject("a name has no space or colon, and is not a bare number");
-  }
-
+  place.name = read_name(table);
   const auto role = table["role"];
   if (role && read_role(*role) == Role::kTarget) place.kind = kPlayerKind;
   if (const auto kind = table["kind"]) place.kind = static_cast<KindId>(kind->choice(scenario.kind_names()));
   place.role = role ? read_role(*role) : scenario.kinds[place.kind].role;
 
   read_movement(table, place);
-  table.read("height", place.height_m, Range::above(0, 1000));
+  read_stances(table, place);
   table.read("light", place.light, kShare);
-  if (place.route.size() > 1) place.noise_m = scenario.noises.ranges_m[static_cast<std::size_t>(Gait::kWalk)];
+  if (place.route.size() > 1 && is_target(place.role))
+    place.noise_m = scenario.noises.ranges_m[static_cast<std::size_t>(Gait::kWalk)];
   if (const auto noise = table["noise"]) {
     place.noise_m = noise->is(Setting::Type::kText) ? scenario.noises.ranges_m[noise->choice(gait_names())]
                                                     : narrow(noise->number(Range::from(0, 1e5)));
@@ -121,6 +120,41 @@ std::vector<Placement> read_placements(const Field& field, const Scenario& scena
 }
 
 }  // namespace
+
+std::string read_name(Fields& table) {
+  std::string name;
+  table.read("name", name);
+  if (name.size() > kMaxAgentNameBytes)
+    table.require("name").reject(fmt::format("a name has {} bytes at most", kMaxAgentNameBytes));
+  if (name.find_first_of(" \t\n:") != std::string::npos ||
+      (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos)) {
+    table.require("name").reject("a name has no space or colon, and is not a bare number");
+  }
+  return name;
+}
+
+void read_itinerary(Fields& table, Itinerary& itinerary) {
+  std::vector<Field> points = table.list("route");
+  if (const auto at = table["at"]) points.insert(points.begin(), *at);
+  const std::vector<Field> waits = table.list("wait");
+  if (waits.size() > 1 && waits.size() != points.size()) {
+    table.require("wait").reject(
+        fmt::format("give one time for all the waypoints, or a time for each of the {}", points.size()));
+  }
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (itinerary.route.empty() || points[i].vec3() != itinerary.route.back()) {
+      itinerary.route.push_back(points[i].vec3());
+      itinerary.waits_s.push_back(0);
+    }
+    if (!waits.empty()) itinerary.waits_s.back() = waits[i % waits.size()].number(kSeconds);
+  }
+  if (!waits.empty() && itinerary.route.size() == 1)
+    table.require("wait").reject("it stands still, so give it a `route`");
+
+  table.read("speed", itinerary.speed_mps, Range::above(0, 1e4));
+  table.read("appear", itinerary.appear_s, kSeconds);
+  if (const auto vanish = table["vanish"]) itinerary.vanish_s = vanish->number(Range::above(itinerary.appear_s, 1e6));
+}
 
 void read_agent_keys(Fields& top, Scenario& scenario) {
   if (const auto targets = top["targets"]) {

@@ -87,6 +87,17 @@ DoorSpec read_door(const Field& field) {
   return door;
 }
 
+Material read_material(const Field& field) {
+  Fields table(field);
+  Material material{.groups = table.require("groups").texts()};
+  if (material.groups.empty()) table.require("groups").reject("name the mesh groups that are made of it");
+  table.read("sight", material.sight, kShare);
+  table.read("sound", material.sound, kShare);
+  table.read("walk", material.walk);
+  table.finish();
+  return material;
+}
+
 BakeSettings read_bake(const Field& field) {
   Fields table(field);
   BakeSettings bake;
@@ -189,6 +200,7 @@ LevelSpec read_level_keys(Fields& top) {
     if (level.navmesh_given()) refuse_unused_bake(*bake, top.require("navmesh"));
   }
   for (const Field& solid : top.list("solids")) level.solids.push_back(read_solid(solid));
+  for (const Field& material : top.list("materials")) level.materials.push_back(read_material(material));
   top.read("glass", level.glass);
   top.read("curtains", level.curtains);
   for (const Field& door : top.list("doors")) level.doors.push_back(read_door(door));

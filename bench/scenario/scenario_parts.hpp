@@ -19,6 +19,13 @@ void read_rule_keys(Fields& top, Scenario& scenario);
 /// Fills in the crowd, the placements and the lighting. The kinds must be there.
 void read_agent_keys(Fields& top, Scenario& scenario);
 
+/// Fills in the blockers and the sounds. The kinds and the placements must be there.
+void read_prop_keys(Fields& top, Scenario& scenario);
+
+/// The keys at, route, speed, wait, appear and vanish.
+void read_itinerary(Fields& table, Itinerary& itinerary);
+/// The key `name`, which a trace's lists can hold; empty if it is absent.
+std::string read_name(Fields& table);
 Role read_role(const Field& field);
 /// The name in an `encoding` key, or an empty one for null.
 std::string read_encoding(const Setting* key);

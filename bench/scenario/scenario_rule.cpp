@@ -34,8 +34,33 @@ Zone read_zone(const Field& field) {
     if (zone.shape != Shape::kWedge) height->reject("only a wedge has a height, so add shape = \"wedge\"");
     zone.height_m = narrow(height->number(kMetres));
   }
+  if (const auto vertical = table["vertical_angle"]) {
+    if (zone.shape != Shape::kCone) vertical->reject("only a cone has a vertical angle; a wedge has a `height`");
+    zone.vertical_deg = narrow(vertical->number(Range::above(0, 180)));
+  }
+  const auto read_keep = [&](const std::string& bound, float own, Range range, float& keep) {
+    table.read("keep_" + bound, keep, range);
+    if (keep > 0 && keep < own) {
+      table.require("keep_" + bound)
+          .reject(fmt::format("sight is lost no sooner than it is gained, so it must be at least the zone's {}, {}",
+                              bound, own));
+    }
+  };
+  read_keep("range", zone.range_m, kMetres, zone.keep_range_m);
+  read_keep("angle", zone.angle_deg, Range::above(0, 360), zone.keep_angle_deg);
+  table.read("through_walls", zone.through_walls);
   table.finish();
   return zone;
+}
+
+AimPoint read_aim_point(const Field& point, const Field& list) {
+  if (point.is(Setting::Type::kText) && lower_case(point.text()) == "eye") return {.at_eye = true};
+  if (!point.is(Setting::Type::kList)) list.reject(R"(it must be a list of points, like [[0, 1.2, 0], "eye"])");
+  return {.offset = point.vec3()};
+}
+
+void read_count_walls(Fields& table, Walls& walls) {
+  if (const auto count = table["count_walls"]) walls.counts_groups = count->choice({"hits", "groups"}) == 1;
 }
 
 /// `sight = false` takes the sense away, and `true` leaves it as it is.
@@ -56,10 +81,7 @@ void read_sight(const Field& field, const Layers& layers, KindSpec& spec) {
   const auto points = table["aim_points"];
   if (points) {
     sight.aim_points.clear();
-    for (const Field& point : points->list()) {
-      if (!point.is(Setting::Type::kList)) points->reject("it must be a list of points, like [[0, 1.2, 0]]");
-      sight.aim_points.push_back(point.vec3());
-    }
+    for (const Field& point : points->list()) sight.aim_points.push_back(read_aim_point(point, *points));
     if (sight.aim_points.empty() || sight.aim_points.size() > kMostAimPoints) {
       points->reject(fmt::format("give from 1 to {} points", kMostAimPoints));
     }
@@ -80,7 +102,9 @@ void read_sight(const Field& field, const Layers& layers, KindSpec& spec) {
     }
   }
   if (const auto senses = table["senses"]) sight.senses = read_layers(*senses, layers);
+  if (const auto bodies = table["bodies"]) sight.bodies = read_layers(*bodies, layers);
   if (const auto blocked_by = table["blocked_by"]) spec.blocked_by = blocked_by->texts();
+  read_count_walls(table, sight.walls);
   table.finish();
 }
 
@@ -89,6 +113,16 @@ void read_hearing(const Field& field, const Layers& layers, HearingRule& hearing
   if (read_as_switch(field, hearing.senses)) return;
   Fields table(field);
   table.read("direct", hearing.direct);
+  table.read("round_corners", hearing.round_corners);
+  if (!hearing.direct && !hearing.round_corners && table["round_corners"]) {
+    table.require("round_corners")
+        .reject("with direct = false too, a sound has no way at all; allow one of them, or set hearing = false");
+  }
+  table.read("through_walls", hearing.walls.ordinary_share, kShare);
+  table.read("max_walls", hearing.walls.most, Range::from(1, 1e6));
+  read_count_walls(table, hearing.walls);
+  table.read("acuity", hearing.acuity, Range::above(0, 1000));
+  table.read("max_range", hearing.max_range_m, kMetres);
   table.read("alert_share", hearing.alert_share, kShare);
   if (const auto senses = table["senses"]) hearing.senses = read_layers(*senses, layers);
   if (noises != nullptr) {
@@ -127,7 +161,19 @@ void read_rule_keys(Fields& top, Scenario& scenario) {
     if (std::ranges::count(layers, layer) == 0) layers.push_back(layer);
   }
 
+  // A sound may bring a layer of its own, which gets a kind of that name.
+  const std::size_t agent_kinds = names.size();
+  for (const Field& sound : top.list("sounds")) {
+    const auto layer = Fields(sound)["layer"];
+    if (!layer || index_of_name(layer->text(), layers) || index_of_name(layer->text(), names)) continue;
+    if (names.size() == kMostKinds) layer->reject(fmt::format("there may be {} kinds and layers at most", kMostKinds));
+    names.push_back(layer->text());
+    layers.push_back(lower_case(layer->text()));
+  }
+
   KindSpec base;
+  read_count_walls(top, base.kind.sight.walls);
+  read_count_walls(top, base.kind.hearing.walls);
   if (const auto sight = top["sight"]) read_sight(*sight, layers, base);
   if (const auto hearing = top["hearing"]) read_hearing(*hearing, layers, base.kind.hearing, &scenario.noises);
 
@@ -135,8 +181,9 @@ void read_rule_keys(Fields& top, Scenario& scenario) {
   for (const std::string& name : names) {
     KindSpec& spec = scenario.kinds.emplace_back(base);
     spec.kind.name = name;
-    spec.kind.layer = LayerMask{1} << (std::ranges::find(layers, layer_name(table_of(name), name)) - layers.begin());
-    if (scenario.kinds.size() - 1 == kPlayerKind) spec.role = Role::kTarget;
+    spec.layer = layer_name(table_of(name), name);
+    spec.kind.layer = LayerMask{1} << (std::ranges::find(layers, spec.layer) - layers.begin());
+    if (scenario.kinds.size() - 1 == kPlayerKind || scenario.kinds.size() > agent_kinds) spec.role = Role::kTarget;
     if (table_of(name) == nullptr) continue;
 
     Fields table(Field(*table_of(name), "kinds." + name));

@@ -13,6 +13,7 @@
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 #include <btBulletCollisionCommon.h>
 
+#include "core/sight/second_look.hpp"
 #include "core/sight/sight_state.hpp"
 
 namespace sensebench {
@@ -119,7 +120,7 @@ class BulletSight final : public Strategy {
  public:
   explicit BulletSight(const World& world) : states_(world), targets_(states_.size()) {
     for (const Kind& kind : world.rule().kinds) {
-      const GroupMask& groups = kind.sight.blocked_by;
+      const GroupMask groups = kind.sight.walls.opaque();
       level_by_kind_.push_back(&levels_.try_emplace(groups, world.level(), groups).first->second);
     }
   }
@@ -139,7 +140,7 @@ class BulletSight final : public Strategy {
       };
       const auto look_at = [&](std::size_t target) {
         ++work.pairs_tested;
-        const Grade grade = state.look_with(observer, target, blocked, work);
+        const Grade grade = state.look_with(observer, target, frame.open_doors, blocked, work);
         if (grade != Grade::kNone) out.push_back({observer.id, state.targets()[target].id, grade});
       };
       targets_[observer.kind].overlap(observer.eye, state.view().radius_m(observer) + state.spread_m(), look_at);
@@ -165,7 +166,7 @@ class BulletSight final : public Strategy {
 bool has_bullet() { return true; }
 
 std::unique_ptr<Strategy> make_bullet(const World& world, const Workers& /*workers*/) {
-  return std::make_unique<BulletSight>(world);
+  return with_second_look(std::make_unique<BulletSight>(world), world);
 }
 
 }  // namespace sensebench

@@ -64,7 +64,7 @@ std::span<const StrategyEntry> strategy_registry() {
       {kHearing, "radius", kApproximate, kDefault, plain(make_radius),
        "the straight distance alone"},
       {kHearing, "occlusion-ray", kApproximate, kDefault, plain(make_occlusion_ray),
-       "the straight distance, then one ray"},
+       "the straight distance, then one ray, muffled by its walls"},
       {kHearing, "navmesh-path", kApproximate, kDefault, plain(make_navmesh_path),
        "a ray, then a Detour path for each blocked pair"},
       {kHearing, "flood", kApproximate, kAll, plain(make_flood),

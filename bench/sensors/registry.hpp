@@ -37,6 +37,7 @@ using StrategyMaker = std::function<std::unique_ptr<Strategy>(const World&, cons
 struct StrategyFactory {
   StrategyMaker make;
   Claim claim = Claim::kApproximate;
+  bool is_version_1_plugin = false;
 };
 
 enum class Listing : std::uint8_t {

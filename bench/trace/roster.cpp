@@ -24,7 +24,7 @@ AgentId Roster::enrol(std::string_view name, double now_s) {
     ids_.emplace(name, *id);
     most_words_ = std::max(most_words_, words_in(name));
   }
-  entries_[*id].named_s = now_s;
+  entries_[*id].named_s = std::max(entries_[*id].named_s, now_s);
   return *id;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,12 +20,12 @@ class Roster {
   struct Entry {
     std::string name;  ///< Empty while the id is free.
     std::uint32_t generation = 0;
-    double named_s = 0;                     ///< The time of the last frame that named it.
-    std::optional<std::uint32_t> row_tick;  ///< Of its last row.
+    double named_s = -std::numeric_limits<double>::infinity();  ///< The time of the last frame that named it.
+    std::optional<std::uint32_t> row_tick;                      ///< Of its last row.
   };
 
   std::optional<AgentId> find(std::string_view name) const;
-  /// Notes that a frame at `now_s` has the name, which may be new.
+  /// Notes that a frame at `now_s` has the name, which may be new. With an infinite time it is never forgotten.
   AgentId enrol(std::string_view name, double now_s);
   void forget_those_before(double time_s);
 

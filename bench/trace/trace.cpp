@@ -45,13 +45,20 @@ const Frame& Trace::next() {
   } else {
     timetable_.set_doors(frame.time_s, frame.open_doors);
   }
-  for (std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
+  for (std::vector<Agent>* agents : {&frame.observers, &frame.targets, &frame.emitters}) {
     for (Agent& agent : *agents) {
       if (agent.eye == kUnknownEye) agent.eye = eye_of(agent, world_);
       if (agent.light == kUnknownLight) agent.light = light_on(agent, scenario_.lighting, world_, frame.open_doors);
-      agent.anchor = anchors_.find(agent.feet, frame.open_doors);
+      const bool is_sound = agents == &frame.emitters && std::ranges::count(latest_->sound_rows, agent.id) > 0;
+      agent.anchor =
+          is_sound ? anchors_.below(agent.feet, frame.open_doors) : anchors_.find(agent.feet, frame.open_doors);
     }
   }
+
+  if (frame.tick == 0) before_s_ = frame.time_s - survey_.pace.longest_s;
+  if (!survey_.blocker_rows) props_.set_blockers(frame.time_s, frame.blockers);
+  if (!survey_.sound_rows) props_.add_sounds(frame, before_s_, anchors_);
+  before_s_ = frame.time_s;
   require_pairs_fit(world_, frame);
   return frame;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/frames/frame_source.hpp"
+#include "bench/frames/props.hpp"
 #include "bench/frames/surroundings.hpp"
 #include "bench/level/door_names.hpp"
 #include "bench/trace/trace_reader.hpp"
@@ -27,6 +28,7 @@ class Trace final : public FrameSource {
   std::string name_of(AgentId id) const override { return reader_.name_of(id); }
   std::optional<std::uint64_t> trace_hash() const override { return survey_.hash; }
 
+  const TraceSurvey& survey() const { return survey_; }
   bool has(TraceList list) const { return reader_.has(list); }
   /// What the engine reported in the latest frame.
   const std::vector<Percept>& reports(TraceList list) const { return latest_->reports[list]; }
@@ -44,6 +46,8 @@ class Trace final : public FrameSource {
   AnchorFinder anchors_;
   DoorTimetable timetable_;
   DoorIndex doors_;
+  Props props_{scenario_, 0};
+  double before_s_ = 0;  ///< The time of the frame before.
 };
 
 }  // namespace sensebench

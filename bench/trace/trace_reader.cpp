@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "bench/frames/frame_filling.hpp"
+#include "bench/frames/props.hpp"
 #include "bench/text/limits.hpp"
 #include "bench/text/names.hpp"
 #include "bench/trace/trace_columns.hpp"
@@ -32,11 +33,20 @@ TableReader open_trace_table(const Scenario& scenario) {
 }
 
 TraceReader::TraceReader(TableReader table, const Scenario& scenario)
-    : table_(std::move(table)), rows_(table_, scenario), scenario_(scenario) {}
+    : table_(std::move(table)), rows_(table_, scenario), scenario_(scenario) {
+  start_pass();
+}
 
 void TraceReader::rewind() {
   table_.rewind();
+  start_pass();
+}
+
+void TraceReader::start_pass() {
   pass_ = {};
+  const Props props(scenario_, 0);
+  for (AgentId id = 0; id < props.size(); ++id)
+    pass_.roster.enrol(props.name_of(id), std::numeric_limits<double>::infinity());
 }
 
 TraceFrame* TraceReader::next() {
@@ -50,7 +60,8 @@ TraceFrame* TraceReader::next() {
   listings_.clear();
   listed_bytes_ = 0;
   std::size_t rows = 0;
-  for (; pass_.ahead && pass_.ahead->time_s < frame.time_s + kOneInstantS; ++rows) {
+  while (pass_.ahead && pass_.ahead->time_s < frame.time_s + kOneInstantS) {
+    if (pass_.ahead->role) ++rows;
     add_row(*pass_.ahead);
     read_ahead(frame.time_s - kOneInstantS);
   }
@@ -120,17 +131,23 @@ void TraceReader::add_row(const TraceRow& row) {
                     table_.place(), row.id, frame.time_s));
   }
   agent.generation = entry.generation;
-  enter(frame, agent, row.role, row.noise_m);
+  if (row.role) {
+    enter(frame, agent, *row.role, row.noise_m);
+  } else if (row.blocker) {
+    frame.blockers.emplace_back(*row.blocker).id = agent.id;
+  } else if (row.noise_m > 0) {
+    frame.emit(agent, row.noise_m);
+    current_.sound_rows.push_back(agent.id);
+  }
 
   const auto ignore = [&](std::string_view column) {
     if (warnings_.contains(Warning::kIdleCell)) return;
     warnings_[Warning::kIdleCell] = fmt::format("{}: {} is ignored for the role of '{}'; make that 'both' if it counts",
                                                 table_.place(), column, row.id);
   };
-  if (row.noise_m > 0 && !is_target(row.role)) ignore("noise");
   for (const TraceList list : {kSees, kHears, kReacts, kOpen}) {
     if (row.lists[list].empty()) continue;
-    if (list != kOpen && !observes(row.role)) {
+    if (list != kOpen && !observes(row.role.value_or(Role::kTarget))) {
       ignore(kTraceListNames[list]);
       continue;
     }

@@ -28,12 +28,14 @@ struct TraceFrame {
   Frame frame;
   std::array<std::vector<Percept>, kOpen> reports;  ///< By TraceList. A grade of none stands for either.
   std::vector<TraceListing> open_doors;
+  std::vector<AgentId> sound_rows;  ///< The emitters that are no agents.
 };
 
 /// The file of the scenario's trace, with required_trace_columns().
 TableReader open_trace_table(const Scenario& scenario);
 
 /// Gathers a trace's rows into frames, one at a time. It keeps a reference to the scenario, which must have a trace.
+/// The ids from 0 are those of the scenario's Props, so that the lists can name its sounds.
 class TraceReader {
  public:
   /// The table must have been opened with required_trace_columns().
@@ -57,11 +59,12 @@ class TraceReader {
     Roster roster;
     std::optional<TraceRow> ahead;  ///< The row that the table is on.
     std::uint32_t ticks = 0;
-    std::size_t rows_before = 0;  ///< In the last frame.
+    std::size_t rows_before = 0;  ///< Of agents, in the last frame.
     bool any_short_row = false;
     bool ends_abruptly = false;
   };
 
+  void start_pass();
   void read_ahead(double earliest_s);
   void leave_out_cut_row(const std::string& place);
   void add_row(const TraceRow& row);

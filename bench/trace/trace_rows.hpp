@@ -26,13 +26,16 @@ inline constexpr Vec3 kUnknownEye{Box3::kFar, 0, 0};
 struct TraceRow {
   double time_s = 0;
   std::string_view id;
-  Role role = Role::kObserver;
-  Agent agent;  ///< With no id and no anchor.
+  std::optional<Role> role;        ///< None for a blocker or a sound.
+  Agent agent;                     ///< With no id and no anchor. A sound's source is one too.
+  std::optional<Blocker> blocker;  ///< With no id.
   float noise_m = 0;
   std::array<std::string_view, kTraceListNames.size()> lists;
 };
 
 std::vector<std::string> required_trace_columns();
+/// By Blocker::Shape.
+inline std::vector<std::string> blocker_shape_names() { return {"box", "sphere", "capsule"}; }
 
 /// Reads the row that a table is on. It keeps references to the table and the scenario, which must have a trace.
 class TraceRows {
@@ -58,10 +61,16 @@ class TraceRows {
   Vec3 direction(const Axes& axes);
   std::size_t choice(Column column, const std::vector<std::string>& names, std::string_view lead = "");
   Agent agent_in(Role role);
+  Agent sound_source();
+  Blocker blocker();
+  Quaternion rotation();
+  /// A column that only the rows of one role need.
+  Column needed_column(std::string_view name) const;
 
   TableReader& table_;
+  const Scenario& scenario_;
   const Transform& transform_;
-  std::vector<std::string> roles_ = role_names();
+  std::vector<std::string> roles_ = role_names();  ///< And then "blocker" and "sound".
   std::vector<std::string> kinds_;
   Column reading_ = 0;
 

@@ -19,7 +19,12 @@ namespace {
 void hash_trace_frame(Hasher& hasher, const TraceFrame& read, const TraceReader& names) {
   const Frame& frame = read.frame;
   hasher.add(frame.time_s).add(frame.observers.size()).add_all<Sound>(frame.sounds);
-  for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
+  for (const Blocker& blocker : frame.blockers) {
+    const auto& [axis, w] = blocker.rotation;
+    hasher.add(names.name_of(blocker.id)).add(static_cast<int>(blocker.shape));
+    hasher.add_all<Vec3>(std::array{blocker.centre, blocker.size, axis, Vec3{w, blocker.see_through_m, 0}});
+  }
+  for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets, &frame.emitters}) {
     for (const Agent& agent : *agents) {
       hasher.add(names.name_of(agent.id)).add(agent.kind);
       hasher.add_all<Vec3>(std::array{agent.feet, agent.eye, agent.gaze, Vec3{agent.height_m, agent.light, 0}});
@@ -53,7 +58,7 @@ class StandSampler {
 
 void require_both_roles(const TraceSurvey& survey, bool ever_together, const std::string& path) {
   if (survey.ticks == 0) throw Error(fmt::format("{} has no whole row under its header; record again", path));
-  if (survey.observers == 0 || survey.targets == 0) {
+  if (survey.observers == 0 || (survey.targets == 0 && !survey.any_sound)) {
     const char* role = survey.observers == 0 ? "observer" : "target";
     throw Error(fmt::format("{0} has no {1}; give some rows the role '{1}' or 'both'", path, role));
   }
@@ -69,7 +74,7 @@ void require_both_roles(const TraceSurvey& survey, bool ever_together, const std
 
 TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor) {
   TraceReader reader(open_trace_table(scenario), scenario);
-  TraceSurvey survey;
+  TraceSurvey survey{.any_sound = !scenario.sounds.empty()};
   Hasher hasher;
   StandSampler sampler;
   bool ever_together = false;
@@ -85,7 +90,11 @@ TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor) {
     survey.observers = std::max(survey.observers, static_cast<std::uint32_t>(frame.observers.size()));
     survey.targets = std::max(survey.targets, static_cast<std::uint32_t>(frame.targets.size()));
     survey.any_sound = survey.any_sound || !frame.sounds.empty();
-    ever_together = ever_together || (!frame.observers.empty() && !frame.targets.empty());
+    survey.any_emitter = survey.any_emitter || !frame.emitters.empty();
+    survey.blocker_rows = survey.blocker_rows || !frame.blockers.empty();
+    survey.sound_rows = survey.sound_rows || !read->sound_rows.empty();
+    const bool anything_to_sense = !frame.targets.empty() || !frame.sounds.empty() || !scenario.sounds.empty();
+    ever_together = ever_together || (!frame.observers.empty() && anything_to_sense);
     hash_trace_frame(hasher, *read, reader);
     for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
       for (const Agent& agent : *agents) {

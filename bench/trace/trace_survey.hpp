@@ -18,7 +18,10 @@ struct TraceSurvey {
   Pace pace;
   std::uint32_t observers = 0;  ///< The most in a frame, and so for the targets.
   std::uint32_t targets = 0;
-  bool any_sound = false;
+  bool any_sound = false;    ///< By an agent, in a row of its own, or in the scenario.
+  bool any_emitter = false;  ///< A sound whose source is no target.
+  bool blocker_rows = false;
+  bool sound_rows = false;
   std::uint64_t hash = 0;    ///< Of the frames and the reports, however the file spells them.
   std::vector<Vec3> stands;  ///< An even sample of where the agents with legs have their feet.
 };

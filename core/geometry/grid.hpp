@@ -82,6 +82,24 @@ class Grid {
     }
   }
 
+  /// The cells that a box touches in plan. One beside the grid gets the border cells.
+  struct Rectangle {
+    std::uint32_t first_column = 0;
+    std::uint32_t end_column = 0;
+    std::uint32_t first_row = 0;
+    std::uint32_t end_row = 0;
+  };
+  Rectangle rectangle(Vec3 low, Vec3 high) const {
+    // The same operations as in the sort, and they are monotonic, so rounding loses no point.
+    const float rows_per_m = cells_per_m_ * rows_per_cell_;
+    return {
+        cell_of((low.x - origin_.x) * cells_per_m_, last_.x), cell_of((high.x - origin_.x) * cells_per_m_, last_.x) + 1,
+        cell_of((low.z - origin_.z) * rows_per_m, last_.z), cell_of((high.z - origin_.z) * rows_per_m, last_.z) + 1};
+  }
+  Run run(const Rectangle& cells, std::uint32_t row) const {
+    return {starts_[row * columns_ + cells.first_column], starts_[row * columns_ + cells.end_column]};
+  }
+
   std::size_t memory_bytes() const { return heap_bytes(places_, cells_, points_, starts_); }
 
  private:

@@ -7,6 +7,13 @@
 
 namespace sensebench {
 
+SoundBroadPhase::SoundBroadPhase(const Rule& rule, const Workers& workers) : workers_(workers) {
+  for (const Kind& kind : rule.kinds) {
+    keenest_.acuity = std::max(keenest_.acuity, kind.hearing.acuity);
+    keenest_.max_range_m = std::max(keenest_.max_range_m, kind.hearing.max_range_m);
+  }
+}
+
 void SoundBroadPhase::gather(const Frame& frame, Due due) {
   // Reserve for a busy tick even if this one is silent, so that later ticks do not allocate.
   constexpr std::size_t kUsualSounds = 64;
@@ -18,7 +25,7 @@ void SoundBroadPhase::gather(const Frame& frame, Due due) {
   keep_room(listeners_, due.size());
   if (frame.sounds.empty()) return;
 
-  grid_.build(frame);
+  grid_.build(frame, keenest_);
   workers_.parallel_for(batches, [&](std::size_t index, std::size_t /*thread*/) {
     const Due rest = due.subspan(index * SoundGrid::kMaxListeners);
     grid_.match(frame, rest.first(std::min(rest.size(), SoundGrid::kMaxListeners)), batches_[index]);

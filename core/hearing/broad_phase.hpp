@@ -9,6 +9,7 @@
 #include "core/base/parallel.hpp"
 #include "core/hearing/sound_grid.hpp"
 #include "core/model/frame.hpp"
+#include "core/model/rule.hpp"
 #include "core/model/strategy.hpp"
 
 namespace sensebench {
@@ -17,7 +18,10 @@ namespace sensebench {
 /// shorter than the straight line, so it has no false negatives.
 class SoundBroadPhase {
  public:
-  explicit SoundBroadPhase(const Workers& workers) : workers_(workers) {}
+  SoundBroadPhase(const Rule& rule, const Workers& workers);
+
+  /// No kind hears the sound from further than this.
+  float reach_m(const Sound& sound) const { return keenest_.range_m(sound.range_m); }
 
   void gather(const Frame& frame, Due due);
 
@@ -27,7 +31,7 @@ class SoundBroadPhase {
   }
 
   void prefetch_agents(const Frame& frame, std::size_t sound) const {
-    prefetch_record(frame.targets[frame.sounds[sound].source]);
+    prefetch_record(frame.source_of(frame.sounds[sound]));
     for (const std::uint32_t listener : of(sound)) prefetch_record(frame.observers[listener]);
   }
 
@@ -39,6 +43,7 @@ class SoundBroadPhase {
   void sort_by_sound(std::span<const SoundGrid::Matches> batches, std::size_t sounds);
 
   const Workers& workers_;
+  HearingRule keenest_{.acuity = 0, .max_range_m = 0};
   SoundGrid grid_;
   std::vector<SoundGrid::Matches> batches_;
   std::vector<std::size_t> starts_;  ///< Of each sound's listeners, and then their end.

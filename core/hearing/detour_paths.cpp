@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -21,10 +22,11 @@ struct PathPerPair {
 
 /// `flood`: one Dijkstra search for each sound, which each listener traces back to the source.
 struct FloodPerSound {
-  bool flooded = false;
+  float flooded_m = -1;  ///< A listener with keener ears than those before it needs a wider flood.
 
   float walk_m(DetourQuery& query, const SoundListenerPair& pair, Work& work) {
-    if (!std::exchange(flooded, true)) {
+    if (flooded_m < pair.limits.range_m) {
+      flooded_m = pair.limits.range_m;
       const DetourFlood flood = query.flood(pair.source.anchor, pair.limits.range_m);
       work.nodes += flood.nodes;
       if (flood.overflowed) ++work.overflows;
@@ -34,12 +36,13 @@ struct FloodPerSound {
   }
 };
 
-/// A sound goes straight if it has line of sight, and otherwise the way that a character would walk.
+/// A sound goes straight if it has line of sight, and otherwise through the walls or the way that a character would
+/// walk.
 template <typename Search>
 class DetourHearing final : public Strategy {
  public:
   DetourHearing(const World& world, const Workers& workers)
-      : rays_(world.sound_rays()), pairs_(world, workers), mesh_(world.navmesh()) {
+      : world_(world), pairs_(world, workers), mesh_(world.navmesh()) {
     while (queries_.size() < workers.threads()) queries_.emplace_back(mesh_);
   }
 
@@ -47,12 +50,17 @@ class DetourHearing final : public Strategy {
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     const auto travel_m = [&, search = Search()](const SoundListenerPair& pair, const Chunk& chunk) mutable {
+      float straight_m = kUnheard;
       if (pair.limits.direct > 0) {
         ++chunk.work.rays;
-        if (!rays_.blocked({pair.source.eye, pair.listener.eye}, frame.open_doors)) return pair.straight_m;
+        if (!world_.sound_rays().blocked({pair.source.eye, pair.listener.eye}, frame.open_doors))
+          return pair.straight_m;
+        straight_m = travel_through_walls(world_, pair.source, pair.listener, frame.open_doors, pair.limits.range_m);
       }
-      if (!pair.source.anchor.valid() || !pair.listener.anchor.valid()) return kUnheard;
-      return travel_by_walk(pair.source, pair.listener, search.walk_m(queries_[chunk.thread], pair, chunk.work));
+      const bool can_walk = pair.limits.round_corners > 0 && pair.source.anchor.valid() && pair.listener.anchor.valid();
+      if (!can_walk || straight_m <= pair.limits.alert_m) return straight_m;
+      const float walk_m = search.walk_m(queries_[chunk.thread], pair, chunk.work);
+      return std::min(straight_m, travel_by_walk(pair.source, pair.listener, walk_m));
     };
     return pairs_.grade_pairs(frame, due, out, travel_m);
   }
@@ -62,7 +70,7 @@ class DetourHearing final : public Strategy {
   }
 
  private:
-  const RayScene& rays_;
+  const World& world_;
   PairLoop pairs_;
   DetourMesh mesh_;
   std::deque<DetourQuery> queries_;  ///< By thread.

@@ -4,23 +4,24 @@
 namespace sensebench {
 namespace {
 
-/// Everyone within a sound's range hears it, unless something stands on the straight line.
+/// Everyone within a sound's range hears it, by the straight line alone. A wall on that line stops or muffles it.
 class OcclusionRay final : public Strategy {
  public:
-  OcclusionRay(const World& world, const Workers& workers) : rays_(world.sound_rays()), pairs_(world, workers) {}
+  OcclusionRay(const World& world, const Workers& workers) : world_(world), pairs_(world, workers) {}
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     return pairs_.grade_pairs(frame, due, out, [&](const SoundListenerPair& pair, const Chunk& chunk) {
       ++chunk.work.rays;
-      const bool blocked = rays_.blocked({pair.source.eye, pair.listener.eye}, frame.open_doors);
-      return blocked ? kUnheard : pair.straight_m;
+      const bool blocked = world_.sound_rays().blocked({pair.source.eye, pair.listener.eye}, frame.open_doors);
+      return blocked ? travel_through_walls(world_, pair.source, pair.listener, frame.open_doors, pair.limits.range_m)
+                     : pair.straight_m;
     });
   }
 
   std::size_t memory_bytes() const override { return pairs_.memory_bytes(); }
 
  private:
-  const RayScene& rays_;
+  const World& world_;
   PairLoop pairs_;
 };
 

@@ -19,7 +19,8 @@ inline constexpr float kUnheard = std::numeric_limits<float>::infinity();
 struct alignas(16) HearingLimits {
   float range_m = 0;  ///< Below 0 if the listener is deaf to the source's layer.
   float alert_m = 0;
-  float direct = 0;  ///< 1 if the sound may go straight, or else 0.
+  float direct = 0;         ///< 1 if the sound may go straight, or else 0.
+  float round_corners = 0;  ///< The same for the way round.
 
   constexpr Grade grade(float travel_m) const {
     if (travel_m <= alert_m) return Grade::kAlert;
@@ -29,7 +30,9 @@ struct alignas(16) HearingLimits {
 
 constexpr HearingLimits limits_of(const HearingRule& rule, LayerMask source_layer, const Sound& sound) {
   const bool audible = (rule.senses & source_layer) != 0;
-  return {audible ? sound.range_m : -1, sound.range_m * rule.alert_share, rule.direct ? 1.0F : 0.0F};
+  const float range_m = rule.range_m(sound.range_m);
+  return {audible ? range_m : -1, range_m * rule.alert_share, rule.direct ? 1.0F : 0.0F,
+          rule.round_corners ? 1.0F : 0.0F};
 }
 
 /// The travel distance by a walk of `walk_m` from anchor to anchor, with the steps to the anchors and the rise.
@@ -48,10 +51,22 @@ struct SoundListenerPair {
   float straight_m;  ///< From feet to feet.
 };
 
+/// The travel distance by the straight way, for a pair whose line between the eyes is known to hit a wall. It counts
+/// the walls only if the mildest of them would leave the sound shorter than `to_beat_m`.
+inline float travel_through_walls(const World& world, const Agent& source, const Agent& listener, OpenDoors doors,
+                                  float to_beat_m) {
+  const WallCounter& walls = world.sound_walls(listener.kind);
+  const float straight_m = distance(source.feet, listener.feet);
+  if (walls.best_share() == 0 || straight_m / walls.best_share() > to_beat_m) return kUnheard;
+  const float share = walls.share_if_blocked({listener.eye, source.eye}, doors);
+  return share > 0 ? straight_m / share : kUnheard;
+}
+
 /// The broad phase and the loop over its pairs, for strategies that take one listener at a time.
 class PairLoop {
  public:
-  PairLoop(const World& world, const Workers& workers) : world_(world), broad_phase_(workers), job_(workers) {}
+  PairLoop(const World& world, const Workers& workers)
+      : world_(world), broad_phase_(world.rule(), workers), job_(workers) {}
 
   /// Grades each pair by `travel_m(pair, chunk)`, across the threads. Each sound gets its own copy of `travel_m`, which
   /// may keep state from one listener to the next.
@@ -68,7 +83,7 @@ class PairLoop {
   void grade_sound(const Frame& frame, const Chunk& chunk, Travel travel_m) const {
     broad_phase_.prefetch_agents(frame, chunk.first);
     const Sound& sound = frame.sounds[chunk.first];
-    const Agent& source = frame.targets[sound.source];
+    const Agent& source = frame.source_of(sound);
     const LayerMask layer = world_.kind_of(source).layer;
     for (const std::uint32_t observer : broad_phase_.of(chunk.first)) {
       const Agent& listener = frame.observers[observer];

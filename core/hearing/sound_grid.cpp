@@ -11,14 +11,16 @@ constexpr std::size_t kMaxCellsPerSound = 81;
 constexpr std::size_t kCellsPerSound = 128;
 
 /// Padded for rounding, and capped so that its square fits a float.
-float padded_range(const Sound& sound) { return std::min(sound.range_m * 1.0001F, 1e15F); }
+float padded_range(const Sound& sound, const HearingRule& listener) {
+  return std::min(listener.range_m(sound.range_m) * 1.0001F, 1e15F);
+}
 
-void lay_out_sound_grid(const Frame& frame, SoundGrid& grid) {
+void lay_out_sound_grid(const Frame& frame, const HearingRule& listener, SoundGrid& grid) {
   Box3 box;
   float loudest_m = 0;
   for (const Sound& sound : frame.sounds) {
-    box.add(frame.targets[sound.source].feet);
-    loudest_m = std::max(loudest_m, padded_range(sound));
+    box.add(frame.source_of(sound).feet);
+    loudest_m = std::max(loudest_m, padded_range(sound, listener));
   }
   const Vec3 size = box.size();
   const auto cells = static_cast<float>(kCellsPerSound * frame.sounds.size());
@@ -40,13 +42,13 @@ void SoundGrid::make_room(std::size_t sounds) {
   keep_room(spheres, sounds);
 }
 
-void SoundGrid::build(const Frame& frame) {
-  lay_out_sound_grid(frame, *this);
+void SoundGrid::build(const Frame& frame, const HearingRule& listener) {
+  lay_out_sound_grid(frame, listener, *this);
   spheres.clear();
   entries.assign(1, {});
   for (std::uint32_t sound = 0; sound < frame.sounds.size(); ++sound) {
-    const Vec3 centre = frame.targets[frame.sounds[sound].source].feet;
-    const float radius = padded_range(frame.sounds[sound]);
+    const Vec3 centre = frame.source_of(frame.sounds[sound]).feet;
+    const float radius = padded_range(frame.sounds[sound], listener);
     spheres.push_back({centre, radius * radius});
     const std::uint32_t first_column = x.cell_at(centre.x - radius);
     const std::uint32_t last_column = x.cell_at(centre.x + radius);

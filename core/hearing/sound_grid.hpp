@@ -7,6 +7,7 @@
 #include "core/base/memory.hpp"
 #include "core/geometry/grid.hpp"
 #include "core/model/frame.hpp"
+#include "core/model/rule.hpp"
 #include "core/model/strategy.hpp"
 
 namespace sensebench {
@@ -42,8 +43,8 @@ struct SoundGrid {
   };
 
   void make_room(std::size_t sounds);
-  /// The frame must have a sound.
-  void build(const Frame& frame);
+  /// The frame must have a sound. Each reaches as far as `listener` would hear it.
+  void build(const Frame& frame, const HearingRule& listener);
   /// Finds the sounds that each listener is in range of. A few may be just out of it.
   void match(const Frame& frame, Due listeners, Matches& matches) const;
 

@@ -13,7 +13,7 @@ namespace sensebench {
 /// Approximate: the straight distance alone, so it hears through walls.
 std::unique_ptr<Strategy> make_radius(const World& world, const Workers& workers);
 
-/// Approximate: the straight distance and one ray, so it never hears round a corner.
+/// Approximate: the straight distance and one ray, muffled by the walls on it. It never hears round a corner.
 std::unique_ptr<Strategy> make_occlusion_ray(const World& world, const Workers& workers);
 
 /// Approximate: a ray, then a Detour path for each blocked pair. Detour's paths are not always the shortest.

@@ -23,21 +23,25 @@ struct Acoustics {
       : tri_mesh(world.navmesh()),
         bends(tri_mesh, workers),
         bvh(world.level(), groups_that(world.level(), &Group::blocks_sound)),
-        rays(world.sound_rays()) {}
+        rays(world.sound_rays()) {
+    for (KindId kind = 0; kind < world.rule().kinds.size(); ++kind)
+      muffles = muffles || world.sound_walls(kind).best_share() > 0;
+  }
 
   wave::TriMesh tri_mesh;
   wave::BakedBends bends;
   OccluderBvh bvh;
   const RayScene& rays;
+  bool muffles = false;  ///< Some wall lets some sound through.
 };
 
 /// One thread's pipeline and scratch buffers. It grades the listeners of a few sounds at a time.
 class alignas(128) WavefrontWorker {
  public:
-  WavefrontWorker(const Rule& rule, const Acoustics& acoustics)
-      : rule_(rule), acoustics_(acoustics), waves_(acoustics.tri_mesh, acoustics.bends), batch_(acoustics.bvh.depth) {
+  WavefrontWorker(const World& world, const Acoustics& acoustics)
+      : world_(world), acoustics_(acoustics), waves_(acoustics.tri_mesh, acoustics.bends), batch_(acoustics.bvh.depth) {
     pairs_.make_room(kUsualPairs);
-    pairs_.limits.reserve(rule.kinds.size());
+    pairs_.limits.reserve(world.rule().kinds.size());
     rays_.make_room(kUsualPairs);
     batch_.make_room_for(rays_);
   }
@@ -46,6 +50,7 @@ class alignas(128) WavefrontWorker {
     list_pairs(frame, broad_phase, hints, chunk);
     chunk.work.nodes += grade_by_walks(frame.open_doors);
     chunk.work.rays += grade_by_rays(frame, hints);
+    if (acoustics_.muffles) chunk.work.rays += grade_through_walls(frame);
     report(chunk.out);
   }
 
@@ -59,6 +64,7 @@ class alignas(128) WavefrontWorker {
 
   struct Speaker {
     const Agent* agent = nullptr;
+    const Sound* sound = nullptr;
     std::span<const std::uint32_t> listeners;
   };
 
@@ -68,11 +74,11 @@ class alignas(128) WavefrontWorker {
     sources_.clear();
     for (std::size_t index = chunk.first; index < chunk.last; ++index) {
       const Sound& sound = frame.sounds[index];
-      const Agent& speaker = frame.targets[sound.source];
+      const Agent& speaker = frame.source_of(sound);
       const auto first = static_cast<std::uint32_t>(pairs_.size);
-      chunk.work.pairs_tested += pairs_.add(rule_, frame, sound, broad_phase.of(index));
-      speakers_[sources_.size()] = {&speaker, broad_phase.of(index)};
-      sources_.add({speaker.anchor, sound.range_m, first, static_cast<std::uint32_t>(pairs_.size)});
+      chunk.work.pairs_tested += pairs_.add(world_.rule(), frame, sound, broad_phase.of(index));
+      speakers_[sources_.size()] = {&speaker, &sound, broad_phase.of(index)};
+      sources_.add({speaker.anchor, broad_phase.reach_m(sound), first, static_cast<std::uint32_t>(pairs_.size)});
       prefetch_hints(hints.rows()[hints.row_of(speaker.id)]);
     }
   }
@@ -101,7 +107,7 @@ class alignas(128) WavefrontWorker {
       for (std::uint32_t pair = source.first_goal; pair < source.last_goal; ++pair) {
         need_ray_.push_if(pair, pairs_.grades[pair] < pairs_.grades_by_ray[pair]);
       }
-      const auto [speaker, listeners] = speakers_[index];
+      const auto [speaker, sound, listeners] = speakers_[index];
       for (const std::uint32_t pair : need_ray_.drain()) {
         rays_.add({frame.observers[listeners[pair - source.first_goal]].eye, speaker->eye}, hints.row_of(speaker->id),
                   pair);
@@ -111,6 +117,28 @@ class alignas(128) WavefrontWorker {
         batch_.cast(rays_, {acoustics_.bvh, acoustics_.rays, frame.open_doors, hints.rows()});
     for (const std::uint32_t ray : cast.clear) pairs_.grades[rays_.tags[ray]] = pairs_.grades_by_ray[rays_.tags[ray]];
     return cast.traced;
+  }
+
+  /// The pairs that are still below the straight line's grade have a wall on that line. Those that the walls might
+  /// leave a higher grade have them counted. Returns the number of pairs that might.
+  std::size_t grade_through_walls(const Frame& frame) {
+    std::size_t counted = 0;
+    for (std::size_t index = 0; index < sources_.size(); ++index) {
+      const wave::Source source = sources_[index];
+      for (std::uint32_t pair = source.first_goal; pair < source.last_goal; ++pair) {
+        need_ray_.push_if(pair, pairs_.grades[pair] < pairs_.grades_by_ray[pair]);
+      }
+      const auto [speaker, sound, listeners] = speakers_[index];
+      for (const std::uint32_t pair : need_ray_.drain()) {
+        const Agent& listener = frame.observers[listeners[pair - source.first_goal]];
+        const HearingLimits limits = limits_of(world_.kind_of(listener).hearing, kAllLayers, *sound);
+        const float to_beat_m = pairs_.grades[pair] == 0 ? limits.range_m : limits.alert_m;
+        const float travel_m = travel_through_walls(world_, *speaker, listener, frame.open_doors, to_beat_m);
+        counted += travel_m < kUnheard ? 1U : 0U;
+        pairs_.grades[pair] = std::max(pairs_.grades[pair], static_cast<std::uint32_t>(limits.grade(travel_m)));
+      }
+    }
+    return counted;
   }
 
   void report(std::vector<Percept>& out) {
@@ -127,7 +155,7 @@ class alignas(128) WavefrontWorker {
     out.insert(out.end(), heard.begin(), heard.end());
   }
 
-  const Rule& rule_;
+  const World& world_;
   const Acoustics& acoustics_;
   wave::Waves waves_;
   RayBatch batch_;
@@ -145,18 +173,19 @@ class alignas(128) WavefrontWorker {
 /// 1. The broad phase lists the listeners in range of each sound (SoundBroadPhase).
 /// 2. One search per sound finds the shortest walks to all its listeners (wave/wave.hpp).
 /// 3. Rays go only to the listeners whose grade a direct line would raise (RayBatch).
+/// 4. If walls muffle, they are counted only on the blocked rays where the count could raise the grade (WallCounter).
 class Wavefront final : public Strategy {
  public:
   Wavefront(const World& world, const Workers& workers)
-      : acoustics_(world, workers), broad_phase_(workers), job_(workers) {
-    while (threads_.size() < workers.threads()) threads_.emplace_back(world.rule(), acoustics_);
+      : acoustics_(world, workers), broad_phase_(world.rule(), workers), job_(workers) {
+    while (threads_.size() < workers.threads()) threads_.emplace_back(world, acoustics_);
   }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     broad_phase_.gather(frame, due);
-    // A target makes one sound at most, so no two threads share a row.
-    hints_.make_room(frame.targets.size(), frame.id_limit);
-    for (const Sound& sound : frame.sounds) hints_.admit(frame.targets[sound.source].id);
+    // A source makes one sound at most, so no two threads share a row.
+    hints_.make_room(frame.targets.size() + frame.emitters.size(), frame.id_limit);
+    for (const Sound& sound : frame.sounds) hints_.admit(frame.source_of(sound).id);
     cut_into_chunks(frame);
     return job_.run(cuts_.size() - 1, 1, out, [&](const Chunk& cut) {
       const Chunk sounds{cuts_[cut.first], cuts_[cut.last], cut.thread, cut.out, cut.work};
@@ -180,7 +209,7 @@ class Wavefront final : public Strategy {
     const std::size_t sounds = frame.sounds.size();
     const std::size_t most =
         std::clamp<std::size_t>(kEnoughPairs * sounds / (broad_phase_.pairs() + 1), 1, wave::kMaxSources);
-    keep_room(cuts_, frame.targets.size() + 1);
+    keep_room(cuts_, frame.targets.size() + frame.emitters.size() + 1);
     cuts_.assign(1, 0);
     for (std::size_t left = sounds; left > 0;) {
       left -= std::min({left, most, std::max<std::size_t>(left / 2, 2)});

@@ -50,6 +50,7 @@ void Awareness::see(const Stimulus& stimulus, double now_s, double before_s, con
   }
   notice(Sense::kSight, stimulus, now_s, rule);
   sight.hold();
+  if (rule.meter) sight.stop_escalating();
 }
 
 void Awareness::hear(const Stimulus& stimulus, double now_s, const AwarenessRule& rule) {

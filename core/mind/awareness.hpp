@@ -14,12 +14,21 @@ namespace sensebench {
 /// A higher state compares greater.
 enum class Alertness : std::uint8_t { kPatrolling, kSuspicious, kAlert };
 
+/// A detection meter for each pair, from 0 to 1. Full is alert.
+struct MeterRule {
+  double near_fill_s = 0.3;  ///< The time to fill for a target at the eye; above 0.
+  double far_fill_s = 3;     ///< And for one at the longest range. Between them it is linear in the distance.
+  double drain_s = 4;        ///< From full to empty; above 0.
+  double suspicious_at = 0.3;
+};
+
 struct AwarenessRule {
   double suspicious_s = 1;  ///< How long suspicion lasts after the last percept.
   double escalate_s = 5;    ///< Suspicion that lasts this long without a break becomes alert.
   double alert_s = 2.5;     ///< How long alert lasts after the last percept.
   double least_delay_s = 0.2;
   double most_delay_s = 0.3;
+  std::optional<MeterRule> meter;  ///< For sight it takes the place of the delay and of `escalate_s`.
 
   /// The pause that makes a guard seem human: longer for a far target, and for one among many.
   double delay_s(double distance_m, double longest_range_m, std::size_t targets) const;
@@ -33,6 +42,8 @@ class SenseAwareness {
   void notice(Grade grade, double now_s, const AwarenessRule& rule);
   /// The last percept goes on, as sight does between looks, until release().
   void hold() { held_ = true; }
+  /// The present suspicion will not become alert by lasting.
+  void stop_escalating() { suspicious_since_s_ = std::numeric_limits<double>::infinity(); }
   /// The held percept, if any, was last good at `until_s`.
   void release(double until_s);
 

@@ -10,6 +10,7 @@
 namespace sensebench {
 
 Minds::Minds(const Rule& rule, const AwarenessRule& timers, float loudest_m) : timers_(timers), loudest_m_(loudest_m) {
+  if (timers.meter) meters_.emplace(rule, *timers.meter);
   for (const Kind& kind : rule.kinds) {
     float& longest_m = sight_range_m_.emplace_back(0.0F);
     for (const Zone& zone : kind.sight.zones) longest_m = std::max(longest_m, zone.range_m);
@@ -47,7 +48,11 @@ void Minds::focus_on(const Frame& frame, std::span<const Percept> percepts) {
     const Percept& percept = percepts[i];
     const Agent* observer = observers_.find(frame.observers, frame.id_limit, percept.observer);
     const Agent* target = targets_.find(frame.targets, frame.id_limit, percept.target);
-    if (observer == nullptr || target == nullptr) continue;
+    if (target == nullptr) {
+      const auto emitter = std::ranges::find(frame.emitters, percept.target, &Agent::id);
+      if (emitter != frame.emitters.end()) target = &*emitter;
+    }
+    if (observer == nullptr || target == nullptr || percept.grade == Grade::kNone) continue;
     Focus& focus = minds_[observer->id].focus;
     if (focus.targets++ == 0) focused_.push_back(observer);
     // Position breaks ties, so that the order of the percepts does not matter.
@@ -70,12 +75,18 @@ Awareness::Stimulus Minds::take_focus(const Agent& observer, float longest_m) {
 }
 
 void Minds::see(const Frame& frame, std::span<const std::uint32_t> looked, std::span<const Percept> percepts) {
-  focus_on(frame, percepts);
+  focus_on(frame, meters_ ? meters_->follow(frame, looked, percepts) : percepts);
   const double before_s = std::exchange(last_seen_s_, frame.time_s).value_or(frame.time_s);
-  for (const std::uint32_t index : looked) {
-    const Agent& observer = frame.observers[index];
-    const Awareness::Stimulus stimulus = take_focus(observer, sight_range_m_[observer.kind]);
+  const auto take_in = [&](const Agent& observer) {
+    Awareness::Stimulus stimulus = take_focus(observer, sight_range_m_[observer.kind]);
+    if (meters_) stimulus.delay_s = 0;
     minds_[observer.id].awareness.see(stimulus, frame.time_s, before_s, timers_);
+  };
+  if (meters_) {
+    // A meter fills between looks too.
+    std::ranges::for_each(frame.observers, take_in);
+  } else {
+    for (const std::uint32_t index : looked) take_in(frame.observers[index]);
   }
 }
 

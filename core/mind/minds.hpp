@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "core/mind/awareness.hpp"
+#include "core/mind/meters.hpp"
 #include "core/model/frame.hpp"
 #include "core/model/rule.hpp"
 
 namespace sensebench {
 
 /// The awareness of every observer, fed with what the strategies give. A tick costs in proportion to the observers who
-/// looked and the percepts that came, not to the crowd.
+/// looked and the percepts that came, not to the crowd, unless there is a detection meter.
 class Minds {
  public:
   /// `loudest_m` is the range that a sound's distance is held against for the designed delay.
@@ -61,6 +62,7 @@ class Minds {
   std::vector<float> sight_range_m_;  ///< By kind.
   std::vector<Mind> minds_;           ///< By id.
   std::vector<const Agent*> focused_;
+  std::optional<Meters> meters_;
   Finder observers_;
   Finder targets_;
   std::optional<double> last_seen_s_;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/base/vec3.hpp"
+#include "core/geometry/blocker.hpp"
 #include "core/model/percept.hpp"
 #include "core/navmesh/navmesh.hpp"
 
@@ -28,9 +31,20 @@ struct Agent {
   Anchor anchor;
 };
 
-/// Made at a target's feet; a target makes one a frame at most.
+/// The capsule of an agent's body, as a solid blocker.
+inline Blocker body_of(const Agent& agent) {
+  const float width_m = std::min(2 * kBodyRadius, agent.height_m);
+  return {.id = agent.id,
+          .shape = Blocker::Shape::kCapsule,
+          .centre = agent.feet + Vec3{0, agent.height_m / 2, 0},
+          .size = {width_m, agent.height_m, width_m}};
+}
+
+/// Made at its source's feet. A source makes one a frame at most.
 struct Sound {
-  std::uint32_t source = 0;  ///< Into Frame::targets.
+  static constexpr std::uint32_t kEmitterBit = 1U << 31U;
+
+  std::uint32_t source = 0;  ///< Into Frame::targets or, with kEmitterBit, into Frame::emitters.
   float range_m = 0;         ///< Above 0.
 };
 
@@ -44,6 +58,18 @@ struct Frame {
   std::vector<Agent> targets;
   std::vector<Sound> sounds;
   std::vector<std::uint8_t> open_doors;  ///< As OpenDoors.
+  /// The sources of this tick's sounds that are no targets, and so are heard and never seen: a bottle, an alarm, or an
+  /// observer who shouts.
+  std::vector<Agent> emitters;
+  std::vector<Blocker> blockers;
+
+  const Agent& source_of(const Sound& sound) const {
+    return sound.source < Sound::kEmitterBit ? targets[sound.source] : emitters[sound.source - Sound::kEmitterBit];
+  }
+  void emit(const Agent& source, float range_m) {
+    sounds.push_back({Sound::kEmitterBit + static_cast<std::uint32_t>(emitters.size()), range_m});
+    emitters.push_back(source);
+  }
 };
 
 /// Finds agents by id in one of a frame's lists. It points into the list, and holds as long as that does.
@@ -52,6 +78,12 @@ class AgentIndex {
   void update(const std::vector<Agent>& agents, AgentId id_limit) {
     agents_.assign(id_limit, nullptr);
     for (const Agent& agent : agents) agents_[agent.id] = &agent;
+  }
+  /// Indexes whatever a sense can perceive: the targets and, for hearing, the emitters.
+  void update(const Frame& frame, Sense sense) {
+    update(frame.targets, frame.id_limit);
+    if (sense == Sense::kSight) return;
+    for (const Agent& emitter : frame.emitters) agents_[emitter.id] = &emitter;
   }
   /// Null if no agent in the list has this id.
   const Agent* find(AgentId id) const { return id < agents_.size() ? agents_[id] : nullptr; }

@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-#define SB_PLUGIN_VERSION 1
+#define SB_PLUGIN_VERSION 2
 
 /* In place of an index: no door, no polygon. */
 #define SB_NO_INDEX UINT32_MAX
@@ -25,6 +25,7 @@ extern "C" {
 enum { SB_SIGHT = 1, SB_HEARING = 2 };                       /* Senses, as bits. */
 enum { SB_GRADE_NONE, SB_GRADE_SUSPICIOUS, SB_GRADE_ALERT }; /* A higher grade compares greater. */
 enum { SB_SHAPE_CONE, SB_SHAPE_WEDGE };
+enum { SB_BLOCKER_BOX, SB_BLOCKER_SPHERE, SB_BLOCKER_CAPSULE };
 enum { SB_WALK_WHOLE, SB_WALK_PARTIAL, SB_WALK_OVERFLOW };
 
 typedef struct SbVec3 {
@@ -43,7 +44,29 @@ typedef struct SbZone {
   uint32_t grade;
 } SbZone;
 
-/* A sort of agent, and its rule. Agents block nothing, and never perceive themselves. Grows. */
+/* The rest of a zone. Since version 2. */
+typedef struct SbZoneBounds {
+  /* Of a cone, or 0. With it, angle_deg bounds the bearing, atan2(|right|, forward), and this the elevation,
+   * atan2(|up|, hypot(forward, right)), each as a full opening. Forward is the gaze, and right is level. */
+  float vertical_angle_deg;
+  /* The lose-sight bounds, which are at least the zone's own. For a target that the observer saw at its last look, a
+   * point that no zone holds is tried again with these. */
+  float keep_range_m, keep_angle_deg;
+  uint32_t through_walls; /* 1 if nothing on the line matters to this zone. */
+} SbZoneBounds;
+
+/* What the level's groups do to one sense. Each wall on a line leaves a share of the range, and the shares multiply.
+ * Taking one pool's hits in order from the observer, a hit less than thickness_m after the first hit of a wall belongs
+ * to that wall. Since version 2. */
+typedef struct SbWalls {
+  const float* shares;   /* For each group of the level: 0 stops the sense, and 1 is no wall. */
+  const uint32_t* pools; /* For each group of the level. */
+  float thickness_m;
+  uint32_t counts_groups; /* 1 if each group that is hit is one wall instead. */
+  uint32_t max_walls;     /* Only this many count: those with the lowest shares. */
+} SbWalls;
+
+/* A sort of agent, and its rule. Agents never perceive themselves. Grows. */
 typedef struct SbKind {
   const char* name;
   uint64_t layer;       /* On which others perceive it. */
@@ -64,6 +87,19 @@ typedef struct SbKind {
    * height. Within alert_share of its range it alerts, and within its range it raises suspicion. */
   uint32_t direct;
   float alert_share;
+
+  /* Since version 2. The walls on the line to an aim point scale the zones' ranges, and a body or a blocker hides it.
+   */
+  const SbZoneBounds* zone_bounds; /* One for each zone. */
+  const uint8_t* aims_at_eye;      /* For each aim point, 1 if it is the target's eye instead. */
+  uint64_t body_layers;            /* The layers whose capsules stop sight. A pair's own two never do. */
+  SbWalls sight_walls;
+
+  /* A sound travels the shorter of the way round and the straight distance over the walls' share. Its range is
+   * multiplied by acuity, and then capped at max_range_m. */
+  SbWalls sound_walls;
+  uint32_t round_corners; /* 0 if there is no way round. */
+  float acuity, max_range_m;
 } SbKind;
 
 typedef struct SbGroup {
@@ -100,7 +136,7 @@ typedef struct SbNavPolygon {
   uint32_t first_edge, edge_count;
 } SbNavPolygon;
 
-/* It may be empty when only sight is run. Grows. */
+/* It may be empty when only sight is run, or no sound goes round corners. Grows. */
 typedef struct SbNavMesh {
   const SbVec3* vertices;
   const SbNavEdge* edges;
@@ -142,6 +178,17 @@ typedef struct SbSound {
   float range_m;
 } SbSound;
 
+/* A volume that stops sight. Sight ends when it touches a solid one, or when the lengths inside the others, each over
+ * its see_through_m, add up to more than 1. Since version 2. */
+typedef struct SbBlocker {
+  uint32_t id;
+  uint32_t shape;
+  SbVec3 centre;
+  SbVec3 size;         /* In full, along its own axes. A capsule's axis is its Y, and X is a round shape's diameter. */
+  float rotation[4];   /* A unit quaternion: x, y, z, w. */
+  float see_through_m; /* 0 for a solid one. */
+} SbBlocker;
+
 /* An agent may stand in both lists, with one id. From tick to tick the lists may change in length and order, and any
  * agent may jump anywhere. Grows. */
 typedef struct SbFrame {
@@ -153,6 +200,13 @@ typedef struct SbFrame {
   uint32_t observer_count, target_count, sound_count;
   uint32_t tick;
   uint32_t id_limit; /* Above every id in this frame; it never falls. */
+
+  /* Since version 2. An emitter makes a sound and is no target: a bottle, an alarm, or an observer who shouts. Report
+   * it by its id. */
+  const SbBlocker* blockers;
+  const SbAgent* emitters;
+  const float* emitter_ranges_m; /* Of each one's sound. */
+  uint32_t blocker_count, emitter_count;
 } SbFrame;
 
 /* ---- What sensebench offers ---- */
@@ -176,7 +230,7 @@ typedef struct SbWork {
   uint64_t pairs_tested, rays, nodes, overflows;
 } SbWork;
 
-/* Use each host from one thread at a time. Queries go by the doors of the latest frame. Grows. */
+/* Use each host from one thread at a time. Queries go by the doors, bodies and blockers of the latest frame. Grows. */
 typedef struct SbHost SbHost;
 struct SbHost {
   const SbWorld* world;
@@ -192,8 +246,8 @@ struct SbHost {
   /* Gives up: when the current call returns, the user sees `message`, and no other call follows. */
   void (*fail)(SbHost* host, const char* message);
 
-  /* Rays against what blocks the sight of `kind`, or with SB_SOUND_RAYS what blocks sound. 1 is blocked.
-   * As in the rule, a surface that the segment only lies on is no hit. */
+  /* Rays against the walls that stop the sight of `kind`, or with SB_SOUND_RAYS all that a sound may meet. 1 is
+   * blocked. As in the rule, a surface that the segment only lies on is no hit. */
   int (*blocked)(SbHost* host, uint32_t kind, SbVec3 from, SbVec3 to);
   void (*blocked_many)(SbHost* host, uint32_t kind, const SbSegment* segments, uint32_t count, uint8_t* blocked);
   SbHit (*first_hit)(SbHost* host, uint32_t kind, SbVec3 from, SbVec3 to);
@@ -202,6 +256,14 @@ struct SbHost {
   SbWalk (*detour_walk)(SbHost* host, SbAnchor from, SbAnchor to);
   /* The length of the truly shortest way, or infinity if none is within limit_m. It is slow, and counts no work. */
   float (*shortest_walk)(SbHost* host, SbAnchor from, SbAnchor to, float limit_m);
+
+  /* Since version 2. The share of the observer's range that is left at a point of the target: 1 on a clear line from
+   * its eye, and 0 behind an opaque wall, a body or a blocker. */
+  float (*sight_share)(SbHost* host, const SbAgent* observer, uint32_t target_id, SbVec3 point);
+  /* The share of a sound's range that the walls between the two eyes leave. */
+  float (*sound_share)(SbHost* host, const SbAgent* listener, const SbAgent* source);
+  /* 1 if the plug-in reported this pair at the observer's last look, and both have been there ever since. */
+  int (*saw)(SbHost* host, uint32_t observer_id, uint32_t target_id);
 };
 
 /* ---- What the plug-in offers. Every function but sense() may be NULL. Grows. ---- */

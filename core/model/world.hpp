@@ -7,6 +7,7 @@
 #include "core/model/rule.hpp"
 #include "core/navmesh/navmesh.hpp"
 #include "core/rays/rays.hpp"
+#include "core/rays/wall_counter.hpp"
 
 namespace sensebench {
 
@@ -25,8 +26,12 @@ class World {
   const NavMesh& navmesh() const { return navmesh_; }
   const Kind& kind_of(const Agent& agent) const { return rule_.kinds[agent.kind]; }
 
+  /// The walls that stop a kind's sight, and those that only shorten it.
   const RayScene& sight_rays(KindId kind) const { return *sight_rays_[kind]; }
+  const WallCounter& translucent_walls(KindId kind) const { return translucent_walls_[kind]; }
+  /// Every wall that a sound may meet, and what they leave of it for a kind of listener.
   const RayScene& sound_rays() const { return *sound_rays_; }
+  const WallCounter& sound_walls(KindId kind) const { return sound_walls_[kind]; }
   const RayScene& walker_rays() const { return *walker_rays_; }
   const RayScene& light_rays() const { return *light_rays_; }
 
@@ -34,13 +39,16 @@ class World {
   const RayScene* scene_for(const GroupMask& groups);
 
   Level level_;
-  Rule rule_;  ///< Every kind's `blocked_by` is filled in.
+  Rule rule_;  ///< Every kind's walls are filled in.
   NavMesh navmesh_;
   std::map<GroupMask, RayScene> scenes_;  ///< In most levels everything blocks everything, and this holds one.
   std::vector<const RayScene*> sight_rays_;
   const RayScene* sound_rays_;
   const RayScene* walker_rays_;
   const RayScene* light_rays_;
+  WallCounter::Scenes counting_scenes_;
+  std::vector<WallCounter> translucent_walls_;
+  std::vector<WallCounter> sound_walls_;
 };
 
 }  // namespace sensebench

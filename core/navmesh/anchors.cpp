@@ -50,17 +50,26 @@ AnchorFinder::AnchorFinder(const NavMesh& mesh, const RayScene& walls)
 
 Anchor AnchorFinder::find(Vec3 feet, OpenDoors doors) const {
   if (!is_finite(feet)) return {};
-  const Anchor anchor = underfoot(feet);
+  const Anchor anchor = underfoot(feet, kHoverM);
   return anchor.valid() ? anchor : nearest_in_view(feet, doors);
 }
 
-Anchor AnchorFinder::underfoot(Vec3 feet) const {
+Anchor AnchorFinder::below(Vec3 point, OpenDoors doors) const {
+  constexpr float kDeepM = 1e4F;
+  const Vec3 start = raised_by(point, kAnkleM);
+  const std::optional<RayHit> floor = walls_->first_hit({start, raised_by(start, -kDeepM)}, doors);
+  const float drop_m = floor ? std::max(floor->fraction * kDeepM - kAnkleM, 0.0F) : kDeepM;
+  const Anchor anchor = underfoot(point, drop_m + kHoverM);
+  return anchor.valid() ? anchor : nearest_in_view(floor ? raised_by(point, -drop_m) : point, doors);
+}
+
+Anchor AnchorFinder::underfoot(Vec3 feet, float drop_m) const {
   Anchor best;
   float least = std::numeric_limits<float>::infinity();
-  tree_.for_each({raised_by(feet, -kHoverM), raised_by(feet, kAnkleM)}, [&](PolygonId polygon) {
+  tree_.for_each({raised_by(feet, -drop_m), raised_by(feet, kAnkleM)}, [&](PolygonId polygon) {
     if (!covers_in_plan(*mesh_, polygon, feet)) return;
     const float height = height_at(*mesh_, polygon, feet);
-    if (height < feet.y - kHoverM || height > feet.y + kAnkleM) return;
+    if (height < feet.y - drop_m || height > feet.y + kAnkleM) return;
     if (std::pair(std::abs(height - feet.y), polygon) >= std::pair(least, best.polygon)) return;
     least = std::abs(height - feet.y);
     best = {polygon, {feet.x, height, feet.z}};

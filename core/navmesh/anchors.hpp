@@ -18,9 +18,13 @@ class AnchorFinder {
   /// The nearest navmesh point within kReachM that is not through a wall or a ceiling, or no anchor. Feet over a
   /// polygon keep their x and z. Feet up to 0.1 m under a floor count as standing on it.
   Anchor find(Vec3 feet, OpenDoors doors) const;
+  /// For a thing that need not stand, as an alarm does not: the navmesh in a clear line below it, however far. If there
+  /// is none, as beside a wall, it is the anchor of the floor below.
+  Anchor below(Vec3 point, OpenDoors doors) const;
 
  private:
-  Anchor underfoot(Vec3 feet) const;
+  /// The polygon whose height at the feet is nearest to theirs, among those from `drop_m` below to just above them.
+  Anchor underfoot(Vec3 feet, float drop_m) const;
   Anchor nearest_in_view(Vec3 feet, OpenDoors doors) const;
 
   const NavMesh* mesh_;

@@ -38,7 +38,7 @@ enum GeometryId : std::uint8_t {
   kAlignedGeometry,  ///< Axis-aligned. Embree's distance to such a plane is right at any angle.
   kSlantedGeometry,  ///< A filter checks the hits that are near an end of the ray.
   kDoorGeometry,     ///< A filter also asks if the door is open.
-  kWideGeometry,     ///< Embree's rounding grows with a triangle's size, so it only finds their boxes.
+  kWideGeometry,     ///< Embree finds only their boxes: its rounding grows with a triangle's size.
   kGeometryCount,
 };
 
@@ -68,6 +68,7 @@ struct Query {
 #endif
   std::span<const Segment> segments;  ///< By ray id. A ray has only a rounded direction.
   OpenDoors doors;
+  std::pmr::vector<RayHit>* all_hits = nullptr;  ///< If set, a hit is noted here and does not end the ray.
 
   Query(std::span<const Segment> cast, OpenDoors open) : segments(cast), doors(open) {
 #if SENSEBENCH_EMBREE_MAJOR >= 4
@@ -156,8 +157,13 @@ void cross_wide_triangle(const Arguments* arguments, RTCRayN* rays, const OnHit&
 }
 
 void occlude_by_wide_triangle(const RTCOccludedFunctionNArguments* arguments) {
-  cross_wide_triangle(arguments, arguments->ray, [&](unsigned lane, float /*fraction*/) {
-    RTCRayN_tfar(arguments->ray, arguments->N, lane) = -std::numeric_limits<float>::infinity();
+  cross_wide_triangle(arguments, arguments->ray, [&](unsigned lane, float fraction) {
+    if (auto* const hits = reinterpret_cast<const Query*>(arguments->context)->all_hits) {
+      const auto& primitives = *static_cast<const EmbreePrimitives*>(arguments->geometryUserPtr);
+      hits->push_back({fraction, primitives.triangles[arguments->primID]});
+    } else {
+      RTCRayN_tfar(arguments->ray, arguments->N, lane) = -std::numeric_limits<float>::infinity();
+    }
   });
 }
 
@@ -319,7 +325,7 @@ struct RayScene::Embree {
   }
 };
 
-RayScene::RayScene(const Level& level, const GroupMask& groups) : embree_(std::make_unique<Embree>()) {
+RayScene::RayScene(const Level& level, const GroupMask& groups, Use use) : embree_(std::make_unique<Embree>()) {
   assert(groups.size() == level.groups.size());
   // Embree reads a vertex as 16 bytes, so one more follows the last.
   embree_->vertices.resize(level.vertices.size() + 1);
@@ -328,7 +334,8 @@ RayScene::RayScene(const Level& level, const GroupMask& groups) : embree_(std::m
     const Triangle& triangle = level.triangles[index];
     if (!groups[triangle.group]) continue;
     const DoorId door = level.groups[triangle.group].door;
-    EmbreePrimitives& primitives = embree_->geometries[geometry_for(level.corners(triangle), door)];
+    const GeometryId id = use == Use::kAllHits ? kWideGeometry : geometry_for(level.corners(triangle), door);
+    EmbreePrimitives& primitives = embree_->geometries[id];
     primitives.indices.push_back(triangle.corners);
     primitives.triangles.push_back(index);
     primitives.doors.push_back(door);
@@ -363,6 +370,13 @@ std::optional<RayHit> RayScene::first_hit(const Segment& segment, OpenDoors door
     }
     rest.tnear = std::nextafter(std::max(rest.tnear, ray.ray.tfar), 2.0F);
   }
+}
+
+void RayScene::all_hits(const Segment& segment, OpenDoors doors, std::pmr::vector<RayHit>& hits) const {
+  Query query({&segment, 1}, doors);
+  query.all_hits = &hits;
+  RTCRay ray = whole_ray(query, 0);
+  occlude(embree_->scene.get(), query, ray);
 }
 
 void RayScene::blocked(std::span<const Segment> segments, OpenDoors doors, std::span<std::uint8_t> out) const {

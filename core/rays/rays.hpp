@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/base/vec3.hpp"
 #include "core/geometry/level.hpp"
@@ -27,13 +29,20 @@ struct RayHit {
 /// Double precision decides where Embree's rounding would be magnified: at a grazing angle, and on very wide triangles.
 class RayScene {
  public:
-  RayScene(const Level& level, const GroupMask& groups);
+  enum class Use : std::uint8_t {
+    kFirstHit,  ///< Every query but all_hits().
+    kAllHits,   ///< Every triangle is tested in double precision, which is slower.
+  };
+
+  RayScene(const Level& level, const GroupMask& groups, Use use = Use::kFirstHit);
   RayScene(const RayScene&) = delete;
   RayScene& operator=(const RayScene&) = delete;
   ~RayScene();
 
   bool blocked(const Segment& segment, OpenDoors doors = {}) const;
   std::optional<RayHit> first_hit(const Segment& segment, OpenDoors doors = {}) const;
+  /// Appends every hit, in no order. One on a shared edge may come twice. The scene must have been made for this.
+  void all_hits(const Segment& segment, OpenDoors doors, std::pmr::vector<RayHit>& hits) const;
 
   /// Sets `out[i]` to 1 if `segments[i]` is blocked and to 0 if not. Fastest when neighbours lie close together.
   void blocked(std::span<const Segment> segments, OpenDoors doors, std::span<std::uint8_t> out) const;

@@ -1,5 +1,6 @@
 #include "core/base/branchless.hpp"
 #include "core/model/chunked_job.hpp"
+#include "core/sight/second_look.hpp"
 #include "core/sight/sight_state.hpp"
 #include "core/sight/strategies.hpp"
 
@@ -44,7 +45,7 @@ class AngleRay final : public Strategy {
 }  // namespace
 
 std::unique_ptr<Strategy> make_angle_ray(const World& world, const Workers& workers) {
-  return std::make_unique<AngleRay>(world, workers);
+  return with_second_look(std::make_unique<AngleRay>(world, workers), world);
 }
 
 }  // namespace sensebench

@@ -4,6 +4,7 @@
 #include "core/model/chunked_job.hpp"
 #include "core/sight/broad_phase.hpp"
 #include "core/sight/point_tally.hpp"
+#include "core/sight/second_look.hpp"
 #include "core/sight/strategies.hpp"
 
 namespace sensebench {
@@ -23,10 +24,10 @@ class Batched final : public Strategy {
     broad_phase_.for_each_batch(frame, due, [&](const ObserverBatch& batch) {
       for (ThreadScratch& scratch : scratch_) scratch.make_room(batch.eyes.size());
       work += job_.run(batch.targets.size(), 16, out, [&](const Chunk& chunk) {
-        const bool one_point = batch.state.rule().aim_points.size() == 1;
+        const bool plain = batch.state.rule().aim_points.size() == 1 && !batch.state.has_clutter();
         for (const std::uint32_t target : batch.targets.subspan(chunk.first, chunk.last - chunk.first)) {
-          one_point ? look_at_one_point(batch, target, frame.open_doors, chunk)
-                    : look_at_several_points(batch, target, frame.open_doors, chunk);
+          plain ? look_at_one_point(batch, target, frame.open_doors, chunk)
+                : look_and_tally(batch, target, frame.open_doors, chunk);
         }
       });
     });
@@ -83,7 +84,7 @@ class Batched final : public Strategy {
     chunk.out.insert(chunk.out.end(), percepts.data(), percepts.data() + seen);
   }
 
-  void look_at_several_points(const ObserverBatch& batch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
+  void look_and_tally(const ObserverBatch& batch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
     auto& [rays, segments, blocked, tally, percepts] = scratch_[chunk.thread];
     const SightState& state = batch.state;
     const SightTarget& target = state.targets()[index];
@@ -94,7 +95,8 @@ class Batched final : public Strategy {
       std::size_t count = 0;
       for (std::size_t ray = 0; ray < rays.size; ++ray) {
         const ZoneHit found{rays.tags[ray]};
-        if (batch.eyes.id(found.slot()) == target.id || !tally.wants(found.slot(), found.grade(), min_points)) continue;
+        if (batch.eyes.id(found.slot()) == target.id) continue;
+        if (!tally.wants(found.slot(), state.best_case(found.grade()), min_points)) continue;
         rays.tags[count] = found.bits;
         segments[count++] = rays.segment(ray);
       }
@@ -102,7 +104,7 @@ class Batched final : public Strategy {
       chunk.work.rays += count;
       for (std::size_t ray = 0; ray < count; ++ray) {
         const ZoneHit found{rays.tags[ray]};
-        if (blocked[ray] == 0) tally.add(found.slot(), found.grade());
+        if (blocked[ray] == 0) tally.add(found.slot(), batch.grade_of_clear_ray(found, target, point, doors));
       }
     }
     tally.flush(min_points,
@@ -118,7 +120,7 @@ class Batched final : public Strategy {
 }  // namespace
 
 std::unique_ptr<Strategy> make_batched(const World& world, const Workers& workers) {
-  return std::make_unique<Batched>(world, workers);
+  return with_second_look(std::make_unique<Batched>(world, workers), world);
 }
 
 }  // namespace sensebench

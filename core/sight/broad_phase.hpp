@@ -19,6 +19,12 @@ struct ObserverBatch {
   /// Indices into state.targets(), in spatial order, so that consecutive targets use the same BVH nodes.
   std::span<const std::uint32_t> targets;
   bool first_of_tick;  ///< The state has just been updated.
+
+  /// For a ray to one of the target's aim points that no opaque wall stops.
+  Grade grade_of_clear_ray(ZoneHit found, const SightTarget& target, Vec3 point, OpenDoors doors) const {
+    if (!state.has_clutter()) return found.grade();
+    return state.grade_past_clutter(eyes.observer(found.slot()), target, point, found.grade(), doors);
+  }
 };
 
 /// The broad phase of `batched` and `coherent`: it sorts the targets spatially and puts the due observers in a grid.

@@ -7,6 +7,7 @@
 #include "core/rays/ray_batch.hpp"
 #include "core/sight/broad_phase.hpp"
 #include "core/sight/point_tally.hpp"
+#include "core/sight/second_look.hpp"
 #include "core/sight/strategies.hpp"
 
 namespace sensebench {
@@ -17,6 +18,7 @@ namespace {
 ///   eye o------|- - - o target     1. The broad phase lists a ray for each pair that is in a zone, as in `batched`.
 ///   eye o------|- - /              2. Each ray first tries the target's cached occluder for that direction.
 ///             hint                 3. Only the rays that the hint does not block traverse the BVH (RayBatch).
+///                                4. Only the clear rays meet bodies, blockers and translucent walls.
 ///
 /// The hints are all that is kept between ticks, and each is tested against the actual ray, so the result is exact
 /// whatever moved. A target belongs to one chunk, so threads never share a HintRow and any number of them learns the
@@ -29,7 +31,8 @@ class Coherent final : public Strategy {
     for (const Kind& kind : world.rule().kinds) {
       const OccluderBvh*& bvh = bvh_by_kind_.emplace_back();
       if (kind.sight.senses == 0) continue;
-      bvh = &bvhs_.try_emplace(kind.sight.blocked_by, world.level(), kind.sight.blocked_by).first->second;
+      const GroupMask opaque = kind.sight.walls.opaque();
+      bvh = &bvhs_.try_emplace(opaque, world.level(), opaque).first->second;
       depth = std::max(depth, bvh->depth);
     }
     scratch_.reserve(workers.threads());
@@ -50,7 +53,7 @@ class Coherent final : public Strategy {
       for (ThreadScratch& scratch : scratch_) scratch.make_room(batch.eyes.size());
       const RayBatch::Scene scene{*bvh_by_kind_[batch.kind], batch.state.rays(), frame.open_doors, hints.rows()};
       work += job_.run(batch.targets.size(), kTargetsPerChunk, out, [&](const Chunk& chunk) {
-        const NarrowPhase narrow_phase{batch.state, batch.eyes, hints, scene, scratch_[chunk.thread], chunk};
+        const NarrowPhase narrow_phase{batch, batch.state, batch.eyes, hints, scene, scratch_[chunk.thread], chunk};
         const std::span<const std::uint32_t> targets = batch.targets.subspan(chunk.first, chunk.last - chunk.first);
         const bool one_point = batch.state.rule().aim_points.size() == 1;
         one_point ? narrow_phase.look_at_one_point(targets) : narrow_phase.look_at_several_points(targets);
@@ -89,6 +92,7 @@ class Coherent final : public Strategy {
 
   /// The narrow phase for one chunk of targets.
   struct NarrowPhase {
+    const ObserverBatch& batch;
     const SightState& state;
     const EyeGrid& eyes;
     const TargetHints& hints;
@@ -102,10 +106,23 @@ class Coherent final : public Strategy {
         const SightTarget& target = state.targets()[index];
         add_rays(target, target.centre);
         if (scratch.rays.size < kEnoughRays && &index != &targets.back()) continue;
-        for (const std::uint32_t ray : cast()) {
-          const ZoneHit found{scratch.rays.tags[ray]};
-          perceive(found.slot(), hints.target_of(scratch.rays.hint_rows[ray]), found.grade());
-        }
+        state.has_clutter() ? perceive_past_clutter(cast()) : perceive_all(cast());
+      }
+    }
+
+    void perceive_all(std::span<const std::uint32_t> clear_rays) const {
+      for (const std::uint32_t ray : clear_rays) {
+        const ZoneHit found{scratch.rays.tags[ray]};
+        perceive(found.slot(), hints.target_of(scratch.rays.hint_rows[ray]), found.grade());
+      }
+    }
+
+    void perceive_past_clutter(std::span<const std::uint32_t> clear_rays) const {
+      for (const std::uint32_t ray : clear_rays) {
+        const ZoneHit found{scratch.rays.tags[ray]};
+        const SightTarget& target = *state.find(hints.target_of(scratch.rays.hint_rows[ray]));
+        const Grade grade = batch.grade_of_clear_ray(found, target, target.centre, scene.doors);
+        if (grade != Grade::kNone) perceive(found.slot(), target.id, grade);
       }
     }
 
@@ -117,11 +134,11 @@ class Coherent final : public Strategy {
         for (const Vec3 point : state.aim_points(index)) {
           add_rays(target, point);
           scratch.rays.keep([&](std::uint32_t tag) {
-            return scratch.tally.wants(ZoneHit{tag}.slot(), ZoneHit{tag}.grade(), min_points);
+            return scratch.tally.wants(ZoneHit{tag}.slot(), state.best_case(ZoneHit{tag}.grade()), min_points);
           });
           for (const std::uint32_t ray : cast()) {
             const ZoneHit found{scratch.rays.tags[ray]};
-            scratch.tally.add(found.slot(), found.grade());
+            scratch.tally.add(found.slot(), batch.grade_of_clear_ray(found, target, point, scene.doors));
           }
         }
         scratch.tally.flush(min_points, [&](std::uint32_t slot, Grade grade) { perceive(slot, target.id, grade); });
@@ -160,7 +177,7 @@ class Coherent final : public Strategy {
 }  // namespace
 
 std::unique_ptr<Strategy> make_coherent(const World& world, const Workers& workers) {
-  return std::make_unique<Coherent>(world, workers);
+  return with_second_look(std::make_unique<Coherent>(world, workers), world);
 }
 
 }  // namespace sensebench

@@ -49,6 +49,14 @@ class EyeGrid {
   std::size_t size() const { return chosen_.size(); }
   AgentId id(std::uint32_t slot) const { return columns_.id[slot]; }
   Vec3 eye(std::uint32_t slot) const { return {columns_.eye_x[slot], columns_.eye_y[slot], columns_.eye_z[slot]}; }
+  /// As much of the observer as View::grade() reads, and its id.
+  Agent observer(std::uint32_t slot) const {
+    const Columns& c = columns_;
+    return {.id = c.id[slot],
+            .feet = {0, c.feet_y[slot], 0},
+            .eye = eye(slot),
+            .gaze = {c.gaze_x[slot], c.gaze_y[slot], c.gaze_z[slot]}};
+  }
 
   /// A point to look at.
   struct Aim {

@@ -61,7 +61,7 @@ HWY_INLINE void scale_zone(Tag d, const ViewZone& zone, float range_scale, Scale
 }
 
 /// Writes the eye and the ZoneHit of each observer that has the point in a zone, after the end of `rays`, and returns
-/// their number. A view of `kCones` cones has its loop over them unrolled; 0 serves any view.
+/// their number. A view of `kCones` round cones has its loop over them unrolled; 0 serves any view.
 template <typename Tag, std::size_t kCones>
 std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m,
                            std::span<const ViewZone> zones, const EyeGrid::Aim& aim, RayList& rays, Work& work) {
@@ -119,6 +119,20 @@ std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float
                                           hn::Mul(across_weight, hn::Mul(cross_y, cross_y)))),
                            hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zones[index].height_m))));
         }
+        if (kCones == 0 && zones[index].vertical_deg) {
+          const auto run = hn::Sqrt(hn::Add(hn::Mul(gaze_x, gaze_x), hn::Mul(gaze_z, gaze_z)));
+          const auto has_run = hn::Gt(run, hn::Zero(d));
+          const auto side_x = hn::IfThenElseZero(has_run, hn::Div(hn::Neg(gaze_z), run));
+          const auto side_z = hn::IfThenElse(has_run, hn::Div(gaze_x, run), hn::Abs(gaze_y));
+          const auto right = hn::Add(hn::Mul(x, side_x), hn::Mul(z, side_z));
+          const auto up = hn::Add(hn::Mul(cross_x, side_x), hn::Mul(cross_z, side_z));
+          const auto level_squared = hn::Add(hn::Mul(along, along), hn::Mul(right, right));
+          inside = hn::And(
+              hn::And(hn::Le(distance_squared, limit),
+                      hn::Ge(hn::Mul(along_weight, along_squared), hn::Mul(across_weight, hn::Mul(right, right)))),
+              hn::Ge(hn::Mul(hn::Set(d, zones[index].level_weight), level_squared),
+                     hn::Mul(hn::Set(d, zones[index].up_weight), hn::Mul(up, up))));
+        }
         grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Load(du, test.grade.data()), grades);
       }
 
@@ -138,7 +152,7 @@ void list_rays_by(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m
   static constexpr std::array kByCones{find_zone_hits<Tag, 0>, find_zone_hits<Tag, 1>, find_zone_hits<Tag, 2>,
                                        find_zone_hits<Tag, 3>, find_zone_hits<Tag, 4>, find_zone_hits<Tag, 5>,
                                        find_zone_hits<Tag, 6>};
-  const std::size_t cones = view.has_wedge() || view.zones().size() >= kByCones.size() ? 0 : view.zones().size();
+  const std::size_t cones = !view.is_round() || view.zones().size() >= kByCones.size() ? 0 : view.zones().size();
   const std::size_t start = rays.size;
   rays.size += kByCones[cones](grid, eyes, radius_m, view.zones(), aim, rays, work);
 

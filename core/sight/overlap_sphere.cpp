@@ -1,6 +1,7 @@
 #include <array>
 
 #include "core/model/chunked_job.hpp"
+#include "core/sight/second_look.hpp"
 #include "core/sight/sight_state.hpp"
 #include "core/sight/strategies.hpp"
 #include "core/sight/target_grids.hpp"
@@ -11,7 +12,7 @@ namespace {
 /// Every observer asks the broad phase for the targets near it, and tests the angle and the ray for those alone.
 class OverlapSphere final : public Strategy {
  public:
-  OverlapSphere(const World& world, const Workers& workers, std::uint32_t buffer, std::span<const Vec3> aim_points)
+  OverlapSphere(const World& world, const Workers& workers, std::uint32_t buffer, std::span<const AimPoint> aim_points)
       : states_(world, aim_points), job_(workers), buffer_(buffer == 0 ? ~std::uint32_t{0} : buffer) {}
 
   void begin_tick(const Frame& frame) override {
@@ -54,14 +55,16 @@ class OverlapSphere final : public Strategy {
 
 std::unique_ptr<Strategy> make_overlap_sphere(const World& world, const Workers& workers,
                                               const OverlapSphereOptions& options) {
-  return std::make_unique<OverlapSphere>(world, workers, options.buffer, std::span<const Vec3>{});
+  return with_second_look(std::make_unique<OverlapSphere>(world, workers, options.buffer, std::span<const AimPoint>{}),
+                          world);
 }
 
 std::unique_ptr<Strategy> make_multi_point(const World& world, const Workers& workers) {
   // The chest comes first: once a point is seen at the highest grade, the others need no ray.
-  constexpr std::array<Vec3, 5> kChestHeadShouldersFeet{
-      {{0, 1.2F, 0}, {0, 1.7F, 0}, {-kBodyRadius, 1.4F, 0}, {kBodyRadius, 1.4F, 0}, {0, 0.1F, 0}}};
-  return std::make_unique<OverlapSphere>(world, workers, 0, kChestHeadShouldersFeet);
+  constexpr std::array<AimPoint, 5> kChestHeadShouldersFeet{
+      {{{0, 1.2F, 0}}, {{0, 1.7F, 0}}, {{-kBodyRadius, 1.4F, 0}}, {{kBodyRadius, 1.4F, 0}}, {{0, 0.1F, 0}}}};
+  return with_second_look(std::make_unique<OverlapSphere>(world, workers, 0, kChestHeadShouldersFeet), world,
+                          kChestHeadShouldersFeet);
 }
 
 }  // namespace sensebench

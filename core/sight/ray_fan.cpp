@@ -5,6 +5,7 @@
 #include "core/base/angle.hpp"
 #include "core/geometry/capsule.hpp"
 #include "core/model/chunked_job.hpp"
+#include "core/sight/second_look.hpp"
 #include "core/sight/sight_state.hpp"
 #include "core/sight/strategies.hpp"
 #include "core/sight/target_grids.hpp"
@@ -30,7 +31,8 @@ std::vector<FanRay> spread_fan(std::span<const Zone> zones, const RayFanOptions&
   std::vector<std::pair<double, std::size_t>> by_yaw;
   for (const Zone& zone : zones) {
     for (std::uint32_t row = 0; row < options.rows; ++row) {
-      const SinCos pitch = sin_cos_deg(place(row, options.rows, std::min(options.spread_deg, zone.angle_deg)));
+      const SinCos pitch = sin_cos_deg(
+          place(row, options.rows, std::min(options.spread_deg, zone.vertical_deg.value_or(zone.angle_deg))));
       for (std::uint32_t ray = 0; ray < options.rays; ++ray) {
         const double yaw_deg = place(ray, options.rays, zone.angle_deg);
         const SinCos yaw = sin_cos_deg(yaw_deg);
@@ -132,7 +134,8 @@ class RayFan final : public Strategy {
     const std::vector<FanRay>& fan = fans_[observer.kind];
     const Cast& cast = casts_[chunk.thread];
     // No part of a body is further than this from its target's centre.
-    const float body_m = tallest_m_ * (1 + length(state.rule().aim_points.front()) / kBodyHeight);
+    const AimPoint& centre = state.rule().aim_points.front();
+    const float body_m = tallest_m_ * (1 + (centre.at_eye ? 1 : length(centre.offset) / kBodyHeight));
     grids_.overlap(observer, state.view().longest_range_m() + body_m, [&](std::uint32_t index) {
       const SightTarget& target = state.targets()[index];
       if (target.id == observer.id) return;
@@ -148,7 +151,14 @@ class RayFan final : public Strategy {
         const Capsule body = Capsule::standing(agent.feet, agent.height_m, kBodyRadius);
         for (std::size_t ray = first; ray < last; ++ray) {
           const float free_m = zone.range_m * std::min(cast.free_shares[ray], target.range_scale);
-          if (free_m < nearest_m || body.entry_m(observer.eye, cast.directions[ray]) > free_m) continue;
+          if (free_m < nearest_m) continue;
+          const float hit_m = body.entry_m(observer.eye, cast.directions[ray]);
+          if (hit_m > free_m) continue;
+          if (state.has_clutter()) {
+            const Segment to_hit{observer.eye, observer.eye + cast.directions[ray] * hit_m};
+            const float share = state.share_past_clutter(to_hit, observer.id, target.id, frame.open_doors);
+            if (share == 0 || hit_m > zone.range_m * target.range_scale * share) continue;
+          }
           chunk.out.push_back({observer.id, target.id, zone.grade});
           return;
         }
@@ -169,7 +179,7 @@ class RayFan final : public Strategy {
 }  // namespace
 
 std::unique_ptr<Strategy> make_ray_fan(const World& world, const Workers& workers, const RayFanOptions& options) {
-  return std::make_unique<RayFan>(world, workers, options);
+  return with_second_look(std::make_unique<RayFan>(world, workers, options), world);
 }
 
 }  // namespace sensebench

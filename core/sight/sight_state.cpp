@@ -8,21 +8,39 @@
 namespace sensebench {
 namespace {
 
-Vec3 place_aim_point(const Agent& agent, Vec3 aim) {
-  const Vec3 on_axis{0, aim.y * (agent.height_m / kBodyHeight), 0};
-  if (aim.x == 0 && aim.z == 0) return agent.feet + on_axis;
-  const Vec3 level_gaze = normalized(in_plan(agent.gaze));
-  const Vec3 forward = level_gaze == Vec3{} ? Vec3{1, 0, 0} : level_gaze;
-  const Vec3 right{-forward.z, 0, forward.x};
-  return agent.feet + (on_axis + right * aim.x + forward * aim.z);
+std::vector<Zone> with_kept_zones(const std::vector<Zone>& zones) {
+  std::vector<Zone> all = zones;
+  for (const Zone& zone : zones) {
+    if (zone.keeps()) all.push_back(zone.kept());
+  }
+  return all;
 }
 
 }  // namespace
 
+Vec3 place_aim_point(const Agent& target, const AimPoint& aim) {
+  if (aim.at_eye) return target.eye;
+  const Vec3 on_axis{0, aim.offset.y * (target.height_m / kBodyHeight), 0};
+  if (aim.offset.x == 0 && aim.offset.z == 0) return target.feet + on_axis;
+  const Vec3 level_gaze = normalized(in_plan(target.gaze));
+  const Vec3 forward = level_gaze == Vec3{} ? Vec3{1, 0, 0} : level_gaze;
+  const Vec3 right{-forward.z, 0, forward.x};
+  return target.feet + (on_axis + right * aim.offset.x + forward * aim.offset.z);
+}
+
 SightState::SightState(const World& world, KindId kind, SightRule rule)
-    : world_(&world), rule_(std::move(rule)), view_(rule_.zones), rays_(&world.sight_rays(kind)) {}
+    : world_(&world),
+      rule_(std::move(rule)),
+      view_(rule_.zones),
+      kept_view_(with_kept_zones(rule_.zones)),
+      rays_(&world.sight_rays(kind)),
+      translucent_(&world.translucent_walls(kind)),
+      regrades_(is_dimmed() || rule_.senses_through_walls()),
+      occluders_(world, rule_.bodies) {}
 
 void SightState::update(const Frame& frame) {
+  occluders_.update(frame);
+  index_by_id_.resize(frame.id_limit);
   targets_.clear();
   points_.clear();
   keep_room(targets_, frame.targets.size());
@@ -34,21 +52,24 @@ void SightState::update(const Frame& frame) {
     const Vec3 centre = place_aim_point(agent, rule_.aim_points.front());
     points_.push_back(centre);
     float spread = 0;
-    for (const Vec3 aim : std::span(rule_.aim_points).subspan(1)) {
+    for (const AimPoint& aim : std::span(rule_.aim_points).subspan(1)) {
       points_.push_back(place_aim_point(agent, aim));
       spread = std::max(spread, distance(centre, points_.back()));
     }
     spread_m_ = std::max(spread_m_, spread);
-    const float range_scale = 1 - (1 - rule_.dark_factor) * (1 - agent.light);
+    const float range_scale = light_scale(rule_.dark_factor, agent);
     // Padded by an epsilon, so that rounding in a broad phase never culls a point that the zone test accepts.
     const float reach = (view_.longest_range_m() * range_scale + spread) * 1.00001F;
+    index_by_id_[agent.id] = static_cast<std::uint32_t>(targets_.size());
     targets_.push_back({centre, reach, range_scale, agent.id, index});
   }
 }
 
-std::size_t SightState::memory_bytes() const { return heap_bytes(targets_, points_); }
+std::size_t SightState::memory_bytes() const {
+  return heap_bytes(targets_, index_by_id_, points_) + occluders_.memory_bytes();
+}
 
-SightStates::SightStates(const World& world, std::span<const Vec3> aim_points) {
+SightStates::SightStates(const World& world, std::span<const AimPoint> aim_points) {
   for (KindId kind = 0; kind < world.rule().kinds.size(); ++kind) {
     SightRule rule = world.rule().kinds[kind].sight;
     if (!aim_points.empty()) {

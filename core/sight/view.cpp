@@ -13,7 +13,9 @@ ViewBound bound_about(std::span<const Zone> zones, double ahead_m) {
   double squared = ahead_m * ahead_m;
   for (const Zone& zone : zones) {
     const double range = widen(zone.range_m);
-    const double rim_along = range * sin_cos_deg(widen(zone.angle_deg) / 2).cos;
+    const double side = sin_cos_deg(widen(zone.angle_deg) / 2).cos;
+    // With a vertical angle, the corners are further off the gaze than the sides, unless those are behind the eye.
+    const double rim_along = range * std::min(side, side * sin_cos_deg(widen(zone.vertical_deg.value_or(0)) / 2).cos);
     squared = std::max(squared, range * range + ahead_m * ahead_m - 2 * ahead_m * rim_along);
   }
   return {narrow(ahead_m), narrow(std::sqrt(squared))};
@@ -34,7 +36,10 @@ ViewBound tightest_bound(std::span<const Zone> zones, float longest_range_m) {
 View::View(std::span<const Zone> zones) {
   for (const Zone& zone : zones) {
     const SinCos half = sin_cos_deg(widen(zone.angle_deg) / 2);
-    zones_.push_back({zone, narrow(half.sin * half.sin), narrow(half.cos * std::abs(half.cos))});
+    const SinCos tilt = sin_cos_deg(widen(zone.vertical_deg.value_or(180)) / 2);
+    zones_.push_back({zone, narrow(half.sin * half.sin), narrow(half.cos * std::abs(half.cos)),
+                      narrow(tilt.sin * tilt.sin), narrow(tilt.cos * tilt.cos)});
+    is_round_ = is_round_ && zone.shape == Shape::kCone && !zone.vertical_deg;
     if (zones_.size() == 1 || zone.angle_deg > widest_.angle_deg) widest_ = zones_.back();
     longest_range_m_ = std::max(longest_range_m_, zone.range_m);
     if (zone.shape == Shape::kWedge) wedge_height_m_ = std::max(wedge_height_m_, zone.height_m);

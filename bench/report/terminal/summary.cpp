@@ -69,8 +69,10 @@ void print_causes(const Row& row, Console& console) {
   std::uint64_t others = 0;
   for (std::size_t i = 0; i < causes.size(); ++i) {
     if (i >= 3) others += causes[i].second;
-    if (i < 3)
-      text += fmt::format("{} {} {}", i == 0 ? "" : ",", with_commas(causes[i].second), name_of(causes[i].first));
+    if (i >= 3) continue;
+    const auto [cause, pairs] = causes[i];
+    text += fmt::format("{} {} {}{}", i == 0 ? "" : ",", with_commas(pairs), name_of(cause),
+                        things_on_line(row.mismatches, cause));
   }
   if (others > 0) text += fmt::format(", {} other", with_commas(others));
   if (!text.empty()) console.line(fmt::format("  {}:{}", sensor_name(row.key), text), Tone::kFaint);

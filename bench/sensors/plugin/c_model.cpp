@@ -9,6 +9,8 @@ namespace {
 static_assert(kNoDoor == SB_NO_INDEX && kNoPolygon == SB_NO_INDEX);
 static_assert(static_cast<int>(Grade::kSuspicious) == SB_GRADE_SUSPICIOUS &&
               static_cast<int>(Grade::kAlert) == SB_GRADE_ALERT && static_cast<int>(Shape::kWedge) == SB_SHAPE_WEDGE);
+static_assert(static_cast<int>(Blocker::Shape::kSphere) == SB_BLOCKER_SPHERE &&
+              static_cast<int>(Blocker::Shape::kCapsule) == SB_BLOCKER_CAPSULE);
 
 template <typename Items>
 std::uint32_t c_count(const Items& items) {
@@ -29,26 +31,57 @@ SbAgent c_agent(const Agent& agent) {
           .anchor = {agent.anchor.polygon, c_vector(agent.anchor.point)}};
 }
 
+SbBlocker c_blocker(const Blocker& blocker) {
+  const auto& [axis, w] = blocker.rotation;
+  return {blocker.id,
+          static_cast<std::uint32_t>(blocker.shape),
+          c_vector(blocker.centre),
+          c_vector(blocker.size),
+          {axis.x, axis.y, axis.z, w},
+          blocker.see_through_m};
+}
+
+SbWalls c_walls(const Walls& walls, CArrays& arrays) {
+  const auto same = [](auto value) { return value; };
+  return {arrays.copy(walls.shares, same), arrays.copy(walls.pools, same), Walls::kThicknessM, walls.counts_groups,
+          walls.most};
+}
+
 SbKind c_kind(const Kind& kind, CArrays& arrays) {
   const auto c_zone = [](const Zone& zone) {
     return SbZone{zone.range_m, zone.angle_deg, zone.height_m, static_cast<std::uint32_t>(zone.shape),
                   static_cast<std::uint32_t>(zone.grade)};
   };
+  const auto c_bounds = [](const Zone& zone) {
+    return SbZoneBounds{zone.vertical_deg.value_or(0), zone.kept().range_m, zone.kept().angle_deg, zone.through_walls};
+  };
   const SightRule& sight = kind.sight;
+  // A library that knows nothing of the eye gets a point at about its height.
+  const auto c_aim = [&](const AimPoint& aim) {
+    return c_vector(aim.at_eye ? Vec3{0, sight.eye_height_m, 0} : aim.offset);
+  };
   return {.name = kind.name.c_str(),
           .layer = kind.layer,
           .sees_layers = sight.senses,
           .hears_layers = kind.hearing.senses,
           .zones = arrays.copy(sight.zones, c_zone),
-          .aim_points = arrays.copy(sight.aim_points, c_vector),
-          .blocked_by = arrays.copy(sight.blocked_by, [](bool blocks) -> std::uint8_t { return blocks; }),
+          .aim_points = arrays.copy(sight.aim_points, c_aim),
+          .blocked_by = arrays.copy(sight.walls.shares, [](float share) -> std::uint8_t { return share == 0; }),
           .zone_count = c_count(sight.zones),
           .aim_point_count = c_count(sight.aim_points),
           .min_points = sight.min_points,
           .dark_factor = sight.dark_factor,
           .eye_height_m = sight.eye_height_m,
           .direct = kind.hearing.direct,
-          .alert_share = kind.hearing.alert_share};
+          .alert_share = kind.hearing.alert_share,
+          .zone_bounds = arrays.copy(sight.zones, c_bounds),
+          .aims_at_eye = arrays.copy(sight.aim_points, [](const AimPoint& aim) -> std::uint8_t { return aim.at_eye; }),
+          .body_layers = sight.bodies,
+          .sight_walls = c_walls(sight.walls, arrays),
+          .sound_walls = c_walls(kind.hearing.walls, arrays),
+          .round_corners = kind.hearing.round_corners,
+          .acuity = kind.hearing.acuity,
+          .max_range_m = kind.hearing.max_range_m};
 }
 
 SbLevel c_level(const Level& level, CArrays& arrays) {
@@ -95,10 +128,21 @@ CWorld::CWorld(const World& world)
 void CFrame::update(const Frame& frame, std::size_t door_count) {
   observers_.resize(frame.observers.size());
   targets_.resize(frame.targets.size());
-  sounds_.resize(frame.sounds.size());
+  blockers_.resize(frame.blockers.size());
   std::ranges::transform(frame.observers, observers_.begin(), c_agent);
   std::ranges::transform(frame.targets, targets_.begin(), c_agent);
-  std::ranges::transform(frame.sounds, sounds_.begin(), [](Sound s) { return SbSound{s.source, s.range_m}; });
+  std::ranges::transform(frame.blockers, blockers_.begin(), c_blocker);
+  sounds_.clear();
+  emitters_.clear();
+  emitter_ranges_m_.clear();
+  for (const Sound& sound : frame.sounds) {
+    if (sound.source < Sound::kEmitterBit) {
+      sounds_.push_back({sound.source, sound.range_m});
+    } else {
+      emitters_.push_back(c_agent(frame.source_of(sound)));
+      emitter_ranges_m_.push_back(sound.range_m);
+    }
+  }
   open_doors_ = frame.open_doors;
   open_doors_.resize(door_count);
   frame_ = {.time_s = frame.time_s,
@@ -110,7 +154,12 @@ void CFrame::update(const Frame& frame, std::size_t door_count) {
             .target_count = c_count(targets_),
             .sound_count = c_count(sounds_),
             .tick = frame.tick,
-            .id_limit = frame.id_limit};
+            .id_limit = frame.id_limit,
+            .blockers = blockers_.data(),
+            .emitters = emitters_.data(),
+            .emitter_ranges_m = emitter_ranges_m_.data(),
+            .blocker_count = c_count(blockers_),
+            .emitter_count = c_count(emitters_)};
 }
 
 }  // namespace sensebench::plugin

@@ -60,6 +60,9 @@ class CFrame {
   std::vector<SbAgent> observers_;
   std::vector<SbAgent> targets_;
   std::vector<SbSound> sounds_;
+  std::vector<SbBlocker> blockers_;
+  std::vector<SbAgent> emitters_;
+  std::vector<float> emitter_ranges_m_;
   std::vector<std::uint8_t> open_doors_;
   SbFrame frame_{};
 };

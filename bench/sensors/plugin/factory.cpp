@@ -24,7 +24,8 @@ namespace {
 /// declares as overhead all its time but that of the plug-in's own calls.
 class Proxy final : public Strategy {
  public:
-  Proxy(std::shared_ptr<Library> library, const World& world, const Task& task) {
+  Proxy(std::shared_ptr<Library> library, const World& world, const Task& task)
+      : sense_(task.sense == SB_SIGHT ? Sense::kSight : Sense::kHearing) {
     spent_ms_ += milliseconds_of([&] {
       client_.emplace(std::move(library));
       client_->ask(Request::kPrepare, "before create()", world.level(), world.rule(), world.navmesh(), task);
@@ -34,7 +35,7 @@ class Proxy final : public Strategy {
 
   void begin_tick(const Frame& frame) override {
     spent_ms_ += milliseconds_of([&] {
-      targets_.update(frame.targets, frame.id_limit);
+      targets_.update(frame, sense_);
       due_on_call_.resize(frame.id_limit);
       client_->ask(Request::kBeginTick, fmt::format("in begin_tick() on tick {}", frame.tick), frame);
     });
@@ -85,6 +86,7 @@ class Proxy final : public Strategy {
     return nullptr;
   }
 
+  Sense sense_;
   mutable std::optional<Client> client_;
   AgentIndex targets_;
   std::vector<std::uint64_t> due_on_call_;  ///< By id, the last call of sense() for which the observer was due.
@@ -136,11 +138,13 @@ StrategyFactory factory_for(Sense sense, const Spec& spec) {
   const auto library = std::make_shared<Library>(Library{spec.name, spec.permit->time_limit_s});
   const std::uint32_t sense_bit = sense == Sense::kSight ? SB_SIGHT : SB_HEARING;
   bool exact = false;
+  bool is_outdated = false;
   if (const std::optional<Description> description = describe_library(library)) {
     if ((description->senses & sense_bit) == 0) {
       throw Error(fmt::format("{}: the plug-in {} has no {}; name it for its own sense, or add to its SbPlugin.senses",
                               spec.options.origin, spec.name, name_of(sense)));
     }
+    is_outdated = description->version == 1;
     exact = (description->exact & sense_bit) != 0;
     Fields options = spec.fields();
     options.read("exact", exact);
@@ -153,7 +157,7 @@ StrategyFactory factory_for(Sense sense, const Spec& spec) {
     return std::make_unique<Proxy>(library, world,
                                    Task{sense_bit, static_cast<std::uint32_t>(workers.threads()), options});
   };
-  return {make, exact ? Claim::kExact : Claim::kApproximate};
+  return {make, exact ? Claim::kExact : Claim::kApproximate, is_outdated};
 }
 
 }  // namespace sensebench::plugin

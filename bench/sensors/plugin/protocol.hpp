@@ -34,6 +34,7 @@ struct Reply {
 };
 
 struct Description {
+  std::uint32_t version = 0;
   std::uint32_t senses = 0;
   std::uint32_t exact = 0;
   std::string options;
@@ -69,19 +70,25 @@ auto fields_of(T& value) {
   } else if constexpr (OneOf<T, Reply, Option>) {
     auto& [a, b] = value;
     return std::tie(a, b);
-  } else if constexpr (OneOf<T, Description, Task>) {
+  } else if constexpr (OneOf<T, Task>) {
     auto& [a, b, c] = value;
     return std::tie(a, b, c);
-  } else if constexpr (OneOf<T, Level, NavMesh, Kind>) {
+  } else if constexpr (OneOf<T, Description, Level, NavMesh, Kind>) {
     auto& [a, b, c, d] = value;
     return std::tie(a, b, c, d);
-  } else if constexpr (OneOf<T, Group>) {
+  } else if constexpr (OneOf<T, Walls>) {
+    auto& [a, b, c, d, e] = value;
+    return std::tie(a, b, c, d, e);
+  } else if constexpr (OneOf<T, HearingRule>) {
+    auto& [a, b, c, d, e, f, g] = value;
+    return std::tie(a, b, c, d, e, f, g);
+  } else if constexpr (OneOf<T, Group, SightRule>) {
     auto& [a, b, c, d, e, f, g, h] = value;
     return std::tie(a, b, c, d, e, f, g, h);
   } else {
-    static_assert(OneOf<T, Frame, SightRule>);
-    auto& [a, b, c, d, e, f, g] = value;
-    return std::tie(a, b, c, d, e, f, g);
+    static_assert(OneOf<T, Frame>);
+    auto& [a, b, c, d, e, f, g, h, i] = value;
+    return std::tie(a, b, c, d, e, f, g, h, i);
   }
 }
 

@@ -24,9 +24,9 @@ SbPlugin load_plugin(const std::filesystem::path& library) {
   const SbPlugin* plugin = reinterpret_cast<decltype(&sensebench_plugin)>(entry)();
   if (plugin == nullptr) throw Error("returned NULL from sensebench_plugin()");
   // The version comes first in every version, and says how much more there is to read.
-  if (plugin->version != SB_PLUGIN_VERSION) {
+  if (plugin->version < 1 || plugin->version > SB_PLUGIN_VERSION) {
     throw Error(
-        fmt::format("has version {} of the interface, and this sensebench knows version {}; set its version to "
+        fmt::format("has version {} of the interface, and this sensebench knows versions 1 to {}; set its version to "
                     "SB_PLUGIN_VERSION and build it with this sensebench's header",
                     plugin->version, SB_PLUGIN_VERSION));
   }
@@ -64,7 +64,8 @@ class Server {
     switch (unpack<Request>(request)) {
       case Request::kLoad:
         plugin_ = load_plugin(library_);
-        pack(values, Description{plugin_.senses, plugin_.exact, plugin_.options != nullptr ? plugin_.options : ""});
+        pack(values, Description{plugin_.version, plugin_.senses, plugin_.exact,
+                                 plugin_.options != nullptr ? plugin_.options : ""});
         break;
       case Request::kPrepare: prepare(request); break;
       case Request::kCreate: return create();
@@ -101,7 +102,7 @@ class Server {
     const double ms = milliseconds_of(
         [&] { plugin_.sense(state_, host, frame, due.data(), static_cast<std::uint32_t>(due.size())); });
     pack(values, services_->take_work());
-    pack(values, services_->take_reports());
+    pack(values, services_->take_reports(due));
     return ms;
   }
 

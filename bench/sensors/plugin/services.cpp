@@ -89,6 +89,42 @@ struct Services::Calls {
     return hit ? SbHit{hit->fraction, hit->triangle} : SbHit{1, SB_NO_INDEX};
   }
 
+  static bool is_usable(ThreadHost& own, const SbAgent* agent) {
+    if (agent != nullptr && agent->kind < own.services.world_.rule().kinds.size()) return is_usable(own, agent->eye);
+    complain(own, "made a query with an agent that is none of the frame's");
+    return false;
+  }
+
+  static float sight_share(SbHost* host, const SbAgent* observer, std::uint32_t target, SbVec3 point) {
+    ThreadHost& own = own_host(host);
+    if (!is_usable(own, observer)) return 0;
+    const Services& services = own.services;
+    const OpenDoors doors = services.frame_.open_doors();
+    const Segment line = ray_of(own, observer->eye, point);
+    if (services.world_.sight_rays(observer->kind).blocked(line, doors)) return 0;
+    if (services.occluders_[observer->kind].hide(line, observer->id, target)) return 0;
+    const WallCounter& walls = services.world_.translucent_walls(observer->kind);
+    return walls.best_share() > 0 ? walls.share(line, doors) : 1;
+  }
+
+  static float sound_share(SbHost* host, const SbAgent* listener, const SbAgent* source) {
+    ThreadHost& own = own_host(host);
+    if (!is_usable(own, listener) || !is_usable(own, source)) return 0;
+    const World& world = own.services.world_;
+    const OpenDoors doors = own.services.frame_.open_doors();
+    const Segment line = ray_of(own, listener->eye, source->eye);
+    return world.sound_rays().blocked(line, doors) ? world.sound_walls(listener->kind).share_if_blocked(line, doors)
+                                                   : 1;
+  }
+
+  static int saw(SbHost* host, std::uint32_t observer, std::uint32_t target) {
+    const Services& services = own_host(host).services;
+    if (observer >= services.latest_.id_limit) return 0;
+    bool found = false;
+    services.last_looks_.for_each_seen(observer, [&](const Percept& seen) { found = found || seen.target == target; });
+    return found ? 1 : 0;
+  }
+
   static SbWalk detour_walk(SbHost* host, SbAnchor from, SbAnchor to) {
     ThreadHost& own = own_host(host);
     if (!is_usable(own, from) || !is_usable(own, to)) return {SB_WALK_PARTIAL, 0};
@@ -129,25 +165,41 @@ Services::Services(Level level, Rule rule, NavMesh navmesh, Task task)
                     .blocked_many = Calls::blocked_many,
                     .first_hit = Calls::first_hit,
                     .detour_walk = Calls::detour_walk,
-                    .shortest_walk = Calls::shortest_walk};
+                    .shortest_walk = Calls::shortest_walk,
+                    .sight_share = Calls::sight_share,
+                    .sound_share = Calls::sound_share,
+                    .saw = Calls::saw};
+  for (const Kind& kind : world_.rule().kinds) occluders_.emplace_back(world_, kind.sight.bodies);
   for (SbHost*& host : hosts_) host = &thread_hosts_.emplace_back(*this, face);
 }
 
-void Services::set_frame(const Frame& frame) {
-  frame_.update(frame, world_.level().doors.size());
+void Services::set_frame(Frame frame) {
+  latest_ = std::move(frame);
+  frame_.update(latest_, world_.level().doors.size());
+  for (MovingOccluders& occluders : occluders_) occluders.update(latest_);
+  last_looks_.begin_tick(latest_);
   detour_.set_doors(frame_.open_doors());
 }
 
 // One more than there are pairs is enough to show a wrong one, and a runaway loop then fills no memory.
-void Services::expect_reports(std::size_t due_count) { most_reports_ = due_count * frame()->target_count + 1; }
+void Services::expect_reports(std::size_t due_count) {
+  most_reports_ = due_count * (latest_.targets.size() + latest_.emitters.size()) + 1;
+}
 
-std::vector<Report> Services::take_reports() {
+std::vector<Report> Services::take_reports(std::span<const std::uint32_t> due) {
   most_reports_ = 0;
   std::vector<Report> reports;
   for (ThreadHost& own : thread_hosts_) {
     reports.insert(reports.end(), own.reports.begin(), own.reports.end());
     own.reports.clear();
   }
+
+  // The harness refuses the others, and then ends this process.
+  std::vector<Percept> percepts;
+  for (const auto& [observer, target, grade] : reports) {
+    if (std::max(observer, target) < latest_.id_limit) percepts.push_back({observer, target});
+  }
+  last_looks_.record(latest_, due, percepts);
   return reports;
 }
 

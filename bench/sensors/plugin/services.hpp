@@ -3,13 +3,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "bench/reference/walks.hpp"
 #include "bench/sensors/plugin/c_model.hpp"
 #include "bench/sensors/plugin/protocol.hpp"
+#include "core/model/last_looks.hpp"
 #include "core/navmesh/detour.hpp"
+#include "core/sight/moving_occluders.hpp"
 
 namespace sensebench::plugin {
 
@@ -23,11 +26,11 @@ class Services {
 
   SbHost* host() const { return hosts_.front(); }
   const SbFrame* frame() const { return frame_.get(); }
-  void set_frame(const Frame& frame);
+  void set_frame(Frame frame);
 
   /// Lets the plug-in report until take_reports().
   void expect_reports(std::size_t due_count);
-  std::vector<Report> take_reports();
+  std::vector<Report> take_reports(std::span<const std::uint32_t> due);
   /// Since it was last taken.
   Work take_work();
   /// Throws an Error if the plug-in gave up, or misused a host.
@@ -51,7 +54,10 @@ class Services {
   World world_;
   Task task_;
   CWorld c_world_;
+  Frame latest_;
   CFrame frame_;
+  std::vector<MovingOccluders> occluders_;  ///< By kind.
+  LastLooks last_looks_;
   DetourMesh detour_;
   std::deque<ThreadHost> thread_hosts_;
   std::vector<SbHost*> hosts_;

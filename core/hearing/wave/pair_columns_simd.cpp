@@ -40,13 +40,13 @@ std::size_t add_pairs(wave::PairColumns& out, const Agent* observers, const Agen
     for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
       agents[lane] = &observers[listeners[std::min(first + lane, listeners.size() - 1)]];
     }
-    Floats id, x, y, z, polygon, anchor_x, anchor_z, range, alert, direct, unused;
+    Floats id, x, y, z, polygon, anchor_x, anchor_z, range, alert, direct, round_corners, unused;
     load_columns([&](std::size_t lane) { return as_floats(agents[lane]->id); }, id, unused, unused, unused);
     load_columns([&](std::size_t lane) { return &agents[lane]->feet.x; }, x, y, z, unused);
     load_columns([&](std::size_t lane) { return as_floats(agents[lane]->anchor); }, polygon, anchor_x, unused,
                  anchor_z);
     load_columns([&](std::size_t lane) { return &out.limits[agents[lane]->kind].range_m; }, range, alert, direct,
-                 unused);
+                 round_corners);
 
     const Floats rise = hn::Abs(hn::Sub(y, hn::Set(d, source.feet.y)));
     const Floats straight = hn::Sqrt(hn::Add(hn::Add(squared(hn::Sub(x, hn::Set(d, source.feet.x))), squared(rise)),
@@ -62,12 +62,13 @@ std::size_t add_pairs(wave::PairColumns& out, const Agent* observers, const Agen
     const Floats heard_walk = longest_walk(range, rise, steps);
     const Floats alert_walk = longest_walk(alert, rise, steps);
     const Floats grade = hn::IfThenElseZero(hears, hn::Add(direct, hn::IfThenElseZero(near, direct)));
+    const FloatMask walks = hn::And(hears, hn::Gt(round_corners, hn::Zero(d)));
     const std::size_t at = out.size + first;
     hn::StoreU(hn::BitCast(du, id), du, &out.ids[at]);
     hn::StoreU(heard_walk, d, &out.heard_walk_m[at]);
     hn::StoreU(alert_walk, d, &out.alert_walk_m[at]);
     hn::StoreU(hn::BitCast(du, hn::ConvertTo(hn::RebindToSigned<FloatTag>(), grade)), du, &out.grades_by_ray[at]);
-    hn::StoreInterleaved4(anchor_x, anchor_z, hn::IfThenElse(hears, polygon, hn::BitCast(d, hn::Set(du, kNoPolygon))),
+    hn::StoreInterleaved4(anchor_x, anchor_z, hn::IfThenElse(walks, polygon, hn::BitCast(d, hn::Set(du, kNoPolygon))),
                           hn::IfThenElse(near, alert_walk, heard_walk), d, &out.goals[at].at.x);
   }
   out.size += listeners.size();
@@ -84,7 +85,7 @@ HWY_EXPORT(add_pairs);
 
 std::size_t wave::PairColumns::add(const Rule& rule, const Frame& frame, const Sound& sound,
                                    std::span<const std::uint32_t> listeners) {
-  const Agent& source = frame.targets[sound.source];
+  const Agent& source = frame.source_of(sound);
   limits.clear();
   for (const Kind& kind : rule.kinds) limits.push_back(limits_of(kind.hearing, rule.kinds[source.kind].layer, sound));
   make_room(size + listeners.size());
