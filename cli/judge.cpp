@@ -55,8 +55,9 @@ void check_trace_reactions(Comparison& comparison, const Scenario& scenario, boo
 
 /// How much of the traces a verdict rests on.
 struct Coverage {
-  std::array<std::uint64_t, 2> pairs{};  ///< By Sense.
-  std::uint64_t reactions = 0;           ///< That were held to the window.
+  std::array<std::uint64_t, 2> pairs{};        ///< By Sense.
+  std::uint64_t reactions = 0;                 ///< That were held to the window.
+  std::array<std::uint64_t, 2> close_calls{};  ///< By Sense.
 
   void add(const Comparison& comparison, bool held_to_window) {
     for (const Row& row : comparison.rows) {
@@ -66,6 +67,7 @@ struct Coverage {
       const bool is_sight = row.key.sense == "sight";
       const bool only_stale = row.score->judged() == (*row.score)[Verdict::kStale];
       if (!is_sight || !only_stale) pairs[is_sight ? 0 : 1] += row.score->judged();
+      close_calls[is_sight ? 0 : 1] += row.close_calls;
     }
   }
 };
@@ -76,7 +78,7 @@ void check_trace_shows_something(const Comparison& comparison, const Scenario& s
   coverage.add(comparison, held_to_window);
   if (coverage.reactions > 0) return;
   const std::string& path = scenario.trace->file.text;
-  if (coverage.pairs[0] + coverage.pairs[1] == 0) {
+  if (coverage.pairs[0] + coverage.pairs[1] + coverage.close_calls[0] + coverage.close_calls[1] == 0) {
     findings.errors.push_back(fmt::format(
         "nothing was judged in {}: nobody perceived anyone for long enough, by the rule or by the engine; record some "
         "play in view of an observer, or check the zones, --lag, --scale and --trace-scale",
@@ -99,8 +101,16 @@ void print_pass(const Coverage& coverage, Console& console) {
       checked.push_back(fmt::format("{} ({} {}{})", subject, count, unit, count == 1 ? "" : "s"));
     }
   };
-  list("sight", coverage.pairs[0], "pair");
-  list("hearing", coverage.pairs[1], "pair");
+  for (const std::size_t sense : {0U, 1U}) {
+    const bool only_silence = coverage.pairs[sense] == 0 && coverage.close_calls[sense] > 0;
+    if (!only_silence) {
+      list(sense == 0 ? "sight" : "hearing", coverage.pairs[sense], "pair");
+      continue;
+    }
+    list(sense == 0 ? "that hidden targets are not seen" : "that blocked sounds are not heard",
+         coverage.close_calls[sense], "pair");
+    unchecked.emplace_back(sense == 0 ? "that anything is ever seen" : "that anything is ever heard");
+  }
   list("reaction times", coverage.reactions, "episode");
   if (checked.empty()) {
     console.line("This pair has no defect on this frame.");

@@ -12,6 +12,7 @@
 
 #include "bench/jobs/budget.hpp"
 #include "bench/jobs/checks.hpp"
+#include "bench/judge/close_calls.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/level/scene_file.hpp"
 #include "bench/scenario/scenario.hpp"
@@ -168,6 +169,10 @@ Comparison judge_reports(const std::string& case_name, const Scenario& scenario,
   }
   add_judgements(judge_sensors(*scene.world, *scene.frames, scenario, judged, sensor_of(kReacts), judging, monitor),
                  comparison.rows);
+  const auto is_silent = [](const Row& row) { return row.score && row.score->judged() == 0; };
+  if (judging.only || !std::ranges::all_of(comparison.rows, is_silent)) return comparison;
+  for (std::size_t i = 0; i < senses.size(); ++i)
+    comparison.rows[i].close_calls = count_close_calls(*scene.world, *scene.frames, senses[i]);
   return comparison;
 }
 

@@ -36,6 +36,7 @@ struct Row {
   std::vector<Timing> timings;
   std::optional<Score> score;
   std::vector<Mismatch> mismatches;
+  std::uint64_t close_calls = 0;  ///< Counted only for a trace in which nobody perceives anyone.
   Exposure exposure;
   std::optional<Reactions> reactions;
   bool holds_window = true;

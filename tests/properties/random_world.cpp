@@ -54,8 +54,8 @@ void add_wide_triangle(LevelBuilder& builder, Random random, Vec3 middle) {
 /// Most eyes and aim points go down to the feet.
 void lower_to_the_feet(SightRule& sight, Random random) {
   if (random.chance(0.7)) sight.eye_height_m = 0;
-  for (Vec3& point : sight.aim_points) {
-    if (random.chance(0.7)) point.y = 0;
+  for (AimPoint& point : sight.aim_points) {
+    if (random.chance(0.7)) point.offset.y = 0;
   }
 }
 
@@ -108,7 +108,7 @@ Kind random_kind(Random random, const Level& level) {
             random.between(0.5F, 4.0F)};
   }
   sight.aim_points.resize(1 + random.below(4));
-  for (Vec3& point : sight.aim_points) {
+  for (auto& [point, at_eye] : sight.aim_points) {
     const float spread = one_of(random, std::array{0.0F, 0.3F, 1.0F});
     point = in_plan(random_vector(random, spread));
     point.y = random.between(0.1F, 1.8F);
@@ -116,9 +116,11 @@ Kind random_kind(Random random, const Level& level) {
   sight.min_points = 1 + random.below(static_cast<std::uint32_t>(sight.aim_points.size()));
   const std::array<LayerMask, 5> masks{kAllLayers, kAllLayers, 1, ~LayerMask{1}, 0};
   sight.senses = one_of(random, masks);
-  kind.hearing = {random.chance(0.5), random.between(0.0F, 1.0F), one_of(random, masks)};
+  kind.hearing = {
+      .direct = random.chance(0.5), .alert_share = random.between(0.0F, 1.0F), .senses = one_of(random, masks)};
   if (random.chance(0.3)) {
-    for (std::size_t group = 0; group < level.groups.size(); ++group) sight.blocked_by.push_back(random.chance(0.6));
+    for (std::size_t group = 0; group < level.groups.size(); ++group)
+      sight.walls.shares.push_back(random.chance(0.6) ? 0 : 1);
   }
   return kind;
 }

@@ -95,8 +95,8 @@ class FaultyEye final : public FaultySensor {
     const float light = has(Fault::kIgnoresLight) ? 1 : target.light;
     std::uint32_t seen = 0;
     Grade best = Grade::kNone;
-    for (const Vec3 aim : rule.aim_points) {
-      const Vec3 point = aim_point(target, aim);
+    for (const AimPoint& aim : rule.aim_points) {
+      const Vec3 point = aim_point(target, aim.offset);
       const Grade zone = views_[observer.kind].grade(observer, point, std::lerp(rule.dark_factor, 1.0F, light));
       if (zone == Grade::kNone || blocked(observer, point)) continue;
       ++seen;

@@ -166,7 +166,7 @@ TEST_F(TraceFile, ReadsBackWhatTheWriterWrote) {
                     "{role = 'both', route = [[5, 0, 0], [6, 0.1, 3]], height = 1.1, light = 0.3, noise = 12.5}]");
   const Scene scene = load_scene(played, 0, false, *this);
   const std::vector<Percept> sees{{0, 1, Grade::kSuspicious}};
-  TraceWriter writer(folder() / "written.csv", *scene.world, {"sees"});
+  TraceWriter writer(folder() / "written.csv", *scene.world, {"sees"}, false);
   for (std::uint32_t tick = 0; tick < played.ticks; ++tick) writer.write(scene.frames->at(tick), *scene.frames, {sees});
   writer.finish();
 
