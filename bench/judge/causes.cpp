@@ -108,7 +108,13 @@ std::optional<Diagnosis> what_is_seen_past(const reference::Sight& sight, const 
   for (const Vec3d point : sight.aim_points(pair)) {
     const double share = sight.share_left(pair, point);
     if (!sight.zone_of(pair, point, share)) continue;
-    const std::vector<Obstacle> obstacles = sight.obstacles(pair, point);
+    std::vector<Obstacle> obstacles = sight.obstacles(pair, point);
+    // Agents that overlap are no likely reason: engines ignore a collider that a ray starts in.
+    std::erase_if(obstacles, [&](const Obstacle& each) {
+      const double before_target_m = (1 - each.fraction) * distance(pair.observer.eye, point);
+      return each.type == Obstacle::Type::kBody && each.share == 1 &&
+             (each.fraction == 0 || before_target_m < 2 * widen(kBodyRadius));
+    });
     if (share == 0 && !obstacles.empty())
       return Diagnosis{Cause::kNearSense, what_hides(obstacles, 0).value_or(Diagnosis{}).obstacle};
     if (obstacles.empty()) ++bare_lines;
@@ -130,12 +136,14 @@ bool has_part_with_grade(const reference::Sight& sight, const Pair& pair, Grade 
 Diagnosis diagnose_missed_sight(const reference::Sight& sight, const Pair& pair) {
   if (pair.kept && grade_if_kept(sight, pair, false) == Grade::kNone) return {Cause::kLoseSightEarly};
   if (is_seen_by_leaning(sight, pair)) return {Cause::kLeaning};
-  if (const std::optional<Diagnosis> past = what_is_seen_past(sight, pair)) return *past;
+  const std::optional<Diagnosis> past = what_is_seen_past(sight, pair);
+  if (past && past->cause == Cause::kNearSense) return *past;
 
   // Just off the floor, or the floor itself would be the obstacle.
   const Vec3d ankles = pair.observer.feet + Vec3d{0, 0.01, 0};
   const auto hidden_from_feet = [&](Vec3d point) { return sight.blocked(pair, ankles, point); };
   if (std::ranges::all_of(sight.aim_points(pair), hidden_from_feet)) return {Cause::kLowObstacle};
+  if (past) return *past;
   // Before cover, as a ledge nearly always hides the feet of whoever stands on it.
   const double eye_above_feet = pair.observer.eye.y - pair.target.feet.y;
   if (eye_above_feet < 0 || eye_above_feet > widen(pair.target.agent->height_m)) return {Cause::kHeightDifference};

@@ -73,7 +73,7 @@ std::string wall_at(double x, double height) {
 TEST(Judge, GivesEachVerdictInTheOpen) {
   EXPECT_THAT(on_sight_of("at = [4, 0, 0]"),
               ElementsAre("missed in_plain_view", "wrong_grade in_plain_view", "agreed"));
-  EXPECT_THAT(on_sight_of("at = [-4, 0, 0]"), ElementsAre("", "phantom outside_zone", "phantom outside_zone"));
+  EXPECT_THAT(on_sight_of("at = [-4, 0, 0]"), ElementsAre("", "phantom beyond_bearing", "phantom beyond_bearing"));
 }
 
 // The aim point is level with the eye, so its distance is its x.
@@ -85,7 +85,7 @@ TEST(Judge, BorderlineReachesOneMillimetreAndOnlyTheGradeBeyondTheEdge) {
               ElementsAre("borderline", "wrong_grade in_plain_view", "agreed"));
   EXPECT_THAT(on_sight_of("at = [10.0005, 0, 0]", rule), ElementsAre("", "glimpse zone_edge", "borderline"));
   EXPECT_THAT(on_sight_of("at = [10.0015, 0, 0]", rule), ElementsAre("", "glimpse zone_edge", "glimpse zone_edge"));
-  EXPECT_THAT(on_sight_of("at = [10.31, 0, 0]", rule), ElementsAre("", "phantom outside_zone", "phantom outside_zone"));
+  EXPECT_THAT(on_sight_of("at = [10.31, 0, 0]", rule), ElementsAre("", "phantom beyond_range", "phantom beyond_range"));
 }
 
 // From 4,096 to 8,192 floats are 1/2048 m apart, so four steps are 1.95 mm.
@@ -106,7 +106,7 @@ TEST(Judge, TellsCoverApartByItsHeight) {
 TEST(Judge, NamesNoCauseThatIsUntrue) {
   // Unlit, ranges end at 15 m. Light would show the target in the open, and not behind a wall.
   EXPECT_EQ(on_sight_of("at = [25, 0, 0], light = 0").back(), "phantom too_dark");
-  EXPECT_EQ(on_sight_of("at = [25, 0, 0], light = 0", wall_at(9, 3)).back(), "phantom outside_zone");
+  EXPECT_EQ(on_sight_of("at = [25, 0, 0], light = 0", wall_at(9, 3)).back(), "phantom beyond_range");
   // With its legs hidden, it is not in plain view.
   EXPECT_EQ(on_sight_of("at = [10, 0, 0]", wall_at(9, 0.8))[1], "wrong_grade partly_covered");
   // The alert zones end at 30 m, and the body reaches across that.
@@ -121,7 +121,7 @@ TEST(Judge, AHeldAnswerIsStaleOnlyIfItWasRightWhenGiven) {
   const std::string leaves = "at = [4, 0, 0], teleport = [{ time = 1, to = [-4, 0, 0] }]";
   const std::string comes = "at = [-4, 0, 0], teleport = [{ time = 1, to = [4, 0, 0] }]";
   EXPECT_THAT(over_time(leaves, {kAlert, kHolds, kAlert, kHolds}),
-              ElementsAre("agreed", "stale", "phantom outside_zone", "phantom outside_zone"));
+              ElementsAre("agreed", "stale", "phantom beyond_bearing", "phantom beyond_bearing"));
   EXPECT_THAT(over_time(comes, {kNone, kHolds, kNone, kHolds, kAlert}),
               ElementsAre("", "stale", "missed in_plain_view", "missed in_plain_view", "agreed"));
   EXPECT_THAT(over_time("at = [4, 0, 0], vanish = 1", {kAlert, kHolds, kAlert}),

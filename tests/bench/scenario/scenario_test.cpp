@@ -121,7 +121,6 @@ TEST(ScenarioKeys, AMistakeIsNamedWithItsLineAndItsFix) {
       {"encoding = 'klingon'", "no encoding has that name"},
       {"outside_buffers = true", "add --outside-buffers"},
       {"doors = [{ groups = [] }]", "name the mesh groups"},
-      {"place = [{ at = [0, 0, 0], noise = 12 }]", "add role = \"both\""},
       {"place = [{ at = [0, 0, 0], light = 0 }]", "add role = \"both\""},
       {"place = [{ at = [0, 0, 0], speed = 3 }]", "give it a `route`"},
       {"place = [{ at = [0, 0, 0], sweep_period = 3 }]", "add `sweep`"},

@@ -92,12 +92,12 @@ TEST_F(SuiteFile, RefusesCasesThatCannotBeToldApart) {
   EXPECT_THAT(test::error_of([&] { read("[[cases]]\nname = 'a'"); }), HasSubstr("did you mean 'case'?"));
 }
 
-TEST(BuiltInSuite, StandardCoversTheThreeLevels) {
+TEST(BuiltInSuite, StandardCoversTheThreeLevelsAndTheHeist) {
   std::vector<std::string> levels;
   for (const Case& each : read_cases({.source = "standard"})) {
     levels.push_back(read_scenario(each.settings).level.source.text);
   }
-  EXPECT_THAT(levels, testing::ElementsAre("town", "rooms", "field"));
+  EXPECT_THAT(levels, testing::ElementsAre("town", "rooms", "field", "town:size=160"));
 }
 
 }  // namespace
