@@ -22,7 +22,7 @@ class Batched final : public Strategy {
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
     Work work;
     broad_phase_.for_each_batch(frame, due, [&](const ObserverBatch& batch) {
-      for (ThreadScratch& scratch : scratch_) scratch.make_room(batch.eyes.size());
+      for (ThreadScratch& scratch : scratch_) scratch.make_room(batch);
       work += job_.run(batch.targets.size(), 16, out, [&](const Chunk& chunk) {
         const bool plain = batch.state.rule().aim_points.size() == 1 && !batch.state.has_clutter();
         for (const std::uint32_t target : batch.targets.subspan(chunk.first, chunk.last - chunk.first)) {
@@ -38,7 +38,7 @@ class Batched final : public Strategy {
     std::size_t bytes = broad_phase_.memory_bytes() + job_.memory_bytes();
     for (const ThreadScratch& scratch : scratch_) {
       bytes += scratch.rays.memory_bytes() + heap_bytes(scratch.segments, scratch.blocked, scratch.percepts) +
-               scratch.tally.memory_bytes();
+               scratch.tally.memory_bytes() + scratch.bundle.memory_bytes();
     }
     return bytes;
   }
@@ -50,8 +50,11 @@ class Batched final : public Strategy {
     std::vector<std::uint8_t> blocked;
     PointTally tally;
     std::vector<Percept> percepts;
+    RayBundle bundle;
 
-    void make_room(std::size_t observers) {
+    void make_room(const ObserverBatch& batch) {
+      const std::size_t observers = batch.eyes.size();
+      bundle.make_room(observers, batch.state.occluders().size());
       rays.make_room(observers);
       segments.resize(rays.room());
       blocked.resize(rays.room());
@@ -62,7 +65,7 @@ class Batched final : public Strategy {
 
   /// A clear ray is a percept, so there is nothing to tally. A pass of RayList::keep() would add 4% to the tick.
   void look_at_one_point(const ObserverBatch& batch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
-    auto& [rays, segments, blocked, tally, percepts] = scratch_[chunk.thread];
+    auto& [rays, segments, blocked, tally, percepts, bundle] = scratch_[chunk.thread];
     const SightTarget& target = batch.state.targets()[index];
     rays.size = 0;
     batch.eyes.add_rays(batch.state.view(), {target.centre, target.range_scale}, rays, chunk.work, vectors_);
@@ -85,7 +88,7 @@ class Batched final : public Strategy {
   }
 
   void look_and_tally(const ObserverBatch& batch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
-    auto& [rays, segments, blocked, tally, percepts] = scratch_[chunk.thread];
+    auto& [rays, segments, blocked, tally, percepts, bundle] = scratch_[chunk.thread];
     const SightState& state = batch.state;
     const SightTarget& target = state.targets()[index];
     const std::uint32_t min_points = state.rule().min_points;
@@ -103,9 +106,10 @@ class Batched final : public Strategy {
       state.rays().blocked(std::span(segments).first(count), doors, blocked);
       chunk.work.rays += count;
       for (std::size_t ray = 0; ray < count; ++ray) {
-        const ZoneHit found{rays.tags[ray]};
-        if (blocked[ray] == 0) tally.add(found.slot(), batch.grade_of_clear_ray(found, target, point, doors));
+        if (blocked[ray] == 0) batch.add_to(bundle, {rays.tags[ray]});
       }
+      batch.for_each_seen(bundle, target, point, doors,
+                          [&, &points = tally](std::uint32_t slot, Grade grade) { points.add(slot, grade); });
     }
     tally.flush(min_points,
                 [&](std::uint32_t slot, Grade grade) { chunk.out.push_back({batch.eyes.id(slot), target.id, grade}); });

@@ -20,10 +20,22 @@ struct ObserverBatch {
   std::span<const std::uint32_t> targets;
   bool first_of_tick;  ///< The state has just been updated.
 
-  /// For a ray to one of the target's aim points that no opaque wall stops.
-  Grade grade_of_clear_ray(ZoneHit found, const SightTarget& target, Vec3 point, OpenDoors doors) const {
-    if (!state.has_clutter()) return found.grade();
-    return state.grade_past_clutter(eyes.observer(found.slot()), target, point, found.grade(), doors);
+  void add_to(RayBundle& bundle, ZoneHit found) const {
+    bundle.add(eyes.eye(found.slot()), eyes.id(found.slot()), found.bits);
+  }
+
+  /// For a bundle of rays to an aim point that no opaque wall stops, calls `seen(slot, grade)` for each that also gets
+  /// past the bodies, the blockers and the translucent walls. It empties the bundle.
+  template <typename Seen>
+  void for_each_seen(RayBundle& bundle, const SightTarget& target, Vec3 point, OpenDoors doors,
+                     const Seen& seen) const {
+    const bool is_dimmed = state.is_dimmed();
+    for (const std::uint32_t tag : state.occluders().keep_unhidden(bundle, point, target.id)) {
+      const ZoneHit found{tag};
+      const Grade grade =
+          is_dimmed ? state.dimmed_grade(eyes.observer(found.slot()), target, point, doors) : found.grade();
+      if (grade != Grade::kNone) seen(found.slot(), grade);
+    }
   }
 };
 

@@ -50,7 +50,7 @@ class Coherent final : public Strategy {
         hints.make_room(batch.state.targets().size(), frame.id_limit);
         for (const SightTarget& target : batch.state.targets()) hints.admit(target.id);
       }
-      for (ThreadScratch& scratch : scratch_) scratch.make_room(batch.eyes.size());
+      for (ThreadScratch& scratch : scratch_) scratch.make_room(batch);
       const RayBatch::Scene scene{*bvh_by_kind_[batch.kind], batch.state.rays(), frame.open_doors, hints.rows()};
       work += job_.run(batch.targets.size(), kTargetsPerChunk, out, [&](const Chunk& chunk) {
         const NarrowPhase narrow_phase{batch, batch.state, batch.eyes, hints, scene, scratch_[chunk.thread], chunk};
@@ -67,7 +67,8 @@ class Coherent final : public Strategy {
     for (const auto& [groups, bvh] : bvhs_) bytes += bvh.memory_bytes();
     for (const TargetHints& hints : hints_) bytes += hints.memory_bytes();
     for (const ThreadScratch& scratch : scratch_) {
-      bytes += scratch.ray_batch.memory_bytes() + scratch.rays.memory_bytes() + scratch.tally.memory_bytes();
+      bytes += scratch.ray_batch.memory_bytes() + scratch.rays.memory_bytes() + scratch.tally.memory_bytes() +
+               scratch.bundle.memory_bytes();
     }
     return bytes;
   }
@@ -81,9 +82,12 @@ class Coherent final : public Strategy {
     RayBatch ray_batch;
     RayList rays;
     PointTally tally;
+    RayBundle bundle;
 
     explicit ThreadScratch(std::size_t bvh_depth) : ray_batch(bvh_depth) {}
-    void make_room(std::size_t observers) {
+    void make_room(const ObserverBatch& batch) {
+      const std::size_t observers = batch.eyes.size();
+      bundle.make_room(observers, batch.state.occluders().size());
       rays.make_room(kEnoughRays + observers);
       ray_batch.make_room_for(rays);
       tally.make_room(observers);
@@ -117,12 +121,16 @@ class Coherent final : public Strategy {
       }
     }
 
+    /// The rays are still in the order in which they were added, so those of each target make a bundle.
     void perceive_past_clutter(std::span<const std::uint32_t> clear_rays) const {
-      for (const std::uint32_t ray : clear_rays) {
-        const ZoneHit found{scratch.rays.tags[ray]};
-        const SightTarget& target = *state.find(hints.target_of(scratch.rays.hint_rows[ray]));
-        const Grade grade = batch.grade_of_clear_ray(found, target, target.centre, scene.doors);
-        if (grade != Grade::kNone) perceive(found.slot(), target.id, grade);
+      const RayList& rays = scratch.rays;
+      for (auto ray = clear_rays.begin(); ray != clear_rays.end();) {
+        const std::uint32_t row = rays.hint_rows[*ray];
+        for (; ray != clear_rays.end() && rays.hint_rows[*ray] == row; ++ray)
+          batch.add_to(scratch.bundle, {rays.tags[*ray]});
+        const SightTarget& target = *state.find(hints.target_of(row));
+        batch.for_each_seen(scratch.bundle, target, target.centre, scene.doors,
+                            [&](std::uint32_t slot, Grade grade) { perceive(slot, target.id, grade); });
       }
     }
 
@@ -136,10 +144,9 @@ class Coherent final : public Strategy {
           scratch.rays.keep([&](std::uint32_t tag) {
             return scratch.tally.wants(ZoneHit{tag}.slot(), state.best_case(ZoneHit{tag}.grade()), min_points);
           });
-          for (const std::uint32_t ray : cast()) {
-            const ZoneHit found{scratch.rays.tags[ray]};
-            scratch.tally.add(found.slot(), batch.grade_of_clear_ray(found, target, point, scene.doors));
-          }
+          for (const std::uint32_t ray : cast()) batch.add_to(scratch.bundle, {scratch.rays.tags[ray]});
+          batch.for_each_seen(scratch.bundle, target, point, scene.doors,
+                              [&](std::uint32_t slot, Grade grade) { scratch.tally.add(slot, grade); });
         }
         scratch.tally.flush(min_points, [&](std::uint32_t slot, Grade grade) { perceive(slot, target.id, grade); });
       }

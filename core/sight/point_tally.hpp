@@ -20,7 +20,6 @@ class PointTally {
   }
 
   void add(std::uint32_t observer, Grade grade) {
-    if (grade == Grade::kNone) return;
     Score& score = scores_[observer];
     if (score.points++ == 0) touched_.push_back(observer);
     score.best = std::max(score.best, grade);

@@ -51,18 +51,19 @@ class SightState {
   /// No aim point is further than this from its target's centre.
   float spread_m() const { return spread_m_; }
 
+  const MovingOccluders& occluders() const { return occluders_; }
+  /// Whether some wall shortens sight without stopping it.
+  bool is_dimmed() const { return translucent_->best_share() > 0; }
   /// Whether there is more to a line of sight than rays(): a blocker, a body or a translucent wall.
-  bool has_clutter() const { return !occluders_.empty() || is_dimmed(); }
+  bool has_clutter() const { return occluders_.size() > 0 || is_dimmed(); }
   /// The share of a range that those leave along a segment from the observer's eye.
   float share_past_clutter(const Segment& segment, AgentId observer, AgentId target, OpenDoors doors) const {
     if (occluders_.hide(segment, observer, target)) return 0;
     return is_dimmed() ? translucent_->share(segment, doors) : 1;
   }
-  /// The grade of an aim point that has `grade` with nothing in the way, and whose ray is clear.
-  Grade grade_past_clutter(const Agent& observer, const SightTarget& target, Vec3 point, Grade grade,
-                           OpenDoors doors) const {
-    const float share = share_past_clutter({observer.eye, point}, observer.id, target.id, doors);
-    return share == 1 ? grade : view_.grade(observer, point, target.range_scale, share);
+  /// The grade of an aim point that only translucent walls stand before.
+  Grade dimmed_grade(const Agent& observer, const SightTarget& target, Vec3 point, OpenDoors doors) const {
+    return view_.grade(observer, point, target.range_scale, translucent_->share({observer.eye, point}, doors));
   }
   /// The most that an aim point with this grade can come to. A wall may pass it on to a later zone, of any grade.
   Grade best_case(Grade grade) const { return regrades_ ? Grade::kAlert : grade; }
@@ -101,8 +102,6 @@ class SightState {
   std::size_t memory_bytes() const;
 
  private:
-  bool is_dimmed() const { return translucent_->best_share() > 0; }
-
   const World* world_;
   SightRule rule_;
   View view_;
