@@ -148,9 +148,8 @@ class Deathmatch final : public Game {
     const Vec3d eye = pair.observer.eye;
     const Vec3d chest = pair.target.feet + Vec3d{0, kChestShare * widen(enemy.agent.height_m), 0};
     const bool stopped = rays_.blocked(eye, chest, stops_shots_, pair.doors());
-    const bool hidden = sight_.blocked(pair, eye, chest) && std::ranges::all_of(sight_.aim_points(pair), [&](Vec3d at) {
-                          return sight_.blocked(pair, eye, at);
-                        });
+    const auto is_hidden = [&](Vec3d point) { return sight_.share_left(pair, point) == 0; };
+    const bool hidden = is_hidden(chest) && std::ranges::all_of(sight_.aim_points(pair), is_hidden);
     ++shots_;
     if (hidden) {
       ++shots_at_hidden_;

@@ -151,7 +151,8 @@ class EditComparison {
       }
     }
     if (!rebuilt_)
-      return "a change of agents, lights or doors is meant to move the figures, so the new ones are only held to "
+      return "a change of agents, lights, doors, blockers or sounds is meant to move the figures, so the new ones are "
+             "only held to "
              "claims and limits";
     return fmt::format("the edit was judged by {}, where a change of {} in what the rule perceives would have shown",
                        seeds_ > 1 ? "rates over several seeds" : "the same agents on the new geometry",

@@ -156,7 +156,7 @@ class BaselineComparison {
     if (edited && baseline_.record.command != "judge") {
       const std::string how =
           check_across_edit({before_->settings, before}, {after_->settings, after}, pairs, rules_, replayer_);
-      outcome_.notes.push_back(fmt::format("{} ({}): {} has been edited; {}", after_->name,
+      outcome_.notes.push_back(fmt::format("{} ({}): the level {} has been edited; {}", after_->name,
                                            counted(before.agents, "agent"), after.level, how));
       return;
     }

@@ -60,6 +60,8 @@ std::string how_to_be_less_late(const Row& row, const Scenario& scenario, double
 std::string how_far_out(const Episode& worst, Outcome outcome, const ReactionBudget& budget) {
   if (outcome == Outcome::kUnnoticed) return fmt::format("lasts {:.3f} s and is never reported", worst.lag_s);
   const bool early = outcome == Outcome::kEarly;
+  if (early && worst.reaction_s() < 0)
+    return fmt::format("is acted on {:.3f} s before the rule's meter gets there", -worst.reaction_s());
   return fmt::format("takes {:.3f} s, {:.3f} s {} the window", worst.reaction_s(),
                      early ? budget.earliest_s - worst.reaction_s() : worst.reaction_s() - budget.latest_s,
                      early ? "before" : "past");
@@ -140,10 +142,11 @@ void BudgetCheck::check_window(Row& row, const Scenario& scenario, double tick_s
     if (!worst) continue;
     worst->id = fmt::format("e{}", ++episodes_shown_);
     if (sparse || is_allowed(*row.reactions, outcome, budget)) continue;
-    const std::string mend = outcome != Outcome::kEarly ? how_to_be_less_late(row, scenario, tick_s)
-                             : row.reactions->measured
-                                 ? fmt::format("have the engine wait {} s before it acts", budget.earliest_s)
-                                 : fmt::format("raise reaction.delay[0] to {}", budget.earliest_s);
+    const std::string mend =
+        outcome != Outcome::kEarly ? how_to_be_less_late(row, scenario, tick_s)
+        : worst->reaction_s() < 0  ? "have the engine wait for its meter, or make reaction.meter the engine's"
+        : row.reactions->measured  ? fmt::format("have the engine wait {} s before it acts", budget.earliest_s)
+                                   : fmt::format("raise reaction.delay[0] to {}", budget.earliest_s);
     findings.failures.push_back(fmt::format(
         "{} breaks the window of {} to {} s: {} of {} episodes are {}. The worst {} (sensebench explain {} {}). To "
         "mend it: {}",

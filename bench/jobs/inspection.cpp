@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "bench/frames/crowd_makeup.hpp"
 #include "bench/level/check/navmesh_fit.hpp"
+#include "bench/level/import/group_patterns.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/level/surfaces.hpp"
 #include "core/base/error.hpp"
@@ -32,10 +34,13 @@ class WarningKeeper final : public Monitor {
   std::vector<std::string>& kept_;
 };
 
-std::vector<GroupSummary> summarise_groups(const Level& level) {
+std::vector<GroupSummary> summarise_groups(const Level& level, std::span<const Material> materials) {
   std::vector<GroupSummary> groups;
   groups.reserve(level.groups.size());
-  for (const Group& group : level.groups) groups.push_back({.group = group});
+  for (const Group& group : level.groups) {
+    const auto is_its = [&](const Material& material) { return fits(group, material.groups); };
+    groups.push_back({.group = group, .has_material = std::ranges::any_of(materials, is_its)});
+  }
   for (const Triangle& triangle : level.triangles) {
     ++groups[triangle.group].triangles;
     for (const Vec3 corner : level.corners(triangle)) groups[triangle.group].bounds.add(corner);
@@ -65,7 +70,7 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
   WarningKeeper keeper(monitor, found.warnings);
   found.left_out = load_level(spec, scenario.agents.front(), keeper);
   Level level = std::exchange(found.left_out.level, {});
-  found.groups = summarise_groups(level);
+  found.groups = summarise_groups(level, spec.materials);
   found.level_check = check_level_shape(level, spec);
   for (const std::string& warning : found.level_check.warnings) keeper.warn(warning);
 

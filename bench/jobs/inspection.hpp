@@ -18,6 +18,7 @@ struct GroupSummary {
   Group group;
   std::size_t triangles = 0;
   Box3 bounds;
+  bool has_material = false;  ///< It fits one of the scenario's [[materials]].
 };
 
 struct NavMeshSummary {

@@ -12,6 +12,12 @@ namespace {
 using reference::Obstacle;
 using reference::Pair;
 
+/// Of the first zone that holds a point, when `share` of the range is left.
+Grade grade_at(const reference::Sight& sight, const Pair& pair, Vec3d point, double share = 1) {
+  const std::optional<std::size_t> zone = sight.zone_of(pair, point, share);
+  return zone ? sight.rule(pair).zones[*zone].grade : Grade::kNone;
+}
+
 Grade grade_if_lit(const reference::Sight& sight, Pair pair) {
   Agent lit = *pair.target.agent;
   lit.light = 1;
@@ -50,28 +56,34 @@ std::optional<Diagnosis> what_hides(const std::vector<Obstacle>& obstacles, doub
   return Diagnosis{is_wall ? Cause::kThroughWall : kByType[static_cast<std::size_t>(worst->type)], *worst};
 }
 
-/// Which bound keeps the target out of the zone that it is nearest to.
-Cause bound_passed(const reference::Sight& sight, const Pair& pair) {
+/// A point's distance, bearing and elevation, each as a multiple of the zone's bound.
+std::array<double, 3> bounds_used(const Zone& zone, const reference::Body& observer, Vec3d point, double range_scale) {
+  const reference::Bearing seen = reference::Sight::bearing(observer, point, zone);
+  const double half_deg = widen(zone.angle_deg) / 2;
+  std::array<double, 3> used{seen.distance_m / (widen(zone.range_m) * range_scale), seen.angle_deg / half_deg, 0};
+  if (zone.shape == Shape::kWedge) {
+    used[2] = std::abs(2 * (point.y - observer.feet.y) / widen(zone.height_m) - 1);
+  } else if (zone.vertical_deg) {
+    used[2] = 2 * seen.elevation_deg / widen(*zone.vertical_deg);
+  } else if (reference::Sight::bearing(observer, point, {.shape = Shape::kWedge}).angle_deg <= half_deg) {
+    std::swap(used[1], used[2]);  // Seen from above, it is within the cone's angle.
+  }
+  return used;
+}
+
+/// Which bound keeps the target out of the nearest zone of at least that grade. None if no bound does.
+std::optional<Cause> bound_passed(const reference::Sight& sight, const Pair& pair, Grade least_grade) {
   constexpr std::array kByBound{Cause::kBeyondRange, Cause::kBeyondBearing, Cause::kBeyondElevation};
   double least = std::numeric_limits<double>::infinity();
-  Cause cause = Cause::kOutsideZone;
+  std::optional<Cause> cause;
   for (const Vec3d point : sight.aim_points(pair)) {
-    if (sight.zone_of(pair, point)) continue;
-    for (const Zone& own : sight.rule(pair).zones) {
-      const Zone zone = pair.kept ? own.kept() : own;
-      const reference::Bearing seen = reference::Sight::bearing(pair.observer, point, zone);
-      const double half_deg = widen(zone.angle_deg) / 2;
-      // Each as a multiple of its bound.
-      std::array<double, 3> used{seen.distance_m / (widen(zone.range_m) * sight.range_scale(pair)),
-                                 seen.angle_deg / half_deg, 0};
-      if (zone.shape == Shape::kWedge) {
-        used[2] = std::abs(2 * (point.y - pair.observer.feet.y) / widen(zone.height_m) - 1);
-      } else if (zone.vertical_deg) {
-        used[2] = 2 * seen.elevation_deg / widen(*zone.vertical_deg);
-      } else if (reference::Sight::bearing(pair.observer, point, {.shape = Shape::kWedge}).angle_deg <= half_deg) {
-        std::swap(used[1], used[2]);  // Seen from above, it is within the cone's angle.
-      }
+    if (grade_at(sight, pair, point) >= least_grade) continue;
+    for (const Zone& zone : sight.rule(pair).zones) {
+      if (zone.grade < least_grade) continue;
+      const std::array<double, 3> used =
+          bounds_used(pair.kept ? zone.kept() : zone, pair.observer, point, sight.range_scale(pair));
       const auto worst = std::ranges::max_element(used);
+      if (*worst <= 1) break;
       if (*worst >= least) continue;
       least = *worst;
       const bool one_bound = std::ranges::count_if(used, [](double multiple) { return multiple > 1; }) == 1;
@@ -98,7 +110,8 @@ Diagnosis diagnose_false_sight(const reference::Sight& sight, const Pair& pair) 
   }
   if (sight.glimpsed(pair)) return {Cause::kZoneEdge};
   if (!pair.kept && grade_if_kept(sight, pair, true) != Grade::kNone) return {Cause::kGainedInKeepZone};
-  return {grade_if_lit(sight, pair) != Grade::kNone ? Cause::kTooDark : bound_passed(sight, pair)};
+  if (grade_if_lit(sight, pair) != Grade::kNone) return {Cause::kTooDark};
+  return {bound_passed(sight, pair, Grade::kSuspicious).value_or(Cause::kOutsideZone)};
 }
 
 /// The first thing on the lines to the points that the rule sees, if too few of those lines have nothing on them.
@@ -126,10 +139,17 @@ std::optional<Diagnosis> what_is_seen_past(const reference::Sight& sight, const 
 }
 
 bool has_part_with_grade(const reference::Sight& sight, const Pair& pair, Grade grade) {
-  return std::ranges::any_of(reference::Sight::outline(pair), [&](Vec3d point) {
-    const auto zone = sight.zone_of(pair, point);
-    return (zone ? sight.rule(pair).zones[*zone].grade : Grade::kNone) == grade;
-  });
+  return std::ranges::any_of(reference::Sight::outline(pair),
+                             [&](Vec3d point) { return grade_at(sight, pair, point) == grade; });
+}
+
+/// For a miss: what is unusual about where the target stands.
+Cause cause_by_place(const reference::Sight& sight, const Pair& pair) {
+  // Before cover, as a ledge nearly always hides the feet of whoever stands on it.
+  const double eye_above_feet = pair.observer.eye.y - pair.target.feet.y;
+  if (eye_above_feet < 0 || eye_above_feet > widen(pair.target.agent->height_m)) return Cause::kHeightDifference;
+  if (sight.exposure(pair) < 1) return Cause::kPartlyCovered;
+  return has_part_with_grade(sight, pair, Grade::kNone) ? Cause::kZoneEdge : Cause::kInPlainView;
 }
 
 /// The rule sees the target, and the sensor does not.
@@ -143,48 +163,43 @@ Diagnosis diagnose_missed_sight(const reference::Sight& sight, const Pair& pair)
   const Vec3d ankles = pair.observer.feet + Vec3d{0, 0.01, 0};
   const auto hidden_from_feet = [&](Vec3d point) { return sight.blocked(pair, ankles, point); };
   if (std::ranges::all_of(sight.aim_points(pair), hidden_from_feet)) return {Cause::kLowObstacle};
-  if (past) return *past;
-  // Before cover, as a ledge nearly always hides the feet of whoever stands on it.
-  const double eye_above_feet = pair.observer.eye.y - pair.target.feet.y;
-  if (eye_above_feet < 0 || eye_above_feet > widen(pair.target.agent->height_m)) return {Cause::kHeightDifference};
-  if (sight.exposure(pair) < 1) return {Cause::kPartlyCovered};
-  return {has_part_with_grade(sight, pair, Grade::kNone) ? Cause::kZoneEdge : Cause::kInPlainView};
+  const Cause by_place = cause_by_place(sight, pair);
+  return past ? Diagnosis{past->cause, past->obstacle, by_place} : Diagnosis{by_place};
 }
 
 /// Both see the target.
 Diagnosis diagnose_wrong_grade(const reference::Sight& sight, const Pair& pair, Grade expected, Grade reported) {
-  for (const Vec3d point : sight.aim_points(pair)) {
+  const std::vector<Vec3d> points = sight.aim_points(pair);
+  for (const Vec3d point : points) {
     const double share = sight.share_left(pair, point);
-    if (share == 0 || share == 1) continue;
-    const std::optional<Diagnosis> material = what_hides(sight.obstacles(pair, point), share);
-    if (material) return {reported > expected ? Cause::kThroughMaterial : Cause::kBehindMaterial, material->obstacle};
+    // Too high a grade is that of a point with nothing on its line, and too low a one that of a point with more.
+    const bool explains = reported > expected ? grade_at(sight, pair, point) == reported
+                                              : share > 0 && grade_at(sight, pair, point, share) == expected;
+    if (share == 1 || !explains) continue;
+    const std::optional<Diagnosis> found = what_hides(sight.obstacles(pair, point), share);
+    if (!found || found->cause == Cause::kThroughWall) continue;
+    return {reported > expected ? found->cause : Cause::kBehindMaterial, found->obstacle};
   }
-  if (pair.kept && grade_if_kept(sight, pair, false) == reported) return {Cause::kLoseSightEarly};
+  if (grade_if_kept(sight, pair, !pair.kept) == reported)
+    return {pair.kept ? Cause::kLoseSightEarly : Cause::kGainedInKeepZone};
   if (has_part_with_grade(sight, pair, reported)) return {Cause::kZoneEdge};
   if (grade_if_lit(sight, pair) == reported) return {Cause::kTooDark};
-  return {sight.exposure(pair) < 1 ? Cause::kPartlyCovered : Cause::kInPlainView};
+  const auto is_as_high = [&](Vec3d point) { return grade_at(sight, pair, point) >= reported; };
+  const std::optional<Cause> bound =
+      std::ranges::none_of(points, is_as_high) ? bound_passed(sight, pair, reported) : std::nullopt;
+  return {bound.value_or(sight.exposure(pair) < 1 ? Cause::kPartlyCovered : Cause::kInPlainView)};
 }
 
-Diagnosis diagnose_hearing(reference::Hearing& hearing, const Pair& pair, float range_m, Grade expected,
-                           Grade reported) {
-  if (!hearing.senses(pair)) return {Cause::kNotSensed};
-  if (range_m <= 0) return {Cause::kNoSound};
+/// By what lies between a listener and a sound that is in its range.
+Diagnosis diagnose_way(reference::Hearing& hearing, const Pair& pair, float range_m, Grade expected, Grade reported) {
   const HearingRule& rule = hearing.rule(pair);
-  const double reach_m = hearing.reach_m(pair, range_m);
-  if (reach_m != widen(range_m)) {
-    const double travel_m = hearing.travel(pair, std::max(reach_m, widen(range_m))).distance_m;
-    const Grade by_anyone = hearing.grade(pair, travel_m * reach_m / widen(range_m), range_m);
-    const bool explains = reported > expected ? by_anyone >= reported : by_anyone <= reported;
-    if (explains) return {Cause::kListenerRange};
-  }
-  if (distance(pair.observer.feet, pair.target.feet) > reach_m) return {Cause::kOutOfRange};
-
   const std::vector<Obstacle> obstacles = hearing.obstacles(pair);
   const auto thickest = std::ranges::min_element(obstacles, {}, &Obstacle::share);
   const std::optional<Obstacle> wall = obstacles.empty() ? std::nullopt : std::optional(*thickest);
   const double share = wall ? wall->share : 1;
   if (reported < expected) {
-    if (share == 1) return {wall ? Cause::kBehindMaterial : Cause::kInTheOpen, wall};
+    if (share == 1)
+      return wall ? Diagnosis{Cause::kBehindMaterial, wall, Cause::kInTheOpen} : Diagnosis{Cause::kInTheOpen};
     const bool heard_straight = hearing.grade(pair, hearing.straight_m(pair), range_m) == expected;
     return {heard_straight ? Cause::kMuffled : Cause::kRoundACorner, wall};
   }
@@ -193,6 +208,21 @@ Diagnosis diagnose_hearing(reference::Hearing& hearing, const Pair& pair, float 
   if (!rule.round_corners) return {Cause::kThroughWall, wall};
   if (!pair.observer.agent->anchor.valid() || !pair.target.agent->anchor.valid()) return {Cause::kOffNavmesh, wall};
   return {hearing.connected(pair) ? Cause::kLongerWayRound : Cause::kNoWayThrough, wall};
+}
+
+Diagnosis diagnose_hearing(reference::Hearing& hearing, const Pair& pair, float range_m, Grade expected,
+                           Grade reported) {
+  if (!hearing.senses(pair)) return {Cause::kNotSensed};
+  if (range_m <= 0) return {Cause::kNoSound};
+  const double reach_m = hearing.reach_m(pair, range_m);
+  const Diagnosis by_way = distance(pair.observer.feet, pair.target.feet) > reach_m
+                               ? Diagnosis{Cause::kOutOfRange}
+                               : diagnose_way(hearing, pair, range_m, expected, reported);
+  if (reach_m == widen(range_m)) return by_way;
+  const double travel_m = hearing.travel(pair, std::max(reach_m, widen(range_m))).distance_m;
+  const Grade by_anyone = hearing.grade(pair, travel_m * reach_m / widen(range_m), range_m);
+  const bool explains = reported > expected ? by_anyone >= reported : by_anyone <= reported;
+  return explains ? Diagnosis{.cause = Cause::kListenerRange, .otherwise = by_way.cause} : by_way;
 }
 
 }  // namespace

@@ -65,10 +65,11 @@ constexpr bool is_outside_zone(Cause cause) { return cause >= Cause::kOutsideZon
 struct Diagnosis {
   Cause cause = Cause::kNoSuchAgent;
   std::optional<reference::Obstacle> obstacle;  ///< What on the line the cause is about.
+  std::optional<Cause> otherwise;               ///< If the cause may be a coincidence, the next one that is true.
 };
 
 /// For a pair on which the sensor's `reported` grade is not the rule's `expected` one. The cause is never
-/// kLoseSightLate, which no single tick can tell: see Judge::finish().
+/// kLoseSightLate, which no single tick can tell: see Evidence.
 Diagnosis diagnose(const Truth& truth, const reference::Pair& pair, Grade expected, Grade reported, std::size_t thread);
 
 }  // namespace sensebench

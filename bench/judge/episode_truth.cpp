@@ -38,37 +38,39 @@ std::span<const Percept> EpisodeTruth::reports(const Frame& frame, const Answers
 
 Truth EpisodeTruth::keep_what_could_be_gained(const Truth& truth, const Answers& answers,
                                               std::span<const Percept> acts) {
+  const double now_s = truth.frame().time_s;
   std::vector<Percept> kept;
-  for (const Percept& percept : truth.percepts()) {
-    const auto sighting = sightings_.find(pair_key(percept));
-    if (sighting != sightings_.end() && sighting->second.could_be_gained &&
-        truth.pair(percept.observer, percept.target)->kept) {
-      kept.push_back(percept);
-    }
-  }
+  std::erase_if(sightings_, [&](const auto& entry) {
+    const Sighting& sighting = entry.second;
+    const auto [observer, target, grade] = sighting.percept;
+    const std::optional<reference::Pair> pair = truth.pair(observer, target);
+    const bool bridges_a_break =
+        lag_s_ && now_s - sighting.until_s <= *lag_s_ && find_grade(answers.before(), observer, target);
+    if (!pair || (!pair->kept && !bridges_a_break)) return true;
+    if (sighting.could_be_gained) kept.push_back(sighting.percept);
+    return false;
+  });
   Truth in_view = truth.keeping(kept);
 
-  const double now_s = truth.frame().time_s;
-  const std::map<std::uint64_t, Sighting> before = std::exchange(sightings_, {});
-  for (const auto& [observer, target, grade] : truth.percepts()) {
-    const auto earlier = before.find(pair_key(observer, target));
-    Sighting sighting =
-        earlier != before.end() && truth.pair(observer, target)->kept ? earlier->second : Sighting{now_s};
-    const bool is_in_view = in_view.grade(observer, target) != Grade::kNone;
-    if (!is_in_view) sighting.since_s = now_s;
-    // A trace does not say when it looked. It has, if it lists the pair or its lag is over.
-    const bool has_looked = lag_s_ ? now_s - sighting.since_s > *lag_s_ : answers.looked(observer);
-    const bool is_listed =
-        lag_s_ && (find_grade(answers.percepts(), observer, target) || find_grade(acts, observer, target));
-    // A look on a borderline tick may rightly see nothing.
-    const auto is_clear = [&, &who = observer, &whom = target] {
-      return find_grade(answers.percepts(), who, whom) ||
-             !in_view.borderline(*in_view.pair(who, whom), Grade::kNone, 0);
-    };
-    sighting.could_be_gained = sighting.could_be_gained || is_listed || (is_in_view && has_looked && is_clear());
-    sightings_.emplace_hint(sightings_.end(), pair_key(observer, target), sighting);
+  for (const Percept& percept : truth.percepts()) {
+    Sighting& sighting = sightings_.try_emplace(pair_key(percept), Sighting{percept, now_s}).first->second;
+    if (in_view.grade(percept.observer, percept.target) == Grade::kNone) sighting.since_s = now_s;
+    sighting.could_be_gained = sighting.could_be_gained || has_had_chance(sighting, in_view, answers, acts);
   }
+  for (const Percept& percept : in_view.percepts()) sightings_.at(pair_key(percept)).until_s = now_s;
   return in_view;
+}
+
+bool EpisodeTruth::has_had_chance(const Sighting& sighting, const Truth& in_view, const Answers& answers,
+                                  std::span<const Percept> acts) const {
+  const auto [observer, target, grade] = sighting.percept;
+  const bool is_reported = find_grade(answers.percepts(), observer, target).has_value();
+  // A trace does not say when it looked. It has, if it lists the pair or its lag is over.
+  if (lag_s_ && (is_reported || find_grade(acts, observer, target))) return true;
+  const bool has_looked = lag_s_ ? in_view.frame().time_s - sighting.since_s > *lag_s_ : answers.looked(observer);
+  if (!has_looked || in_view.grade(observer, target) == Grade::kNone) return false;
+  // A look on a borderline tick may rightly see nothing.
+  return is_reported || !in_view.borderline(*in_view.pair(observer, target), Grade::kNone, 0);
 }
 
 }  // namespace sensebench

@@ -119,7 +119,11 @@ void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSo
   truth.reference().workers().parallel_for(disputes.size(), [&](std::size_t index, std::size_t thread) {
     find_verdict(disputes[index], truth, answers, thread);
   });
-  for (const Dispute& dispute : disputes) settle(dispute, truth, answers, names);
+  for (const Dispute& dispute : disputes) {
+    needs_samples_ = needs_samples_ || (dispute.other_cause && dispute.reported < dispute.expected);
+    settle(dispute, truth, answers, names);
+  }
+  if (needs_samples_) evidence_.sample(truth, answers);
 }
 
 void Judge::find_verdict(Dispute& dispute, const Truth& truth, const Answers& answers, std::size_t thread) const {
@@ -136,6 +140,9 @@ void Judge::find_verdict(Dispute& dispute, const Truth& truth, const Answers& an
   const Diagnosis diagnosis = diagnose(truth, *pair, dispute.expected, dispute.reported, thread);
   dispute.cause = diagnosis.cause;
   dispute.obstacle = diagnosis.obstacle;
+  dispute.other_cause = diagnosis.otherwise;
+  if (dispute.seen_before && is_beyond_bounds(dispute.verdict, dispute.cause))
+    dispute.other_cause = Cause::kLoseSightLate;
   // These two causes are those for which a part of the body is in a zone and unblocked.
   if (dispute.verdict == Verdict::kPhantom &&
       (dispute.cause == Cause::kPartlyCovered || dispute.cause == Cause::kZoneEdge)) {
@@ -144,47 +151,49 @@ void Judge::find_verdict(Dispute& dispute, const Truth& truth, const Answers& an
 }
 
 void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
-  const bool is_outside = is_beyond_bounds(dispute.verdict, dispute.cause);
-  if (is_outside) {
-    (dispute.seen_before ? pairs_kept_outside_ : pairs_gained_outside_)
-        .insert(pair_key(dispute.observer, dispute.target));
-  }
+  if (is_beyond_bounds(dispute.verdict, dispute.cause))
+    evidence_.add_stray(pair_key(dispute.observer, dispute.target), dispute.seen_before);
   if (!is_scored(mismatch.tick)) return;
-  if (is_outside && dispute.seen_before) ++kept_outside_[dispute.cause];
   ++score_.verdicts[static_cast<std::size_t>(dispute.verdict)];
   if (dispute.verdict < Verdict::kGlimpse) return;
   ++score_.causes[{dispute.verdict, dispute.cause}];
+  if (dispute.other_cause) ++doubtful_[{dispute.verdict, dispute.cause, *dispute.other_cause}];
   if (dispute.verdict != Verdict::kGlimpse && mismatch.observer_at)
     ++score_.defects_by_place[{std::floor(mismatch.observer_at->x), std::ceil(mismatch.observer_at->y),
                                std::floor(mismatch.observer_at->z)}];
   // Reservoir sampling: those with the lowest random keys are an even sample, however many come.
-  std::map<std::uint64_t, Mismatch>& kept = samples_[{dispute.verdict, dispute.cause}];
+  std::map<std::uint64_t, Sample>& kept = samples_[{dispute.verdict, dispute.cause}];
   const std::uint64_t key = mix_bits(mix_bits(pair_key(dispute.observer, dispute.target)) + mismatch.tick);
   if (kept.size() == kSampleOfEachKind && key > kept.rbegin()->first) return;
-  kept[key] = mismatch;
+  kept[key] = {mismatch, dispute.other_cause};
   if (kept.size() > kSampleOfEachKind) kept.erase(std::prev(kept.end()));
 }
 
-// On one tick, a target that is kept too long looks like one seen too far, too wide or in the dark. Over the whole run
-// the two differ: a sensor with those faults also gains targets out there.
 void Judge::finish() {
   settle_the_rest();
-  constexpr std::size_t kOneIn = 10;
-  if (kOneIn * pairs_gained_outside_.size() >= pairs_kept_outside_.size()) return;
-  for (const auto& [cause, pairs] : std::exchange(kept_outside_, {})) {
-    const std::pair kind(Verdict::kPhantom, cause);
-    score_.causes[{Verdict::kPhantom, Cause::kLoseSightLate}] += pairs;
-    if ((score_.causes[kind] -= pairs) == 0) score_.causes.erase(kind);
-    for (auto& [key, mismatch] : samples_[kind]) {
-      if (mismatch.seen_before == true) mismatch.cause = Cause::kLoseSightLate;
-    }
+  for (const auto& [causes, pairs] : std::exchange(doubtful_, {})) {
+    const Verdict verdict = std::get<0>(causes);
+    const Cause first = std::get<1>(causes);
+    const Cause other = std::get<2>(causes);
+    if (!evidence_.favours(other, first)) continue;
+    score_.causes[{verdict, other}] += pairs;
+    if ((score_.causes[{verdict, first}] -= pairs) == 0) score_.causes.erase({verdict, first});
+    std::map<std::uint64_t, Sample>& to = samples_[{verdict, other}];
+    std::erase_if(samples_[{verdict, first}], [&](const auto& entry) {
+      if (entry.second.other_cause != other) return false;
+      Mismatch& moved = (to[entry.first] = {entry.second.mismatch}).mismatch;
+      moved.cause = other;
+      moved.on_line.reset();
+      return true;
+    });
+    while (to.size() > kSampleOfEachKind) to.erase(std::prev(to.end()));
   }
 }
 
 std::vector<Mismatch> Judge::sample() const {
   std::vector<Mismatch> sample;
   for (const auto& [kind, kept] : samples_) {
-    for (const auto& [key, mismatch] : kept) sample.push_back(mismatch);
+    for (const auto& [key, each] : kept) sample.push_back(each.mismatch);
   }
   std::ranges::sort(sample, {}, [](const Mismatch& m) { return std::tie(m.tick, m.observer, m.target); });
   return sample;

@@ -6,13 +6,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "bench/frames/frame_source.hpp"
 #include "bench/judge/answers.hpp"
 #include "bench/judge/causes.hpp"
+#include "bench/judge/evidence.hpp"
 #include "bench/judge/truth.hpp"
 
 namespace sensebench {
@@ -53,6 +54,7 @@ struct Dispute {
   Verdict verdict = Verdict::kAgreed;
   Cause cause = Cause::kNoSuchAgent;
   std::optional<reference::Obstacle> obstacle;
+  std::optional<Cause> other_cause;  ///< For Evidence to weigh.
   bool seen_before = false;
   bool either_grade = false;  ///< The sensor named no grade.
 };
@@ -94,7 +96,7 @@ class Judge {
   virtual ~Judge() = default;
 
   void judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names);
-  /// After the last tick, settles the verdicts that were still waiting.
+  /// After the last tick, settles the verdicts and the causes that were still waiting.
   void finish();
 
   const Score& score() const { return score_; }
@@ -105,6 +107,11 @@ class Judge {
   void count(const Dispute& dispute, const Mismatch& mismatch);
 
  private:
+  struct Sample {
+    Mismatch mismatch;
+    std::optional<Cause> other_cause;
+  };
+
   virtual void begin_tick(const Truth& truth, const Answers& answers) = 0;
   virtual void settle_the_rest() {}
   /// Called from several threads.
@@ -117,12 +124,11 @@ class Judge {
 
   std::optional<std::uint32_t> only_tick_;
   Score score_;
-  std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Mismatch>> samples_;  ///< Each by its random key.
+  std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Sample>> samples_;  ///< Each by its random key.
 
-  // The phantoms beyond the zones' bounds, by whether the sensor gained them there or only kept them.
-  std::unordered_set<std::uint64_t> pairs_gained_outside_;
-  std::unordered_set<std::uint64_t> pairs_kept_outside_;
-  std::map<Cause, std::uint64_t> kept_outside_;
+  Evidence evidence_;
+  std::map<std::tuple<Verdict, Cause, Cause>, std::uint64_t> doubtful_;  ///< Counts by the first and the other cause.
+  bool needs_samples_ = false;
 };
 
 /// The judge of a sensor that says who looked. An answer is stale if it is held from an earlier look, and was right

@@ -125,7 +125,10 @@ void ResponseTracker::respond(Track& track, Grade said) {
   for (; call + 1 != others.begin() && was_let_pass(*call); ++call) give_up(*call);
 
   call->episode.lag_s = now_s_ - call->episode.start_s;
-  reactions_[static_cast<std::size_t>(call->sense)].add(call->episode, outcome_of_response(*call));
+  // An act that is too soon for a sound may be the meter's, and then says nothing about hearing.
+  const Outcome outcome = outcome_of_response(*call);
+  const bool may_be_the_meter = outcome == Outcome::kEarly && call->sense == Sense::kHearing && track.filling;
+  reactions_[static_cast<std::size_t>(call->sense)].add(call->episode, may_be_the_meter ? Outcome::kBrief : outcome);
   track.calls.erase(track.calls.begin(), others.begin());
   track.answered = std::max(track.answered, grade);
   track.ungraded = said == Grade::kNone;

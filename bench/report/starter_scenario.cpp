@@ -161,6 +161,10 @@ std::string starter_scenario(const Inspection& inspection, const Scenario& scena
 {}
 {}
 {}
+# A game's own rule often has more. In a zone: vertical_angle, keep_range, keep_angle and through_walls.
+# In [sight]: bodies. In [hearing]: through_walls, max_walls, round_corners, acuity and max_range.
+# The built-in scenario heist shows these, and [reaction.meter], [[materials]], [[blockers]] and [[sounds]].
+
 # [[place]]                  # an agent put in by hand, beside the crowd
 # at = {}
 # gaze = [1, 0, 0]

@@ -57,11 +57,7 @@ class Brain {
     meter.rate = in_view ? 1 / senses.seconds_to_fill(self, target) : -1 / 4.0F;
     Level level = Level::kNone;
     if (in_view && meter.level >= 0.3F) level = meter.level == 1 ? Level::kAlert : Level::kSuspicious;
-    // Sight and hearing share their episodes, so an act on the meter just after a sound would be early for that sound.
-    const bool startled = std::ranges::any_of(startles_, [&](const Startle& startle) {
-      return startle.sounds.contains(target.name) && startle.sounds.at(target.name) > meter.acted;
-    });
-    if (level < meter.acted || !startled) meter.acted = level;
+    meter.acted = level;
     if (meter.acted != Level::kNone) reacts[target.name] = meter.acted;
     if (meter.level == 1 && !was_full && self.kind != Kind::kCamera) shouts = true;
   }

@@ -22,8 +22,9 @@ namespace {
 
 using InspectionJson = nlohmann::ordered_json;
 
-std::string_view group_role(const Group& group) {
+std::string_view group_role(const Group& group, bool has_material) {
   if (group.door != kNoDoor) return "door";
+  if (has_material) return "material";
   if (!group.blocks_sound) return group.blocks_sight ? "curtain" : "glass, curtain";
   return group.blocks_sight ? "solid" : "glass";
 }
@@ -76,10 +77,10 @@ void print_groups(const std::vector<GroupSummary>& groups, std::size_t most, Con
   std::map<std::string_view, std::set<std::string_view>> paths;
   for (const GroupSummary& summary : groups) paths[summary.group.name].insert(summary.group.path);
   std::vector<std::vector<Span>> rows{{{"group"}, {"material"}, {"role"}, {"triangles"}, {"size in m"}}};
-  for (const auto& [group, triangles, bounds] : std::span(groups).first(std::min(most, groups.size()))) {
+  for (const auto& [group, triangles, bounds, has_material] : std::span(groups).first(std::min(most, groups.size()))) {
     rows.push_back({{paths[group.name].size() > 1 && !group.path.empty() ? group.path : group.name},
                     {group.material},
-                    {std::string(group_role(group))},
+                    {std::string(group_role(group, has_material))},
                     {with_commas(triangles)},
                     {size_text(bounds)}});
   }
@@ -168,13 +169,13 @@ std::string inspection_json(const Inspection& inspection) {
   hints.glass.insert(hints.glass.end(), hints.water.begin(), hints.water.end());
   root["hints"] = {
       {"exclude", hints.exclude}, {"glass", hints.glass}, {"curtains", hints.curtains}, {"doors", hints.doors}};
-  for (const auto& [group, triangles, bounds] : inspection.groups) {
+  for (const auto& [group, triangles, bounds, has_material] : inspection.groups) {
     root["groups"].push_back(
         {{"name", group.name},
          {"path", group.path.empty() ? group.name : group.path},
          {"material", group.material},
          {"door", group.door == kNoDoor ? InspectionJson() : InspectionJson(level.doors[group.door])},
-         {"role", group_role(group)},
+         {"role", group_role(group, has_material)},
          {"triangles", triangles},
          {"bounds", box_json(bounds)}});
   }
