@@ -142,7 +142,11 @@ void Spectator::note_mismatches(Sense sense) {
   // A wrong grade is there twice.
   const auto repeats = std::ranges::unique(differing, {}, [](const Percept& each) { return pair_key(each); });
   differing.erase(repeats.begin(), repeats.end());
-  for (const Percept& percept : differing) add(MapKind::kMismatches, state.perceivable(percept.target)->feet, 1);
+  for (const Percept& percept : differing) {
+    // An actor may have left the game since it was sensed.
+    const AgentId id = percept.target;
+    add(MapKind::kMismatches, (id < state.actors().size() ? state.actors()[id].agent : *state.perceivable(id)).feet, 1);
+  }
 }
 
 Telemetry Spectator::finish() && { return std::move(notes_); }
