@@ -73,8 +73,7 @@ void Spectator::begin_span() {
 
   probe_.id_limit = play_.state().frame().id_limit;
   probe_.targets.clear();
-  for (const auto& [square, middle] : grid_.ground)
-    probe_.targets.push_back({.id = probe_.id_limit++, .feet = middle, .eye = middle});
+  for (const auto& [square, middle] : grid_.ground) probe_.targets.push_back({.id = probe_.id_limit++, .feet = middle});
 }
 
 void Spectator::end_span() {
@@ -123,7 +122,10 @@ void Spectator::note_watched_ground() {
   probe_.open_doors = frame.open_doors;
   probe_.blockers = frame.blockers;
   for (const KindId kind : kinds_to_probe_with(play_.state().world().rule())) {
-    for (Agent& stand_in : probe_.targets) stand_in.kind = kind;
+    for (Agent& stand_in : probe_.targets) {
+      stand_in.kind = kind;
+      stand_in.eye = eye_of(stand_in, play_.state().world());
+    }
     std::vector<bool> seen(probe_.id_limit);
     for (const Percept& percept : ground_sight_.answer(probe_).percepts) seen[percept.target] = true;
     std::erase_if(probe_.targets, [&](const Agent& stand_in) { return seen[stand_in.id]; });
