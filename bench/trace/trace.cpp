@@ -55,7 +55,7 @@ const Frame& Trace::next() {
     }
   }
 
-  if (frame.tick == 0) before_s_ = frame.time_s - survey_.pace.longest_s;
+  if (frame.tick == 0) before_s_ = frame.time_s - survey_.pace.shortest_s;
   if (!survey_.blocker_rows) props_.set_blockers(frame.time_s, frame.blockers);
   if (!survey_.sound_rows) props_.add_sounds(frame, before_s_, anchors_);
   before_s_ = frame.time_s;
