@@ -123,6 +123,10 @@ void TraceReader::add_row(const TraceRow& row) {
   Frame& frame = current_.frame;
   Agent agent = row.agent;
   agent.id = enrol(row.id, table_.line());
+  if (row.role && Props(scenario_, 0).has(agent.id)) {
+    throw Error(fmt::format("{}: the scenario has a blocker or a sound called '{}' too; rename one of them",
+                            table_.place(), row.id));
+  }
   Roster::Entry& entry = pass_.roster[agent.id];
   if (std::exchange(entry.row_tick, frame.tick) == frame.tick) {
     throw Error(
