@@ -55,6 +55,8 @@ void read_blockers(const Field& field, std::vector<BlockerSpec>& blockers, std::
   table.finish();
   read_blocker_shape(field, table, spec.blocker);
   if (spec.route.empty()) field.reject("give its centre with `at`, or a `route`");
+  if (const auto speed = table["speed"]; speed && spec.route.size() < 2)
+    speed->reject_as_unused("it stands still, so give it a `route`");
   if (table["step"] && !table["count"]) table.require("step").reject("there is only one blocker, so add `count`");
   points += count * spec.route.size();
   if (blockers.size() + count > kMaxAgents || points > kMaxPlacedPoints)
