@@ -114,9 +114,9 @@ void read_hearing(const Field& field, const Layers& layers, HearingRule& hearing
   Fields table(field);
   table.read("direct", hearing.direct);
   table.read("round_corners", hearing.round_corners);
-  if (!hearing.direct && !hearing.round_corners && table["round_corners"]) {
-    table.require("round_corners")
-        .reject("with direct = false too, a sound has no way at all; allow one of them, or set hearing = false");
+  if (const auto key = table[table["round_corners"] ? "round_corners" : "direct"];
+      key && !hearing.direct && !hearing.round_corners) {
+    key->reject("with direct and round_corners both off, a sound has no way at all; allow one, or set hearing = false");
   }
   table.read("through_walls", hearing.walls.ordinary_share, kShare);
   table.read("max_walls", hearing.walls.most, Range::from(1, 1e6));
