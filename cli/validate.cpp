@@ -35,7 +35,9 @@ Exit run_validation(const Arguments& arguments, Console& console) {
   add_validation_files(shareable, folder);
   save_results(folder, std::ranges::any_of(validation.trials, [](const Trial& trial) { return trial.checks > 0; }),
                console);
-  return conclude(validation.findings(), console);
+  const Findings findings = validation.findings();
+  for (const std::string& warning : findings.warnings) console.warn(warning);
+  return conclude(findings, console);
 }
 
 }  // namespace
