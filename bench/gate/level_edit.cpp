@@ -152,8 +152,7 @@ class EditComparison {
     }
     if (!rebuilt_)
       return "a change of agents, lights, doors, blockers or sounds is meant to move the figures, so the new ones are "
-             "only held to "
-             "claims and limits";
+             "only held to claims and limits";
     return fmt::format("the edit was judged by {}, where a change of {} in what the rule perceives would have shown",
                        seeds_ > 1 ? "rates over several seeds" : "the same agents on the new geometry",
                        percent(visible));
