@@ -47,6 +47,12 @@ std::string how_to_be_less_late(const Row& row, const Scenario& scenario, double
   const bool looks_enough =
       tick_s * static_cast<double>(pass.tick_ms.size()) * row.key.agents / looks <= period_s * 1.01;
   if (has_defects && looks_enough) return be_exact;
+  if (looks_enough && budget.awareness.meter) {
+    return fmt::format(
+        "a meter adds up the lags of all its looks, so look more often still, as with --schedule deadline:lag={:.3g}, "
+        "or set reaction.allow",
+        budget.spare_s() / 2);
+  }
 
   const double rays_a_round = static_cast<double>(pass.work.rays) / looks * row.key.agents;
   const std::string look_more =
