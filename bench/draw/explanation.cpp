@@ -65,7 +65,7 @@ struct Narrator {
                   double share) const {
     constexpr std::size_t kMostListed = 6;
     const auto place_of = [&](const reference::Obstacle& each) { return lerp(pair.observer.eye, to, each.fraction); };
-    PairSketch::Ray& ray = sketch.rays.emplace_back(PairSketch::Ray{pair.observer.eye, to});
+    PairSketch::Ray& ray = sketch.rays.emplace_back(PairSketch::Ray{pair.observer.eye, to, share > 0 && share < 1});
     auto stopper = std::ranges::find(obstacles, 0.0, &reference::Obstacle::share);
     if (share > 0 || obstacles.empty()) {
       say(topic, share == 1 ? "clear" : fmt::format("{:.3g} of the range is left", share));
@@ -235,7 +235,9 @@ Explanation Explainer::explain(const PairEvent& event) {
                        point_in_words(body.feet));
   };
   narrator.say("observer", who(sketch.observer, pair.observer));
-  narrator.say("target", who(sketch.target, pair.target));
+  const bool is_agent = !is_emitter || find_agent(*scene_.frames, frame.observers, event.target);
+  narrator.say("target", is_agent ? who(sketch.target, pair.target)
+                                  : fmt::format("the sound {} at {}", sketch.target, point_in_words(pair.target.feet)));
   if (sense == Sense::kSight ? !reference_.sight().senses(pair) : !reference_.hearing().senses(pair)) {
     narrator.say("layers", "the observer does not sense this target");
   }

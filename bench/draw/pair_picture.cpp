@@ -58,10 +58,11 @@ void draw_sound_ranges(Canvas& canvas, const HearingRule& rule, const reference:
   }
 }
 
-/// The groups that stop the sense, and those that do not.
+/// The groups that are walls to the sense, and those that are not.
 std::pair<GroupMask, GroupMask> split_groups(const World& world, const reference::Pair& pair, Sense sense) {
   const Kind& kind = world.kind_of(*pair.observer.agent);
-  GroupMask stops = sense == Sense::kSight ? kind.sight.walls.opaque() : kind.hearing.walls.opaque();
+  GroupMask stops = sense == Sense::kSight ? kind.sight.walls.opaque()
+                                           : kind.hearing.walls.groups_where([](float share) { return share < 1; });
   for (std::size_t i = 0; i < stops.size(); ++i)
     stops[i] = stops[i] && !is_open(pair.doors(), world.level().groups[i].door);
   GroupMask passes = stops;
@@ -89,7 +90,11 @@ void draw_line_of_pair(Canvas& canvas, const Section& section, const reference::
                                                .fill_opacity = blocker.see_through_m > 0 ? 0.15 : 0.45});
   }
   for (const PairSketch::Ray& ray : sketch.rays | std::views::take(5)) {
-    line(ray.from, ray.blocked_at.value_or(ray.to), {.label = "clear line", .stroke = ink::kBlue, .width_px = 2});
+    line(ray.from, ray.blocked_at.value_or(ray.to),
+         {.label = ray.is_dimmed ? "line with less range" : "clear line",
+          .stroke = ink::kBlue,
+          .width_px = 2,
+          .dashed = ray.is_dimmed});
     if (!ray.blocked_at) continue;
     line(*ray.blocked_at, ray.to, {.label = "blocked line", .stroke = ink::kVermilion, .width_px = 2, .dashed = true});
     canvas.mark(section.to_canvas(*ray.blocked_at), Canvas::Mark::kCross,

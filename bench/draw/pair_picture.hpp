@@ -14,6 +14,7 @@ struct PairSketch {
   struct Ray {
     Vec3d from;
     Vec3d to;
+    bool is_dimmed = false;  ///< Walls on it leave a part of the range.
     std::optional<Vec3d> blocked_at;
   };
 

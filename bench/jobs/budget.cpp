@@ -67,7 +67,7 @@ std::string how_far_out(const Episode& worst, Outcome outcome, const ReactionBud
   if (outcome == Outcome::kUnnoticed) return fmt::format("lasts {:.3f} s and is never reported", worst.lag_s);
   const bool early = outcome == Outcome::kEarly;
   if (early && worst.reaction_s() < 0)
-    return fmt::format("is acted on {:.3f} s before the rule's meter gets there", -worst.reaction_s());
+    return fmt::format("is acted on {:.3f} s or more before the rule's meter gets there", -worst.reaction_s());
   return fmt::format("takes {:.3f} s, {:.3f} s {} the window", worst.reaction_s(),
                      early ? budget.earliest_s - worst.reaction_s() : worst.reaction_s() - budget.latest_s,
                      early ? "before" : "past");

@@ -22,7 +22,7 @@ void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Perc
   gap_s_ = reactions_.front().measured && frame.tick > 0 && is_gap(step_s, scenario_.reaction) ? step_s : 0;
   for (auto& [key, track] : tracks_) {
     track.before = std::exchange(track.grade, Grade::kNone);
-    if (!std::exchange(track.filling, false)) track.acted_ahead_s = {};
+    track.filling = false;
   }
   for (const Truth& truth : truths) {
     for (const Percept& percept : truth.percepts()) perceive(truth, percept, names);
@@ -30,9 +30,12 @@ void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Perc
 
   for (auto& [key, track] : tracks_) {
     age_calls(track);
-    const auto said = find_grade(responses, static_cast<AgentId>(key >> 32U), static_cast<AgentId>(key));
+    if (!track.filling) settle_unearned_acts(track);
+    const auto observer = static_cast<AgentId>(key >> 32U);
+    const auto target = static_cast<AgentId>(key);
+    const auto said = find_grade(responses, observer, target);
     if (said) respond(track, *said);
-    if (said && track.filling) note_early_act(track, *said);
+    if (said && track.filling) note_early_act(track, truths.front(), {observer, target, *said}, names);
     const bool earned = track.lasting != Grade::kNone || track.answered != Grade::kNone;
     track.lasting = !said || !earned ? Grade::kNone : highest_meant_by(*said);
     track.answered = std::min(track.answered, track.grade);
@@ -47,7 +50,10 @@ void ResponseTracker::follow(std::span<const Truth> truths, std::span<const Perc
 
 void ResponseTracker::perceive(const Truth& truth, const Percept& percept, const FrameSource& names) {
   Track& track = tracks_[pair_key(percept)];
-  track.filling = track.filling || scenario_.reaction.is_metered(truth.sense());
+  if (scenario_.reaction.is_metered(truth.sense())) {
+    track.filling = true;
+    track.filled_until_s = now_s_;
+  }
   const Grade known = std::max(track.before, track.grade);
   Grade grade = percept.grade;
   if (grade > known) {
@@ -71,16 +77,31 @@ void ResponseTracker::perceive(const Truth& truth, const Percept& percept, const
 }
 
 /// An engine with a meter may act before the rule's meter gets there, which no episode has called for yet.
-void ResponseTracker::note_early_act(Track& track, Grade said) const {
+void ResponseTracker::note_early_act(Track& track, const Truth& sight, const Percept& act,
+                                     const FrameSource& names) const {
+  const Grade said = act.grade;
   // An act that names no grade stands for the first that the meter reaches.
   const Grade grade = std::max(said, Grade::kSuspicious);
   const auto index = static_cast<std::size_t>(grade);
   const bool is_news = grade > std::max(track.grade, track.lasting) &&
                        now_s_ - track.answered_until_s[index] > scenario_.reaction.awareness.alert_s + kTraceClockS;
   if (!is_news) return;
-  for (std::size_t up_to = static_cast<std::size_t>(track.grade) + 1; up_to <= index; ++up_to)
-    track.acted_ahead_s[up_to] = track.acted_ahead_s[up_to].value_or(now_s_);
+  for (std::size_t up_to = static_cast<std::size_t>(track.grade) + 1; up_to <= index; ++up_to) {
+    std::optional<Episode>& ahead = track.acted_ahead[up_to];
+    if (!ahead) ahead = begin_episode(sight, {act.observer, act.target, static_cast<Grade>(up_to)}, names, 0);
+  }
   track.ungraded = said == Grade::kNone;
+}
+
+/// The target has left the view, and the rule's meter never got there. The act is early if the meter had its chance.
+void ResponseTracker::settle_unearned_acts(Track& track) {
+  for (std::optional<Episode>& ahead : std::exchange(track.acted_ahead, {})) {
+    if (!ahead) continue;
+    ahead->lag_s = ahead->start_s - track.filled_until_s;
+    if (outcome_of(*ahead, Sense::kSight, scenario_.reaction, kTraceClockS) != Outcome::kEarly) continue;
+    reactions_[static_cast<std::size_t>(Sense::kSight)].add(*ahead, Outcome::kEarly);
+    return;
+  }
 }
 
 /// If such an act came before this episode, it is the response, with a lag below 0.
@@ -88,10 +109,10 @@ bool ResponseTracker::settle_early_act(Track& track, const Truth& truth, const P
                                        const FrameSource& names) {
   const bool is_first = std::max(track.before, track.grade) == Grade::kNone;
   const Grade needs = track.ungraded && is_first ? Grade::kSuspicious : percept.grade;
-  const std::optional<double> acted_s = std::exchange(track.acted_ahead_s[static_cast<std::size_t>(needs)], {});
-  if (!acted_s || truth.sense() != Sense::kSight) return false;
+  const std::optional<Episode> act = std::exchange(track.acted_ahead[static_cast<std::size_t>(needs)], {});
+  if (!act || truth.sense() != Sense::kSight) return false;
   Call call{.episode = begin_episode(truth, percept, names, 0), .gap_s = gap_s_};
-  call.episode.lag_s = *acted_s - now_s_;
+  call.episode.lag_s = act->start_s - now_s_;
   reactions_[static_cast<std::size_t>(Sense::kSight)].add(call.episode, outcome_of_response(call));
   return true;
 }
@@ -154,6 +175,7 @@ void ResponseTracker::give_up(const Call& call) {
 
 std::array<Reactions, 2> ResponseTracker::finish(double end_s) {
   for (auto& [key, track] : tracks_) {
+    settle_unearned_acts(track);
     for (Call& call : track.calls) {
       const double waited_s = end_s - call.episode.start_s;
       if (!call.over) call.episode.lag_s = waited_s;

@@ -51,13 +51,15 @@ class ResponseTracker {
     bool ungraded = false;          ///< It named no grade, so it stands for a later rise too.
     std::array<double, 3> answered_until_s{kNever, kNever, kNever};  ///< By Grade.
     std::vector<Call> calls;
-    bool filling = false;                                ///< Its meter is, on this frame.
-    std::array<std::optional<double>, 3> acted_ahead_s;  ///< By Grade: an act while its meter was short of that.
+    bool filling = false;  ///< Its meter is, on this frame.
+    double filled_until_s = 0;
+    std::array<std::optional<Episode>, 3> acted_ahead;  ///< By Grade: an act while its meter was short of that.
   };
 
   void perceive(const Truth& truth, const Percept& percept, const FrameSource& names);
   bool settle_early_act(Track& track, const Truth& truth, const Percept& percept, const FrameSource& names);
-  void note_early_act(Track& track, Grade said) const;
+  void note_early_act(Track& track, const Truth& sight, const Percept& act, const FrameSource& names) const;
+  void settle_unearned_acts(Track& track);
   void age_calls(Track& track);
   void respond(Track& track, Grade said);
   Outcome outcome_of_response(const Call& call) const;

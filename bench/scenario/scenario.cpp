@@ -64,7 +64,13 @@ ReactionBudget read_reaction(const Field& field) {
   table.read("suspicious_for", awareness.suspicious_s, kSeconds);
   table.read("alert_after", awareness.escalate_s, kSeconds);
   table.read("alert_for", awareness.alert_s, kSeconds);
-  if (const auto meter = table["meter"]) awareness.meter = read_meter(*meter);
+  if (const auto meter = table["meter"]) {
+    if (!meter->is(Setting::Type::kSwitch)) {
+      awareness.meter = read_meter(*meter);
+    } else if (meter->flag()) {
+      awareness.meter.emplace();
+    }
+  }
   if (const auto allow = table["allow"]) {
     Fields shares(*allow);
     std::size_t outcome = 0;

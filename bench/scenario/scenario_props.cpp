@@ -71,6 +71,8 @@ void read_blockers(const Field& field, std::vector<BlockerSpec>& blockers, std::
       copy.name = fmt::format("{}-{}", spec.name, i + 1);
     }
     for (Vec3& point : copy.route) point = narrow(widen(point) + widen(step) * i);
+    if (!within_coordinate_limit(widen(copy.route.front())))
+      field.reject("its copies reach over 1,000 km from the origin; lower count or step");
   }
 }
 

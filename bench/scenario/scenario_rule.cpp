@@ -165,6 +165,7 @@ void read_rule_keys(Fields& top, Scenario& scenario) {
   const std::size_t agent_kinds = names.size();
   for (const Field& sound : top.list("sounds")) {
     const auto layer = Fields(sound)["layer"];
+    if (layer && layer->text().empty()) layer->reject("name a layer, or leave this out");
     if (!layer || index_of_name(layer->text(), layers) || index_of_name(layer->text(), names)) continue;
     if (names.size() == kMostKinds) layer->reject(fmt::format("there may be {} kinds and layers at most", kMostKinds));
     names.push_back(layer->text());

@@ -1,5 +1,6 @@
 // Needs: bench/scenario/{play_spec,scenario*}.cpp bench/settings/*.cpp core/mind/*.cpp -ltomlplusplus
 // Needs: bench/text/{files,line_reader,names,numbers,table_cells,table_reader,text}.cpp -licuuc
+// Needs: bench/frames/{itinerary,props}.cpp core/base/angle.cpp
 // Needs: bench/trace/{roster,trace_columns,trace_reader,trace_rows}.cpp
 
 #include <cmath>
@@ -25,7 +26,10 @@ void check_trace_frame(const TraceFrame& read, const Scenario& scenario) {
     }
   }
   for (const Sound& sound : frame.sounds)
-    fuzz::require(sound.source < frame.targets.size() && std::isfinite(sound.range_m), "a sound has a source");
+    fuzz::require(sound.source % Sound::kEmitterBit <
+                          (sound.source < Sound::kEmitterBit ? frame.targets : frame.emitters).size() &&
+                      std::isfinite(sound.range_m),
+                  "a sound has a source");
   for (const std::vector<Percept>& reports : read.reports) {
     for (const Percept& percept : reports)
       fuzz::require(percept.observer < frame.id_limit && percept.target < frame.id_limit, "a report has its agents");
