@@ -18,6 +18,10 @@ void LastLooks::begin_tick(const Frame& frame) {
       life.present_on = now_;
     }
   }
+  for (const Agent& observer : frame.observers) {
+    Life& life = lives_[observer.id];
+    if (std::exchange(life.observed_on, now_) + 1 < now_) life.looked_on = 0;
+  }
 }
 
 void LastLooks::record(const Frame& frame, std::span<const std::uint32_t> looked, std::span<const Percept> percepts) {

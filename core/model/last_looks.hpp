@@ -10,7 +10,7 @@
 namespace sensebench {
 
 /// Whom each observer saw at its last look: the state behind the lose-sight bounds. A sighting ends as soon as either
-/// agent is missing from a frame, or its id passes on.
+/// agent is missing from a frame, or its id passes on, or the observer is a target alone for a frame.
 class LastLooks {
  public:
   /// Call for every frame, before the rest.
@@ -40,6 +40,7 @@ class LastLooks {
     std::uint32_t generation = 0;
     std::uint32_t began_on = 0;
     std::uint32_t present_on = 0;
+    std::uint32_t observed_on = 0;  ///< When it was last among the observers.
     std::uint32_t looked_on = 0;
     std::uint32_t first_sighting = kEnd;
   };
