@@ -1,11 +1,14 @@
 // Counts the test program's allocations. A sanitizer has its own operator new, and keeps it.
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <new>
+#include <string>
 
 #include <gtest/gtest.h>
 
+#include "bench/scenario/built_in.hpp"
 #include "bench/sensors/registry.hpp"
 #include "core/schedule/schedule.hpp"
 #include "tests/support/play.hpp"
@@ -54,13 +57,23 @@ std::size_t steady_allocations(const test::Playback& play, Sense sense, const ch
   return allocation_count - when_steady;
 }
 
-TEST(SteadyTick, TheTunedStrategiesAllocateNothing) {
-  const test::Playback play("agents = 400\nticks = 150");
+void expect_no_steady_allocations(const test::Playback& play) {
   for (const char* name : {"batched", "coherent"}) {
     EXPECT_EQ(steady_allocations(play, Sense::kSight, name, make_every_tick()), 0U) << name;
     EXPECT_EQ(steady_allocations(play, Sense::kSight, name, make_deadline(0.1, {})), 0U) << name;
   }
   EXPECT_EQ(steady_allocations(play, Sense::kHearing, "wavefront", make_every_tick()), 0U);
+}
+
+TEST(SteadyTick, TheTunedStrategiesAllocateNothing) {
+  expect_no_steady_allocations(test::Playback("agents = 400\nticks = 150"));
+}
+
+TEST(SteadyTick, NorDoTheyWithEveryFeatureOfTheRule) {
+  const std::vector<BuiltInFile> scenarios = built_in_files("scenarios");
+  std::string heist(std::ranges::find(scenarios, "heist", &BuiltInFile::name)->text);
+  const std::string crowd = "agents = 1000";
+  expect_no_steady_allocations(test::Playback(heist.replace(heist.find(crowd), crowd.size(), "agents = 400")));
 }
 
 TEST(SteadyTick, WavefrontHasRoomForManySoundsAtOnce) {

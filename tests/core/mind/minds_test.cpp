@@ -55,5 +55,21 @@ TEST(Minds, AKindWithNoZonesStillHears) {
   EXPECT_EQ(minds.of(frame.observers[0]).acting(0.225, minds.timers()), Alertness::kAlert);
 }
 
+// At 25 m of 50 the meter fills in (1 + 3) / 2 = 2 s, so it passes 0.25 at 0.5 s. It looks once, and holds that look.
+// The meter takes the place of the zone's grade and of the designed delay.
+TEST(Minds, AMeterSetsWhenAnObserverActs) {
+  const AwarenessRule timers{.meter = MeterRule{.near_fill_s = 1, .far_fill_s = 3, .suspicious_at = 0.25}};
+  Minds minds(Rule{}, timers, 20);
+  Frame frame{.id_limit = 2, .observers = {{.id = 0, .eye = {0, 1.2F, 0}}}, .targets = {{.id = 1, .feet = {25, 0, 0}}}};
+  minds.see(frame, std::vector{0U}, std::vector<Percept>{{0, 1, Grade::kAlert}});
+  for (int tick = 1; tick < 20; ++tick) {
+    frame.time_s = tick / 8.0;
+    minds.see(frame, {}, {});
+    const Alertness expected =
+        tick < 4 ? Alertness::kPatrolling : (tick < 16 ? Alertness::kSuspicious : Alertness::kAlert);
+    EXPECT_EQ(minds.of(frame.observers[0]).acting(frame.time_s, timers), expected) << tick;
+  }
+}
+
 }  // namespace
 }  // namespace sensebench

@@ -49,5 +49,23 @@ TEST(Anchors, FeetOnAWallsFaceStillFindTheFloor) {
   EXPECT_EQ(anchored_point(floor, LevelBuilder().box({4.5F, 0, 0}, {5, 3, 4}), {4.5F, 0, 2}), (Vec3{4, 0, 2}));
 }
 
+//           ----          a roof
+//  =====                  a deck
+//  _____________......    the floor, and bare ground from x = 8
+TEST(Anchors, BelowAPointIsTheFirstFloorHoweverFar) {
+  const LevelBuilder floors = LevelBuilder().floor({0, 0, 0}, {8, 0, 4}).floor({0, 3, 0}, {3, 3, 4});
+  const NavMesh mesh = navmesh_from_mesh(floors.build());
+  const Level level = LevelBuilder(floors).floor({8, 0, 0}, {20, 0, 4}).floor({6, 5, 0}, {8, 5, 4}).build();
+  const RayScene scene(level, groups_that(level, &Group::blocks_walkers));
+  const AnchorFinder anchors(mesh, scene);
+  EXPECT_EQ(anchors.below({1, 50, 2}, {}).point, (Vec3{1, 3, 2}));
+  EXPECT_EQ(anchors.below({1, 2.5F, 2}, {}).point, (Vec3{1, 0, 2}));
+  EXPECT_EQ(anchors.below({1, 3, 2}, {}).point, (Vec3{1, 3, 2}));
+  EXPECT_EQ(anchors.below({5, 50, 2}, {}).point, (Vec3{5, 0, 2}));
+  EXPECT_EQ(anchors.below({9, 50, 2}, {}).point, (Vec3{8, 0, 2}));
+  EXPECT_FALSE(anchors.below({11, 50, 2}, {}).valid());
+  EXPECT_FALSE(anchors.below({7, 50, 2}, {}).valid());
+}
+
 }  // namespace
 }  // namespace sensebench
