@@ -5,13 +5,16 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "bench/reference/walks.hpp"
 #include "core/hearing/pairs.hpp"
+#include "core/model/last_looks.hpp"
 #include "core/navmesh/anchors.hpp"
 #include "core/navmesh/detour.hpp"
+#include "core/sight/moving_occluders.hpp"
 #include "core/sight/view.hpp"
 
 namespace sensebench::test {
@@ -20,19 +23,20 @@ namespace {
 /// Asks grade() of every pair.
 class FaultySensor : public Strategy {
  public:
-  FaultySensor(const World& world, Sense sense, Fault fault) : world_(world), sense_(sense), fault_(fault) {}
+  FaultySensor(const World& world, Sense sense, Fault fault)
+      : world_(world.level(), misread(world.rule(), fault), world.navmesh()), sense_(sense), fault_(fault) {}
 
-  Work sense(const Frame& given, Due due, std::vector<Percept>& out) final {
-    frame_ = given;
-    if (has(Fault::kDoorsStayOpen)) std::ranges::fill(frame_.open_doors, 1);
-    if (has(Fault::kSilentOverflow) && frame_.targets.size() > 64) frame_.targets.resize(64);
-    if (frame_.tick == 0) first_ = given;
-    if (has(Fault::kKeepsRemovedTargets)) frame_.targets = first_.targets;
-    if (has(Fault::kSoundsLinger) && frame_.sounds.empty()) frame_.sounds = first_.sounds;
+  void begin_tick(const Frame& given) override {
+    if (given.tick == 0) first_ = given;
+    frame_ = misread(given, first_, fault_);
+  }
 
+  Work sense(const Frame& /*given*/, Due due, std::vector<Percept>& out) override {
+    std::vector<Agent> targets = frame_.targets;
+    if (sense_ == Sense::kHearing) targets.insert(targets.end(), frame_.emitters.begin(), frame_.emitters.end());
     for (const std::uint32_t index : due) {
       const Agent& observer = frame_.observers[index];
-      for (const Agent& target : frame_.targets) {
+      for (const Agent& target : targets) {
         const Grade found = senses(observer, target) ? cached_grade(observer, target) : Grade::kNone;
         if (found != Grade::kNone) out.push_back({observer.id, target.id, found});
       }
@@ -53,8 +57,7 @@ class FaultySensor : public Strategy {
   bool senses(const Agent& observer, const Agent& target) const {
     const Kind& kind = world_.kind_of(observer);
     const LayerMask layers = sense_ == Sense::kSight ? kind.sight.senses : kind.hearing.senses;
-    return (observer.id != target.id || has(Fault::kPerceivesItself)) &&
-           ((layers & world_.kind_of(target).layer) != 0 || has(Fault::kIgnoresLayers));
+    return (observer.id != target.id || has(Fault::kPerceivesItself)) && (layers & world_.kind_of(target).layer) != 0;
   }
 
   Grade cached_grade(const Agent& observer, const Agent& target) {
@@ -64,7 +67,7 @@ class FaultySensor : public Strategy {
     return entry->second.second;
   }
 
-  const World& world_;
+  World world_;  ///< As it misreads it, and so is the frame.
   Sense sense_;
   Fault fault_;
   Frame frame_;
@@ -74,35 +77,67 @@ class FaultySensor : public Strategy {
 
 class FaultyEye final : public FaultySensor {
  public:
-  FaultyEye(const World& world, Fault fault) : FaultySensor(world, Sense::kSight, fault) {
-    for (const Kind& kind : world.rule().kinds) {
+  FaultyEye(const World& given, Fault fault) : FaultySensor(given, Sense::kSight, fault) {
+    for (const Kind& kind : world().rule().kinds) {
       std::vector<Zone> zones = kind.sight.zones;
-      for (Zone& zone : zones) {
-        if (has(Fault::kHalfAngle)) zone.angle_deg /= 2;
-        if (has(Fault::kDoubleAngle)) zone.angle_deg = std::min(2 * zone.angle_deg, 360.0F);
-        if (has(Fault::kEndlessWedge)) zone.height_m = 1000;
-      }
-      if (has(Fault::kHighestZoneWins)) std::ranges::sort(zones, std::ranges::greater(), &Zone::grade);
       views_.emplace_back(zones);
+      for (Zone& zone : zones) zone = zone.kept();
+      kept_views_.emplace_back(zones);
+      occluders_.emplace_back(world(), kind.sight.bodies);
     }
+  }
+
+  void begin_tick(const Frame& given) override {
+    FaultySensor::begin_tick(given);
+    for (MovingOccluders& occluders : occluders_) occluders.update(frame());
+    last_looks_.begin_tick(frame());
+    if (!has(Fault::kKeepsForEver)) kept_.clear();
+    for (const Percept& seen : last_looks_.all(frame())) kept_.insert(pair_key(seen));
+  }
+
+  Work sense(const Frame& given, Due due, std::vector<Percept>& out) override {
+    const std::size_t first = out.size();
+    FaultySensor::sense(given, due, out);
+    last_looks_.record(frame(), due, std::span(out).subspan(first));
+    return {};
   }
 
  private:
   Grade grade(const Agent& given, const Agent& target) override {
     const SightRule& rule = world().kind_of(given).sight;
     Agent observer = given;
-    if (has(Fault::kIgnoresPitch)) observer.gaze = normalized(in_plan(observer.gaze));
-    const float light = has(Fault::kIgnoresLight) ? 1 : target.light;
+    if (has(Fault::kIgnoresPitch) || (has(Fault::kLevelVerticalAngle) && rule.zones.front().vertical_deg))
+      observer.gaze = normalized(in_plan(observer.gaze));
+    const float light = std::lerp(rule.dark_factor, 1.0F, target.light);
+    const bool kept = kept_.contains(pair_key(observer.id, target.id));
     std::uint32_t seen = 0;
     Grade best = Grade::kNone;
     for (const AimPoint& aim : rule.aim_points) {
-      const Vec3 point = aim_point(target, aim.offset);
-      const Grade zone = views_[observer.kind].grade(observer, point, std::lerp(rule.dark_factor, 1.0F, light));
-      if (zone == Grade::kNone || blocked(observer, point)) continue;
+      const Vec3 point = aim.at_eye ? target.eye : aim_point(target, aim.offset);
+      const float share = share_left(observer, target, point);
+      Grade zone = views_[observer.kind].grade(observer, point, light, share);
+      if (zone == Grade::kNone && kept) zone = kept_views_[observer.kind].grade(observer, point, light, share);
+      if (zone == Grade::kNone) continue;
       ++seen;
       best = std::max(best, zone);
     }
-    return seen >= rule.min_points || has(Fault::kAnyPointWillDo) ? best : Grade::kNone;
+    return seen >= rule.min_points ? best : Grade::kNone;
+  }
+
+  float share_left(const Agent& observer, const Agent& target, Vec3 point) const {
+    if (blocked(observer, point) || hidden(observer, target, point)) return 0;
+    const WallCounter& walls = world().translucent_walls(observer.kind);
+    return walls.best_share() > 0 ? walls.share({observer.eye, point}, frame().open_doors) : 1;
+  }
+
+  bool hidden(const Agent& observer, const Agent& target, Vec3 point) const {
+    if (has(Fault::kCloudsDoNotAddUp)) {
+      return std::ranges::any_of(frame().blockers, [&](const Blocker& blocker) {
+        return length_inside(blocker, observer.eye, point).value_or(0) > widen(blocker.see_through_m);
+      });
+    }
+    const AgentId spared = has(Fault::kOwnBodyBlocks) ? observer.id : target.id;
+    return occluders_[observer.kind].hide({observer.eye, point}, observer.id, spared);
   }
 
   Vec3 aim_point(const Agent& target, Vec3 aim) const {
@@ -130,38 +165,50 @@ class FaultyEye final : public FaultySensor {
     return dot(cross(b - a, c - a), ray.to - ray.from) < 0;
   }
 
+  // By kind.
   std::vector<View> views_;
+  std::vector<View> kept_views_;
+  std::vector<MovingOccluders> occluders_;
+
+  LastLooks last_looks_;
+  std::set<std::uint64_t> kept_;  ///< The pairs that were seen at the last look.
 };
 
 class FaultyEar final : public FaultySensor {
  public:
-  FaultyEar(const World& world, Fault fault)
-      : FaultySensor(world, Sense::kHearing, fault),
-        walks_(world.navmesh()),
-        detour_(world.navmesh()),
-        no_walls_(world.level(), GroupMask(world.level().groups.size(), false)),
-        careless_anchors_(world.navmesh(), no_walls_) {}
+  FaultyEar(const World& given, Fault fault)
+      : FaultySensor(given, Sense::kHearing, fault),
+        walks_(given.navmesh()),
+        detour_(given.navmesh()),
+        no_walls_(given.level(), GroupMask(given.level().groups.size(), false)),
+        careless_anchors_(given.navmesh(), no_walls_) {}
 
  private:
   static constexpr float kNoWay = std::numeric_limits<float>::infinity();
 
   Grade grade(const Agent& listener, const Agent& source) override {
     const Kind& kind = world().kind_of(listener);
-    const auto index = static_cast<std::uint32_t>(&source - frame().targets.data());
-    const auto sound = std::ranges::find(frame().sounds, index, &Sound::source);
+    const auto sound =
+        std::ranges::find(frame().sounds, source.id, [&](const Sound& each) { return frame().source_of(each).id; });
     const float straight_m = distance(listener.feet, source.feet);
     if (sound == frame().sounds.end()) return Grade::kNone;
     if (has(Fault::kCappedBySight) && straight_m > View(kind.sight.zones).longest_range_m()) return Grade::kNone;
-    const bool direct = kind.hearing.direct && !has(Fault::kNeverDirect) &&
-                        !world().sound_rays().blocked({source.eye, listener.eye}, frame().open_doors);
+    const float share = kind.hearing.direct ? share_left(listener, source) : 0;
+    float shortest_m = share > 0 ? straight_m / share : kNoWay;
+    if (kind.hearing.round_corners && share < 1 && (share == 0 || !has(Fault::kMuffledGoesStraight)))
+      shortest_m = std::min(shortest_m, way_round_m(source, listener));
     const float drift_m = has(Fault::kDrifts) ? 0.0005F * static_cast<float>(frame().tick) : 0;
-    const HearingLimits limits{sound->range_m, sound->range_m * kind.hearing.alert_share};
-    return limits.grade((direct ? straight_m : travel_m(source, listener)) + drift_m);
+    return limits_of(kind.hearing, kAllLayers, *sound).grade(shortest_m + drift_m);
   }
 
-  float travel_m(Agent source, const Agent& listener) {
+  float share_left(const Agent& listener, const Agent& source) const {
+    const Segment line{listener.eye, source.eye};
+    if (!world().sound_rays().blocked(line, frame().open_doors)) return 1;
+    return world().sound_walls(listener.kind).share_if_blocked(line, frame().open_doors);
+  }
+
+  float way_round_m(Agent source, const Agent& listener) {
     if (has(Fault::kSnapsThroughWalls)) source.anchor = careless_anchors_.find(source.feet, {});
-    if (has(Fault::kNeverRoundACorner)) return kNoWay;
     const auto walk = walks_.shortest(source.anchor, listener.anchor, widen(kNoWay), frame().open_doors);
     if (!walk) {
       if (!has(Fault::kPartialPathAccepted)) return kNoWay;
