@@ -14,8 +14,10 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
+#include "bench/judge/answers.hpp"
 #include "bench/judge/truth.hpp"
 #include "bench/sensors/sensor_spec.hpp"
+#include "core/base/simd.hpp"
 #include "core/navmesh/detour.hpp"
 #include "tests/properties/random_world.hpp"
 #include "tests/support/faulty_sensors.hpp"
@@ -29,10 +31,14 @@ using test::Plot;
 rc::Gen<Plot> any_plot() {
   using namespace rc::gen;
   const auto from = [](std::uint32_t low, std::uint32_t high) { return resize(100, inRange(low, high + 1)); };
+  // A third are plain, since a strategy takes its quickest paths only then.
+  const auto features =
+      weightedOneOf<std::uint32_t>({{2, just(0U)}, {3, from(0, test::kEveryFeature)}, {1, just(test::kEveryFeature)}});
   return build<Plot>(set(&Plot::seed, noShrink(from(0, 1'000'000))), set(&Plot::obstacles, from(0, 40)),
                      set(&Plot::agents, from(2, 100)), set(&Plot::ticks, from(1, 40)), set(&Plot::kinds, from(1, 4)),
                      set(&Plot::threads, from(1, 2)), set(&Plot::baked, arbitrary<bool>()),
-                     set(&Plot::offset_m, element(0.0F, 0.0F, 300.0F, 5000.0F, -20000.0F)));
+                     set(&Plot::offset_m, element(0.0F, 0.0F, 300.0F, 5000.0F, -20000.0F)),
+                     set(&Plot::features, features), set(&Plot::simd, from(0, 5)));
 }
 
 rc::Gen<Plot> awkward_plot() {
@@ -91,10 +97,23 @@ std::vector<std::vector<std::uint32_t>> random_turns(const Frame& frame, Sense s
   return turns;
 }
 
+/// Holds the kernels to one target for as long as it lives.
+class HeldSimdTarget {
+ public:
+  explicit HeldSimdTarget(std::uint32_t index) {
+    const std::vector<std::string> targets = simd_targets();
+    hold_simd_to(targets[index % targets.size()]);
+  }
+  HeldSimdTarget(const HeldSimdTarget&) = delete;
+  HeldSimdTarget& operator=(const HeldSimdTarget&) = delete;
+  ~HeldSimdTarget() { hold_simd_to(""); }
+};
+
 /// Plays a plot to each sensor and to the reference. `percepts` counts what there was to find.
 std::string first_defect(const Plot& plot, const std::vector<SensorSpec>& sensors, std::size_t& percepts) {
   const Sense sense = sensors.front().sense;
   const Play play = test::make_play(plot, sense);
+  const HeldSimdTarget target(plot.simd);
   const Workers one_thread;
   const Workers workers(plot.threads);
   reference::Reference reference(*play.world, one_thread);
@@ -102,26 +121,35 @@ std::string first_defect(const Plot& plot, const std::vector<SensorSpec>& sensor
   strategies.reserve(sensors.size());
   for (const SensorSpec& sensor : sensors) strategies.push_back(sensor.factory.make(*play.world, workers));
 
+  const bool keeps = sense == Sense::kSight && play.world->rule().keeps();
+  std::vector<Answers> histories(sensors.size());
   Random random(plot.seed, 1);
   // A copy that lasts for its tick alone, so that a sanitizer catches whoever points into an old frame.
   for (const Frame& original : play.frames) {
     const Frame frame = original;  // NOLINT(performance-unnecessary-copy-initialization)
     const Truth truth(reference, sense, frame);
     const auto turns = random_turns(frame, sense, random);
-    std::vector<std::uint8_t> looks(frame.id_limit);
-    for (const auto& due : turns) {
-      for (const std::uint32_t index : due) looks[frame.observers[index].id] = 1;
-    }
-    std::vector<Percept> expected = truth.percepts();
-    std::erase_if(expected, [&](const Percept& percept) { return looks[percept.observer] == 0; });
-    percepts += expected.size();
+    Looks looks;
+    for (const auto& due : turns) looks.observers.insert(looks.observers.end(), due.begin(), due.end());
+    std::vector<std::uint8_t> looked(frame.id_limit);
+    for (const std::uint32_t index : looks.observers) looked[frame.observers[index].id] = 1;
 
+    // Each sensor is held to its own last look. Those differ only after a borderline answer.
+    Truth own = truth;
+    std::vector<Percept> expected;
     for (std::size_t i = 0; i < sensors.size(); ++i) {
-      std::vector<Percept> answers;
+      looks.percepts.clear();
       strategies[i]->begin_tick(frame);
-      for (const auto& due : turns) strategies[i]->sense(frame, due, answers);
-      std::ranges::sort(answers);
-      const std::string difference = first_difference(truth, expected, answers);
+      for (const auto& due : turns) strategies[i]->sense(frame, due, looks.percepts);
+      std::ranges::sort(looks.percepts);
+      if (keeps) histories[i].update(frame, looks);
+      if (i == 0 || histories[i].before() != histories[i - 1].before()) {
+        own = truth.keeping(histories[i].before());
+        expected = own.percepts();
+        std::erase_if(expected, [&](const Percept& percept) { return looked[percept.observer] == 0; });
+      }
+      if (i == 0) percepts += expected.size();
+      const std::string difference = first_difference(own, expected, looks.percepts);
       if (!difference.empty()) return sensors[i].strategy + ": " + difference;
     }
   }
@@ -154,22 +182,37 @@ TEST(Properties, ExactHearingHoldsOnSurfacesAndWideTriangles) {
   check_exact_strategies(Sense::kHearing, 25, awkward_plot());
 }
 
+bool random_plays_catch(Sense sense, test::Fault fault, std::uint32_t features = 0) {
+  std::size_t percepts = 0;
+  for (std::uint32_t seed = 0; seed < (fault == test::Fault::kNone ? 2 : 10); ++seed) {
+    const Plot plot{.seed = seed, .obstacles = 30, .agents = 30, .ticks = 10, .kinds = 4, .features = features};
+    if (!first_defect(plot, {test::faulty_sensor(sense, fault)}, percepts).empty()) return true;
+  }
+  return false;
+}
+
 TEST(Properties, RandomPlaysCatchPlantedFaults) {
   using enum test::Fault;
-  const auto is_caught = [](Sense sense, test::Fault fault) {
-    std::size_t percepts = 0;
-    for (std::uint32_t seed = 0; seed < (fault == kNone ? 2 : 10); ++seed) {
-      const Plot plot{.seed = seed, .obstacles = 30, .agents = 30, .ticks = 10, .kinds = 4};
-      if (!first_defect(plot, {test::faulty_sensor(sense, fault)}, percepts).empty()) return true;
-    }
-    return false;
-  };
   for (const test::Fault fault : {kNone, kStaleCache, kDoorsStayOpen, kIgnoresLayers, kKeepsRemovedTargets,
                                   kIgnoresPitch, kIgnoresCrouch, kIgnoresLight, kEndlessWedge, kAnyPointWillDo}) {
-    EXPECT_EQ(is_caught(Sense::kSight, fault), fault != kNone) << static_cast<int>(fault);
+    EXPECT_EQ(random_plays_catch(Sense::kSight, fault), fault != kNone) << static_cast<int>(fault);
   }
   for (const test::Fault fault : {kNone, kStaleCache, kDoorsStayOpen, kNeverDirect, kPartialPathAccepted}) {
-    EXPECT_EQ(is_caught(Sense::kHearing, fault), fault != kNone) << static_cast<int>(fault);
+    EXPECT_EQ(random_plays_catch(Sense::kHearing, fault), fault != kNone) << static_cast<int>(fault);
+  }
+}
+
+TEST(Properties, RandomPlaysCatchAFaultInEachFeature) {
+  using enum test::Fault;
+  for (const test::Fault fault : {kNone, kNoVerticalAngle, kNoKeepRange, kNoKeepAngle, kKeepsAcrossReusedIds,
+                                  kNearSenseNeedsALine, kAimsAtAStandingEye, kSeesThroughBodies, kBlockersAreBoxes,
+                                  kBlockersNeverTurn, kSmokeIsSolid, kPartialWallsAreClear, kNeverCountsGroups}) {
+    EXPECT_EQ(random_plays_catch(Sense::kSight, fault, test::kEveryFeature), fault != kNone) << static_cast<int>(fault);
+  }
+  for (const test::Fault fault : {kNone, kOnePool, kCountsEveryWall, kMuffledGoesStraight, kAlwaysRoundCorners,
+                                  kIgnoresAcuity, kIgnoresMaxRange, kHearsOnlyTargets, kEmittersMustStand}) {
+    EXPECT_EQ(random_plays_catch(Sense::kHearing, fault, test::kEveryFeature), fault != kNone)
+        << static_cast<int>(fault);
   }
 }
 
@@ -179,8 +222,14 @@ std::string first_change_when_moved(Plot plot, Sense sense) {
   const Vec3 shift = test::middle_of(plot);
   plot.offset_m = 0;
   plot.ticks = std::min(plot.ticks, 4U);
-  const Play play = test::make_play(plot, sense);
-  const Play moved = test::moved_play(play, sin_cos_deg(random.between(0.0, 360.0)), shift);
+  Play play = test::make_play(plot, sense);
+  // Looking straight up or down, right is +Z however the world is turned.
+  for (Frame& frame : play.frames) {
+    for (Agent& agent : frame.observers) {
+      if (plot.has(test::Feature::kVerticalAngles) && in_plan(agent.gaze) == Vec3{}) agent.gaze = {};
+    }
+  }
+  const Play moved = test::moved_play(play, random.between(0.0, 360.0), shift);
   const Workers workers;
   reference::Reference here(*play.world, workers);
   reference::Reference there(*moved.world, workers);

@@ -8,7 +8,9 @@
 
 #include <fmt/format.h>
 
+#include "core/base/angle.hpp"
 #include "core/navmesh/anchors.hpp"
+#include "tests/properties/random_features.hpp"
 #include "tests/properties/random_world.hpp"
 
 namespace sensebench::test {
@@ -61,7 +63,10 @@ class RandomActor {
     agent_.anchor = anchors.find(agent_.feet, frame.open_doors);
     frame.id_limit = std::max(frame.id_limit, agent_.id + 1);
     if (observes_) frame.observers.push_back(agent_);
-    if (!is_target_) return;
+    if (!is_target_) {
+      if (plot_.has(Feature::kEmitters) && random_.chance(0.05)) frame.emit(agent_, random_.between(0.5F, 25.0F));
+      return;
+    }
     if (random_.chance(0.3)) {
       const float range_m = one_of(random_, std::array{10.0F, 20.0F, random_.between(0.5F, 15.0F), 60.0F});
       frame.sounds.push_back({static_cast<std::uint32_t>(frame.targets.size()), range_m});
@@ -81,6 +86,10 @@ class RandomActor {
     agent_.gaze = one_of(random_, std::array{level, level, level, any_way, any_way, Vec3{1, 0, 0}});
     // Such a body faces +X however the world is turned, so a target never has one of these.
     if (!is_target_ && random_.chance(0.1)) agent_.gaze = one_of(random_, std::array{Vec3{}, Vec3{0, -1, 0}});
+    if (plot_.has(Feature::kVerticalAngles) && random_.chance(0.3)) {
+      const float run = one_of(random_, std::array{0.3F, 0.01F, 1e-5F, is_target_ ? 1.0F : 0.0F});
+      agent_.gaze = normalized(level * run + Vec3{0, random_.chance(0.5) ? 1.0F : -1.0F, 0});
+    }
     const float speed_mps = one_of(random_, std::array{0.0F, 0.0F, 0.2F, 1.5F, 6.0F});
     velocity_ = normalized(in_plan(random_vector(random_, 1))) * speed_mps;
     spin_deg_per_s_ = one_of(random_, std::array{0.0, 0.0, 20.0, -180.0, 3000.0});
@@ -133,9 +142,9 @@ std::vector<std::uint32_t> random_order(std::size_t count, Random& random) {
 std::ostream& operator<<(std::ostream& out, const Plot& plot) {
   return out << fmt::format(
              "Plot{{.seed = {}, .obstacles = {}, .agents = {}, .ticks = {}, .kinds = {}, .threads = {}, .baked = {}, "
-             ".offset_m = {}, .wide_triangles = {}, .on_surfaces = {}}}",
+             ".offset_m = {}, .wide_triangles = {}, .on_surfaces = {}, .features = {}, .simd = {}}}",
              plot.seed, plot.obstacles, plot.agents, plot.ticks, plot.kinds, plot.threads, plot.baked, plot.offset_m,
-             plot.wide_triangles, plot.on_surfaces);
+             plot.wide_triangles, plot.on_surfaces, plot.features, plot.simd);
 }
 
 Play make_play(const Plot& plot, Sense sense) {
@@ -144,6 +153,7 @@ Play make_play(const Plot& plot, Sense sense) {
   std::vector<RandomActor> actors;
   actors.reserve(plot.agents);
   for (AgentId id = 0; id < plot.agents; ++id) actors.emplace_back(plot, id);
+  RandomProps props(plot);
 
   Random random(plot.seed);
   const double toggles = one_of(random, std::array{0.0, 0.02, 0.2});
@@ -153,6 +163,7 @@ Play make_play(const Plot& plot, Sense sense) {
   for (; empty.tick < plot.ticks; ++empty.tick) {
     Frame frame = empty;
     for (RandomActor& actor : actors) actor.enter_into(frame, *play.world, anchors);
+    props.enter_into(frame, anchors);
     empty.id_limit = frame.id_limit;
     if (random.chance(0.02)) frame.observers.clear();
     if (random.chance(0.02))
@@ -163,12 +174,14 @@ Play make_play(const Plot& plot, Sense sense) {
     // A clock that says little has passed is no promise that little has moved.
     empty.time_s += random.chance(0.05) ? 0.001 : elapsed_s;
     for (RandomActor& actor : actors) actor.act(elapsed_s);
+    props.act(elapsed_s);
     for (std::uint8_t& open : empty.open_doors) open = (open == 0) == random.chance(toggles) ? 1 : 0;
   }
   return play;
 }
 
-Play moved_play(const Play& play, SinCos turn, Vec3 shift) {
+Play moved_play(const Play& play, double turn_deg, Vec3 shift) {
+  const SinCos turn = sin_cos_deg(turn_deg);
   const auto move = [&](Vec3& point) { point = turned(point, turn) + shift; };
   Level level = play.world->level();
   NavMesh navmesh = play.world->navmesh();
@@ -177,11 +190,15 @@ Play moved_play(const Play& play, SinCos turn, Vec3 shift) {
   for (std::array<Vec3, 3>& triangle : navmesh.surface) std::ranges::for_each(triangle, move);
   Play moved{std::make_unique<World>(std::move(level), play.world->rule(), std::move(navmesh)), play.frames};
   for (Frame& frame : moved.frames) {
-    for (std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
+    for (std::vector<Agent>* agents : {&frame.observers, &frame.targets, &frame.emitters}) {
       for (Agent& agent : *agents) {
         for (Vec3* point : {&agent.feet, &agent.eye, &agent.anchor.point}) move(*point);
         agent.gaze = turned(agent.gaze, turn);
       }
+    }
+    for (Blocker& blocker : frame.blockers) {
+      move(blocker.centre);
+      blocker.rotation = turned_by(blocker.rotation, turn_deg);
     }
   }
   return moved;
@@ -196,8 +213,11 @@ Frame reordered(Frame frame, std::uint64_t seed) {
   for (std::size_t i = 0; i < observers.size(); ++i) frame.observers[observers[i]] = before.observers[i];
   for (std::size_t i = 0; i < targets.size(); ++i) frame.targets[targets[i]] = before.targets[i];
   for (std::size_t i = 0; i < sounds.size(); ++i) {
-    frame.sounds[sounds[i]] = {targets[before.sounds[i].source], before.sounds[i].range_m};
+    const auto [source, range_m] = before.sounds[i];
+    frame.sounds[sounds[i]] = {source < Sound::kEmitterBit ? targets[source] : source, range_m};
   }
+  const std::vector<std::uint32_t> blockers = random_order(frame.blockers.size(), random);
+  for (std::size_t i = 0; i < blockers.size(); ++i) frame.blockers[blockers[i]] = before.blockers[i];
   return frame;
 }
 

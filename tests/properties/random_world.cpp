@@ -8,6 +8,7 @@
 #include "core/navmesh/bake.hpp"
 #include "core/navmesh/build.hpp"
 #include "core/navmesh/doors.hpp"
+#include "tests/properties/random_features.hpp"
 
 namespace sensebench::test {
 namespace {
@@ -19,7 +20,7 @@ constexpr std::uint64_t kWideStreams = 4000;
 
 /// A wall, a door, a pane, a curtain, a crate, a one-sided quad, a pyramid or a slanted triangle. Half stand square on
 /// whole metres, so that they meet and line up.
-void add_obstacle(LevelBuilder& builder, Random random, Vec3 middle, std::uint32_t number) {
+void add_obstacle(LevelBuilder& builder, Random random, Vec3 middle, std::uint32_t number, std::uint32_t wall_groups) {
   const bool square = random.chance(0.5);
   Vec3 at = in_plan(random_vector(random, kHalfWidthM));
   if (square) at = {std::round(at.x), 0, std::round(at.z)};
@@ -28,7 +29,7 @@ void add_obstacle(LevelBuilder& builder, Random random, Vec3 middle, std::uint32
   const Vec3 min{-half, 0, -0.1F};
   const Vec3 max{half, 2.8F, 0.1F};
   const Vec3 tip = random_vector(random, 2) + Vec3{0, 2, 0};
-  builder.group("Wall");
+  builder.group("Wall" + std::to_string(number % wall_groups));
   switch (random.below(9)) {
     case 0: builder.box(min, max); break;
     case 1: builder.wall(min - Vec3{1, 0, 0}, max + Vec3{1, 0, 0}, WallOpening::window(0)); break;
@@ -44,8 +45,8 @@ void add_obstacle(LevelBuilder& builder, Random random, Vec3 middle, std::uint32
 
 /// A wall or a slope up to 40 km wide, with one edge near the height of the eyes.
 void add_wide_triangle(LevelBuilder& builder, Random random, Vec3 middle) {
-  builder.group("Wall").place(middle + in_plan(random_vector(random, kHalfWidthM)),
-                              sin_cos_deg(random.chance(0.2) ? 0.0 : random.between(0.0, 360.0)));
+  builder.group("Wall0").place(middle + in_plan(random_vector(random, kHalfWidthM)),
+                               sin_cos_deg(random.chance(0.2) ? 0.0 : random.between(0.0, 360.0)));
   const float half = one_of(random, std::array{100.0F, 200.0F, 2000.0F, 20000.0F});
   const Vec3 tip = one_of(random, std::array{Vec3{0, 1, 0}, Vec3{0, -1, 0}, Vec3{0, -0.2F, 1}}) * half;
   builder.triangle({-half, random.between(1.0F, 2.0F), 0}, {half, 1.4F, 0}, tip);
@@ -53,7 +54,12 @@ void add_wide_triangle(LevelBuilder& builder, Random random, Vec3 middle) {
 
 /// Most eyes and aim points go down to the feet.
 void lower_to_the_feet(SightRule& sight, Random random) {
-  if (random.chance(0.7)) sight.eye_height_m = 0;
+  if (random.chance(0.7)) {
+    sight.eye_height_m = 0;
+    // A line along a floor may graze both the floor's edge and the foot of a capsule. Rounding then decides, and yet
+    // the pair is not borderline, since every small move runs into one of the two.
+    sight.bodies = 0;
+  }
   for (AimPoint& point : sight.aim_points) {
     if (random.chance(0.7)) point.offset.y = 0;
   }
@@ -133,7 +139,8 @@ std::unique_ptr<World> random_world(const Plot& plot, Sense sense) {
   plot.baked ? add_storeys(builder) : add_cells(builder, plot);
   const Level ground = builder.build();
   for (std::uint32_t i = 0; i < plot.obstacles; ++i) {
-    add_obstacle(builder, Random(plot.seed, kObstacleStreams + i), middle_of(plot), i);
+    add_obstacle(builder, Random(plot.seed, kObstacleStreams + i), middle_of(plot), i,
+                 plot.has(Feature::kMaterials) ? 5 : 1);
   }
   for (std::uint32_t i = 0; i < plot.wide_triangles; ++i) {
     add_wide_triangle(builder, Random(plot.seed, kWideStreams + i), middle_of(plot));
@@ -153,6 +160,7 @@ std::unique_ptr<World> random_world(const Plot& plot, Sense sense) {
   for (std::uint32_t i = 1; i < plot.kinds; ++i) {
     rule.kinds.push_back(random_kind(Random(plot.seed, kKindStreams + i), level));
   }
+  add_features(rule, level, plot);
   for (std::uint32_t i = 0; plot.on_surfaces && i < plot.kinds; ++i) {
     lower_to_the_feet(rule.kinds[i].sight, Random(plot.seed, kKindStreams - 1 - i));
   }
