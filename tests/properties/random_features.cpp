@@ -16,6 +16,9 @@ constexpr std::uint64_t kFeatureStreams = 7000;
 constexpr std::uint32_t kPools = 4;
 
 void add_to_zones(std::vector<Zone>& zones, Random& random, const Plot& plot) {
+  // Straight overhead is inside an opening of 180, and most small moves leave its bearing. If such a line also grazes
+  // a wall's edge, rounding decides, and yet the pair is not borderline.
+  const float tallest_deg = plot.on_surfaces ? 179.0F : 180.0F;
   if (plot.has(Feature::kNearZones) && random.chance(0.7)) {
     const auto place = zones.begin() + random.below(static_cast<std::uint32_t>(zones.size() + 1));
     zones.insert(place, {random.between(0.5F, 6.0F), 360, random.chance(0.5) ? Grade::kAlert : Grade::kSuspicious})
@@ -24,7 +27,7 @@ void add_to_zones(std::vector<Zone>& zones, Random& random, const Plot& plot) {
   for (Zone& zone : zones) {
     if (plot.has(Feature::kNearZones) && random.chance(0.15)) zone.through_walls = true;
     if (plot.has(Feature::kVerticalAngles) && zone.shape == Shape::kCone && random.chance(0.7))
-      zone.vertical_deg = one_of(random, std::array{random.between(1.0F, 180.0F), 10.0F, 90.0F, 180.0F});
+      zone.vertical_deg = one_of(random, std::array{random.between(1.0F, 180.0F), 10.0F, 90.0F, tallest_deg});
     if (!plot.has(Feature::kKeepBounds)) continue;
     if (random.chance(0.6)) zone.keep_range_m = zone.range_m * random.between(1.0F, 3.0F);
     if (random.chance(0.6)) zone.keep_angle_deg = std::min(zone.angle_deg + random.between(0.0F, 200.0F), 360.0F);
