@@ -23,15 +23,14 @@ std::optional<double> plane_crossing(const Segment& segment, const std::array<Ve
   return fraction > margin && fraction < 1 - margin ? std::optional(fraction) : std::nullopt;
 }
 
-std::optional<double> triangle_crossing(const Segment& segment, const std::array<Vec3, 3>& triangle) {
-  constexpr double kOverlapM = 1e-4;
+std::optional<double> triangle_crossing(const Segment& segment, const std::array<Vec3, 3>& triangle, double overlap_m) {
   const std::optional<double> fraction = plane_crossing(segment, triangle);
   if (!fraction) return std::nullopt;
   const Vec3d point = lerp(widen(segment.from), widen(segment.to), *fraction);
   const Vec3d normal = unit_normal_of(triangle);
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec3d edge = widen(triangle[(i + 1) % 3]) - widen(triangle[i]);
-    if (dot(cross(normal, edge), point - widen(triangle[i])) < -kOverlapM * length(edge)) return std::nullopt;
+    if (dot(cross(normal, edge), point - widen(triangle[i])) < -overlap_m * length(edge)) return std::nullopt;
   }
   return fraction;
 }

@@ -28,8 +28,12 @@ inline float free_share_of(Vec3 run) {
 /// The fraction of the segment at which it crosses the triangle's plane, unless it only lies on it.
 std::optional<double> plane_crossing(const Segment& segment, const std::array<Vec3, 3>& triangle);
 
-/// The same, if the crossing is inside the triangle. The triangle counts as 0.1 mm larger all round, so that no crack
-/// opens between it and a neighbour that is tested in single precision.
-std::optional<double> triangle_crossing(const Segment& segment, const std::array<Vec3, 3>& triangle);
+/// A triangle counts as this much larger all round, so that no crack opens between it and a neighbour that is tested in
+/// single precision. Where every triangle is tested in double precision, far less will do.
+inline constexpr double kOverlapM = 1e-4;
+inline constexpr double kFineOverlapM = 1e-6;
+
+/// As plane_crossing(), if the crossing is inside the triangle.
+std::optional<double> triangle_crossing(const Segment& segment, const std::array<Vec3, 3>& triangle, double overlap_m);
 
 }  // namespace sensebench

@@ -151,7 +151,8 @@ void cross_wide_triangle(const Arguments* arguments, RTCRayN* rays, const OnHit&
   for_each_lane(arguments, [&](const Query& query, const EmbreePrimitives& primitives, unsigned lane) {
     if (is_open(query.doors, primitives.doors[arguments->primID])) return;
     const std::optional<double> fraction =
-        triangle_crossing(query.segments[RTCRayN_id(rays, arguments->N, lane)], primitives.corners(arguments->primID));
+        triangle_crossing(query.segments[RTCRayN_id(rays, arguments->N, lane)], primitives.corners(arguments->primID),
+                          query.all_hits != nullptr ? kFineOverlapM : kOverlapM);
     if (fraction && narrow(*fraction) <= RTCRayN_tfar(rays, arguments->N, lane)) hit(lane, narrow(*fraction));
   });
 }

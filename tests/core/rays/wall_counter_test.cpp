@@ -57,6 +57,12 @@ TEST(WallCounter, TheLowestSharesCountAndAnOpenDoorIsNoWall) {
   EXPECT_EQ(share_along_x(level, walls), 0.25F);
 }
 
+TEST(WallCounter, AWallThatIsMissedByATwentiethOfAMillimetreIsNotCounted) {
+  Level level = sheets_across_x({{2}});
+  for (Vec3& vertex : level.vertices) vertex.y += 1.00005F;
+  EXPECT_EQ(share_along_x(level, {.shares = {0.5F}, .pools = {0}}), 1);
+}
+
 // The sheets are 1.1 cm apart, and it takes 46 gaps to pass 0.5 m. So 7 walls start, at sheets 0, 46, ... 276.
 TEST(WallCounter, CountsHundredsOfHits) {
   std::vector<float> places(300);
