@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <fstream>
 #include <optional>
+#include <sstream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace sensebench::test::stealth_game {
 namespace {
@@ -58,22 +60,40 @@ float distance_to_segment(Vec point, Vec from, Vec to) {
 
 }  // namespace
 
-Colliders::Colliders(const std::filesystem::path& obj) {
+Mesh read_obj(const std::filesystem::path& obj) {
   std::ifstream file(obj);
+  Mesh mesh{{}, {""}};
   std::vector<Vec> vertices;
-  for (std::string word; file >> word;) {
+  std::size_t group = 0;
+  for (std::string line; std::getline(file, line);) {
+    std::istringstream words(line);
+    std::string word;
+    words >> word;
     if (word == "v") {
       Vec& vertex = vertices.emplace_back();
-      file >> vertex.x >> vertex.y >> vertex.z;
+      words >> vertex.x >> vertex.y >> vertex.z;
+    } else if ((word == "g" || word == "o") && words >> word) {
+      group = static_cast<std::size_t>(std::ranges::find(mesh.groups, word) - mesh.groups.begin());
+      if (group == mesh.groups.size()) mesh.groups.push_back(word);
     } else if (word == "f") {
-      for (Vec& corner : triangles_.emplace_back().corners) {
-        std::size_t index = 0;
-        file >> index;
-        corner = vertices.at(index - 1);
+      std::vector<Vec> corners;
+      while (words >> word) {
+        const long index = std::stol(word);  // Stops at the slash of `v/vt/vn`.
+        corners.push_back(vertices.at(static_cast<std::size_t>(index < 0 ? std::ssize(vertices) + index : index - 1)));
       }
+      for (std::size_t i = 2; i < corners.size(); ++i)
+        mesh.triangles.push_back({{corners[0], corners[i - 1], corners[i]}, Surface::kStone, group});
     }
   }
-  if (triangles_.empty()) throw std::runtime_error("no triangles in " + obj.string());
+  if (mesh.triangles.empty()) throw std::runtime_error("no triangles in " + obj.string());
+  return mesh;
+}
+
+Colliders::Colliders(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
+  build(0, triangles_.size());
+}
+
+Colliders::Colliders(const std::filesystem::path& obj) : triangles_(read_obj(obj).triangles) {
   add_box(Surface::kEastDoor, {9.4F, 10, -3.5F}, {9.5F, 14.7F, 3.5F});
   add_box(Surface::kNorthDoor, {-3.5F, 10, -30.1F}, {3.5F, 14.7F, -30});
   add_box(Surface::kBush, {2, 10, -23}, {4, 11.9F, -21});
@@ -137,7 +157,8 @@ std::vector<RayHit> Colliders::cast(Vec from, Vec to) const {
     }
     for (std::size_t i = node.first; i < node.first + node.count; ++i) {
       const float distance = hit_triangle(from, step, triangles_[i].corners).value_or(0) * metres;
-      if (distance > skin && distance < metres - skin) hits.push_back({distance, triangles_[i].surface});
+      if (distance > skin && distance < metres - skin)
+        hits.push_back({distance, triangles_[i].surface, triangles_[i].group});
     }
     ++index;
   }

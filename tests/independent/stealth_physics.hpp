@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <numbers>
+#include <string>
 #include <vector>
 
 /// A game that was written from the manual alone. It shares no code with sensebench, and must not come to.
@@ -36,24 +37,38 @@ inline Vec yawed(Vec a, float radians) {
 
 enum class Surface { kStone, kBush, kEastDoor, kNorthDoor, kWindow, kBanner };
 
+struct Triangle {
+  std::array<Vec, 3> corners;
+  Surface surface = Surface::kStone;
+  std::size_t group = 0;  ///< An index into `Mesh::groups`.
+};
+
+struct Mesh {
+  std::vector<Triangle> triangles;
+  std::vector<std::string> groups;  ///< The first is nameless, and holds the faces before any `g` or `o`.
+};
+
+/// Polygons must be convex. Throws if the file has no faces.
+Mesh read_obj(const std::filesystem::path& obj);
+
 struct RayHit {
   float distance_m = 0;
   Surface surface = Surface::kStone;
+  std::size_t group = 0;
 };
 
-/// The level's triangles and the scenario's solids, in a BVH.
+/// Triangles in a BVH.
 class Colliders {
  public:
+  /// The level's triangles and the solids of stealth-game.toml.
   explicit Colliders(const std::filesystem::path& obj);
+  /// These triangles alone; at least one.
+  explicit Colliders(std::vector<Triangle> triangles);
 
   /// Every hit on the segment, nearest first. Doors are hit whether they are open or not.
   std::vector<RayHit> cast(Vec from, Vec to) const;
 
  private:
-  struct Triangle {
-    std::array<Vec, 3> corners;
-    Surface surface = Surface::kStone;
-  };
   /// In depth-first order. Only a leaf has triangles.
   struct Node {
     Vec low;
