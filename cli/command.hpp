@@ -72,6 +72,7 @@ Command gate_command();
 Command validate_command();
 Command probe_command();
 Command judge_command();
+Command fit_command();
 Command simulate_command();
 Command explain_command();
 Command report_command();

@@ -7,33 +7,12 @@
 
 #include "bench/level/import/level_reader.hpp"
 #include "bench/report/starter_scenario.hpp"
-#include "bench/text/files.hpp"
+#include "cli/new_scenario.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
 namespace {
-
-void require_new_scenario(const std::filesystem::path& path) {
-  if (has_level_extension(path))
-    throw Error(fmt::format("{0} is a level, not the scenario to write; use --level {0}", path.string()));
-  std::error_code ignored;
-  if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored)))
-    throw Error(fmt::format("{} exists, and init replaces nothing; name a new file", path.string()));
-}
-
-/// Whole or not at all.
-void write_new_scenario(const std::filesystem::path& path, const std::string& text) {
-  std::error_code ignored;
-  std::filesystem::create_directories(path.parent_path(), ignored);
-  require_new_scenario(path);
-  try {
-    write_file(path, text);
-  } catch (const Error&) {
-    std::filesystem::remove(path, ignored);
-    throw;
-  }
-}
 
 /// The scenario of the flags, with the unit and the up axis that fit its level where no flag gives them.
 Scenario fitted_scenario(std::vector<Override> overrides, Console& console) {

@@ -22,17 +22,6 @@
 namespace sensebench {
 namespace {
 
-bool set_by_user(const Setting* setting) { return setting != nullptr && !setting->origin.starts_with("built-in "); }
-
-void require_trace_and_level(const Scenario& scenario, const Setting& settings) {
-  if (!scenario.trace) throw Error("judge needs a trace; add --trace FILE");
-  if (set_by_user(settings.find("level"))) return;
-  throw Error(fmt::format(
-      "judge needs the level in which {} was recorded; add --level FILE, or set level in the "
-      "scenario{}",
-      scenario.trace->file.text, scenario.level.solids.empty() ? "" : ", to \"none\" if its solids are all there is"));
-}
-
 /// A result folder records every key, whoever set it.
 bool window_is_requested(const Arguments& arguments, const Setting& settings) {
   const Setting* reaction = settings.find("reaction");
@@ -143,9 +132,11 @@ Exit run_judge(const Arguments& arguments, Console& console) {
   BudgetCheck budgets(shell_word(folder.path().string()), "");
   Coverage coverage;
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
-    require_trace_and_level(scenario, result.settings);
-    Comparison& comparison = result.comparisons.emplace_back(judge_trace(
-        result.name, scenario, {.judging = {.only = only}, .after_judging = draw_figures_with_episodes}, console));
+    require_trace_and_level("judge", scenario, result.settings);
+    Comparison& comparison = result.comparisons.emplace_back(
+        judge_trace(result.name, scenario,
+                    {.judging = {.only = only, .diagnosis = true}, .after_judging = draw_figures_with_episodes},
+                    findings, console));
     const bool held_to_window =
         window_is_requested(arguments, result.settings) ||
         std::ranges::any_of(comparison.rows, [](const Row& row) { return row.reactions && row.reactions->measured; });

@@ -13,7 +13,7 @@ namespace {
 
 Exit run_comparison(const Arguments& arguments, Console& console) {
   const ComparisonOptions options{.selection = selection_from(arguments),
-                                  .judging = {.only = only_pair_from(arguments)},
+                                  .judging = {.only = only_pair_from(arguments), .diagnosis = true},
                                   .after_judging = draw_figures};
   const std::vector<GuardDecider> deciders = deciders_named(arguments.all("--decide"));
   const bool senses_too = deciders.empty() || names_strategies(options.selection);

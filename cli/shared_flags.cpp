@@ -180,12 +180,24 @@ std::vector<Case> cases_from(const Arguments& arguments, const std::string& fall
   return fitted_to_traces(std::move(cases), arguments);
 }
 
-Scenario one_scenario_from(const Arguments& arguments) {
+Case one_case_from(const Arguments& arguments) {
   const std::vector<Case> cases = cases_from(arguments);
   if (cases.size() > 1)
     throw Error(fmt::format("there are {} cases; choose one, as with --filter '{}'", cases.size(), cases.front().name));
   if (!cases.front().error.empty()) throw Error(cases.front().error);
-  return read_scenario(cases.front().settings);
+  return cases.front();
+}
+
+Scenario one_scenario_from(const Arguments& arguments) { return read_scenario(one_case_from(arguments).settings); }
+
+bool set_by_user(const Setting* setting) { return setting != nullptr && !setting->origin.starts_with("built-in "); }
+
+void require_trace_and_level(std::string_view command, const Scenario& scenario, const Setting& settings) {
+  if (!scenario.trace) throw Error(fmt::format("{} needs a trace; add --trace FILE", command));
+  if (set_by_user(settings.find("level"))) return;
+  throw Error(fmt::format(
+      "{} needs the level in which {} was recorded; add --level FILE, or set level in the scenario{}", command,
+      scenario.trace->file.text, scenario.level.solids.empty() ? "" : ", to \"none\" if its solids are all there is"));
 }
 
 Selection selection_from(const Arguments& arguments) {

@@ -41,7 +41,12 @@ std::vector<Override> overrides_from(const Arguments& arguments);
 /// The cases of the first operand, or of `fallback`, with the flags laid over them.
 std::vector<Case> cases_from(const Arguments& arguments, const std::string& fallback = "patrol");
 /// For a command that takes one case, and no more.
+Case one_case_from(const Arguments& arguments);
 Scenario one_scenario_from(const Arguments& arguments);
+bool set_by_user(const Setting* setting);
+/// A trace makes sense in no default level.
+void require_trace_and_level(std::string_view command, const Scenario& scenario, const Setting& settings);
+
 /// Also applies --simd.
 Selection selection_from(const Arguments& arguments);
 std::optional<double> number_from(const Arguments& arguments, const std::string& flag, Range range);

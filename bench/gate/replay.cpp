@@ -87,7 +87,8 @@ Results rerun_cases(std::span<const Case> cases, const RerunOptions& options, Mo
   Results results = run_cases(cases, [&](const Scenario& scenario, CaseResult& result, Findings& findings) {
     if (options.command == "judge") {
       if (!scenario.trace) throw Error("the baseline is of a trace; name one after --trace");
-      const Comparison& comparison = result.comparisons.emplace_back(judge_trace(result.name, scenario, {}, monitor));
+      const Comparison& comparison =
+          result.comparisons.emplace_back(judge_trace(result.name, scenario, {}, findings, monitor));
       for (const Row& row : comparison.rows) check_trace_row(row, scenario, findings);
       return;
     }

@@ -197,17 +197,12 @@ void check_trace_row(const Row& row, const Scenario& scenario, Findings& finding
   }
   const auto [missed, phantom, wrong_grade] = unwaived(row, *row.score, scenario, findings);
   if (missed + phantom + wrong_grade == 0) return;
-  const auto commonest = std::ranges::max_element(row.score->causes, {}, [&](const auto& entry) {
-    const auto [verdict, cause] = entry.first;
-    return verdict == Verdict::kGlimpse || waiver_for(cause, row, scenario) != nullptr ? 0 : entry.second;
-  });
-  const CauseText& cause = cause_texts()[static_cast<std::size_t>(commonest->first.second)];
+  const auto is_unwaived = [&](Cause cause) { return waiver_for(cause, row, scenario) == nullptr; };
   findings.failures.push_back(
-      fmt::format("{} by {} has {} missed, {} phantom and {} wrong_grade. The commonest cause is {}{}: {}. Mend the "
-                  "sensor, give the "
-                  "scenario the rule that it is meant to follow, or accept some defects with [[limits]] or [[waivers]]",
-                  row.key.sense, row_name(row.key), missed, phantom, wrong_grade, cause.name,
-                  things_on_line(row.mismatches, commonest->first.second), cause.meaning));
+      fmt::format("{} by {} has {} missed, {} phantom and {} wrong_grade. {}. Mend the sensor, give the scenario the "
+                  "rule that it is meant to follow, or accept some defects with [[limits]] or [[waivers]]",
+                  row.key.sense, row_name(row.key), missed, phantom, wrong_grade,
+                  commonest_cause(*row.score, row.mismatches, is_unwaived)));
 }
 
 }  // namespace sensebench

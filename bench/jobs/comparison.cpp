@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/fit/diagnosis.hpp"
 #include "bench/jobs/budget.hpp"
 #include "bench/jobs/checks.hpp"
 #include "bench/judge/close_calls.hpp"
@@ -17,6 +18,7 @@
 #include "bench/level/scene_file.hpp"
 #include "bench/scenario/scenario.hpp"
 #include "bench/sensors/outdated_plugin.hpp"
+#include "bench/sensors/plugin/factory.hpp"
 #include "bench/sensors/recording.hpp"
 #include "bench/sensors/trace_sensor.hpp"
 #include "bench/storage/user_cache.hpp"
@@ -64,6 +66,19 @@ void check_something_was_judged(const std::string& case_name, std::span<const Co
     findings.notes.push_back(
         fmt::format("{} was not judged in {}, as nobody perceived anyone by it", sense, case_name));
   }
+}
+
+/// What the hypotheses explain, and then the commonest cause, which names the faults for which there is no hypothesis.
+void diagnose_row(const Row& row, const Scene& scene, const JudgedSensor& judged, Findings& findings,
+                  Monitor& monitor) {
+  const std::string sensor =
+      is_trace(row.key) ? row.key.sense : fmt::format("{} by {}", row.key.sense, sensor_name(row.key));
+  std::string cause = commonest_cause(*row.score, row.mismatches);
+  cause.front() = 't';
+  std::vector<std::string> reasons =
+      fit::explain_defects(*scene.world, *scene.frames, *judged.sensor, judged.sense, monitor);
+  reasons.push_back(std::move(cause));
+  for (const std::string& reason : reasons) findings.diagnoses.push_back(fmt::format("{}: {}", sensor, reason));
 }
 
 /// Acts alone are taken to be on sight.
@@ -151,11 +166,22 @@ Comparison measure_sensors(const std::string& case_name, const Scenario& scenari
     judged.push_back({sensors[i].sense, recorded[i] ? &*recorded[i] : nullptr});
   add_judgements(judge_sensors(*scene.world, *scene.frames, scenario, judged, nullptr, *judging, monitor),
                  comparison.rows);
+  for (std::size_t i = 0; i < sensors.size() && judging->diagnosis && !judging->only; ++i) {
+    const Row& row = comparison.rows[i];
+    const bool is_faulty = plugin::is_path(row.key.strategy) && row.score && row.score->defects(false) > 0;
+    // One diagnosis of a plug-in will do for every crowd and schedule.
+    const auto is_its_own = [&](const std::string& line) {
+      return line.starts_with(fmt::format("{} by {}", row.key.sense, row.key.strategy));
+    };
+    if (is_faulty && std::ranges::none_of(findings.diagnoses, is_its_own))
+      diagnose_row(row, scene, judged[i], findings, monitor);
+  }
   return comparison;
 }
 
 Comparison judge_reports(const std::string& case_name, const Scenario& scenario, const Scene& scene,
-                         std::span<const Sense> senses, const JudgingOptions& judging, Monitor& monitor) {
+                         std::span<const Sense> senses, const JudgingOptions& judging, Findings& findings,
+                         Monitor& monitor) {
   std::array<std::optional<TraceSensor>, kOpen> columns;
   const auto sensor_of = [&](TraceList column) -> Sensor* {
     return scene.trace->has(column) ? &columns[column].emplace(*scene.trace, column, scenario.trace->lag_s) : nullptr;
@@ -169,6 +195,11 @@ Comparison judge_reports(const std::string& case_name, const Scenario& scenario,
   }
   add_judgements(judge_sensors(*scene.world, *scene.frames, scenario, judged, sensor_of(kReacts), judging, monitor),
                  comparison.rows);
+  for (std::size_t i = 0; i < senses.size() && judging.diagnosis && !judging.only; ++i) {
+    Findings checked;
+    check_trace_row(comparison.rows[i], scenario, checked);
+    if (!checked.failures.empty()) diagnose_row(comparison.rows[i], scene, judged[i], findings, monitor);
+  }
   const auto is_silent = [](const Row& row) { return row.score && row.score->judged() == 0; };
   if (judging.only || !std::ranges::all_of(comparison.rows, is_silent)) return comparison;
   for (std::size_t i = 0; i < senses.size(); ++i)
@@ -205,10 +236,10 @@ std::vector<Comparison> compare_strategies(const std::string& case_name, Scenari
 }
 
 Comparison judge_trace(const std::string& case_name, const Scenario& scenario, const ComparisonOptions& options,
-                       Monitor& monitor) {
+                       Findings& findings, Monitor& monitor) {
   const std::vector<Sense> senses = senses_reported_in_trace(scenario);
   const Scene scene = load_scene(scenario, 0, senses.back() == Sense::kHearing, monitor, options.geometry);
-  Comparison comparison = judge_reports(case_name, scenario, scene, senses, options.judging, monitor);
+  Comparison comparison = judge_reports(case_name, scenario, scene, senses, options.judging, findings, monitor);
   add_budget_figures(comparison, scenario);
   if (options.after_judging) options.after_judging(scene, comparison);
   return comparison;

@@ -31,7 +31,8 @@ Comparison measure_sensors(const std::string& case_name, const Scenario& scenari
 
 /// Judges what the engine reported in the scene's trace, with a row for each of `senses`. Nothing is timed.
 Comparison judge_reports(const std::string& case_name, const Scenario& scenario, const Scene& scene,
-                         std::span<const Sense> senses, const JudgingOptions& judging, Monitor& monitor);
+                         std::span<const Sense> senses, const JudgingOptions& judging, Findings& findings,
+                         Monitor& monitor);
 
 struct ComparisonOptions {
   Selection selection;  ///< From the flags.
@@ -50,6 +51,6 @@ std::vector<Comparison> compare_strategies(const std::string& case_name, Scenari
 
 /// Judges what the engine reported in the scenario's trace, with a row for each sense that the trace lists.
 Comparison judge_trace(const std::string& case_name, const Scenario& scenario, const ComparisonOptions& options,
-                       Monitor& monitor);
+                       Findings& findings, Monitor& monitor);
 
 }  // namespace sensebench

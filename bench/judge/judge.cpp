@@ -70,6 +70,17 @@ std::string things_on_line(std::span<const Mismatch> sample, Cause cause) {
   return names.empty() || names.size() > kFew ? "" : fmt::format(" ({})", fmt::join(names, ", "));
 }
 
+std::string commonest_cause(const Score& score, std::span<const Mismatch> sample,
+                            const std::function<bool(Cause)>& counted) {
+  const auto weight_of = [&](const auto& entry) {
+    const auto [verdict, cause] = entry.first;
+    return std::pair(verdict != Verdict::kGlimpse && (!counted || counted(cause)), entry.second);
+  };
+  const Cause cause = std::ranges::max_element(score.causes, {}, weight_of)->first.second;
+  const auto [name, meaning] = cause_texts()[static_cast<std::size_t>(cause)];
+  return fmt::format("The commonest cause is {}{}: {}", name, things_on_line(sample, cause), meaning);
+}
+
 std::uint64_t Score::judged() const { return reported() + (*this)[Verdict::kMissed] + (*this)[Verdict::kStale]; }
 
 std::uint64_t Score::defects(bool exact) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -85,6 +86,11 @@ struct Score {
   std::optional<double> recall() const;
   std::optional<double> precision(bool exact) const;
 };
+
+/// "The commonest cause is through_wall (Fence): a wall that stops the sense stands on the line". Glimpses count only
+/// if there is nothing else, and so do the causes that are not `counted`.
+std::string commonest_cause(const Score& score, std::span<const Mismatch> sample,
+                            const std::function<bool(Cause)>& counted = {});
 
 /// Holds one sensor's answers against the truth, tick after tick. Its two forms differ only in when an answer is stale.
 class Judge {

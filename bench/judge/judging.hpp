@@ -31,8 +31,9 @@ std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const
 
 struct JudgingOptions {
   std::optional<OnlyPair> only;
-  bool verdicts = true;  ///< Without them, only reactions are worked out.
-  bool exposure = true;  ///< It takes longer than all else for a small crowd.
+  bool verdicts = true;    ///< Without them, only reactions are worked out.
+  bool diagnosis = false;  ///< Whether to look for what a faulty trace or plug-in does in place of the rule.
+  bool exposure = true;    ///< It takes longer than all else for a small crowd.
 };
 
 /// One sense, and the sensor that answers for it if one does.

@@ -6,7 +6,6 @@
 #include "bench/reference/pair.hpp"
 
 namespace sensebench::reference {
-namespace {
 
 double travel_on_foot(const Pair& pair, const Anchor& source, const Anchor& listener, double between_anchors_m) {
   const double walk = plan_distance(pair.target.feet, widen(source.point)) + between_anchors_m +
@@ -14,8 +13,6 @@ double travel_on_foot(const Pair& pair, const Anchor& source, const Anchor& list
   const double rise = pair.observer.feet.y - pair.target.feet.y;
   return std::sqrt(walk * walk + rise * rise);
 }
-
-}  // namespace
 
 Hearing::Hearing(const World& world, const Rays& rays, const AnchorFinder& anchors)
     : world_(world),

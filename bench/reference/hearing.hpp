@@ -21,6 +21,9 @@ struct Travel {
   double distance_m = std::numeric_limits<double>::infinity();  ///< Infinity if no way is short enough to matter.
 };
 
+/// The travel distance by the way round, given the length of the walk between these two anchors.
+double travel_on_foot(const Pair& pair, const Anchor& source, const Anchor& listener, double between_anchors_m);
+
 /// The hearing rule, word for word. It keeps what its searches learn, so each thread needs its own.
 class Hearing {
  public:

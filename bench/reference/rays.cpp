@@ -74,12 +74,12 @@ std::vector<Hit> Corridor::hits(Vec3d from, Vec3d to) const {
   return found;
 }
 
-double Corridor::share(Vec3d from, Vec3d to, const Walls& walls, double slack_m) const {
+double share_past(std::span<const Hit> hits, double length_m, const Walls& walls, double slack_m) {
   std::vector<Hit> wall_starts;
-  for (const Hit& hit : hits(from, to)) {
+  for (const Hit& hit : hits) {
     const auto is_part_of = [&](const Hit& start) {
       if (walls.counts_groups) return start.group == hit.group;
-      const double depth_m = (hit.fraction - start.fraction) * distance(from, to) + slack_m;
+      const double depth_m = (hit.fraction - start.fraction) * length_m + slack_m;
       return walls.pools[start.group] == walls.pools[hit.group] && depth_m < widen(Walls::kThicknessM);
     };
     if (std::ranges::none_of(wall_starts, is_part_of)) wall_starts.push_back(hit);

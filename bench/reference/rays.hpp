@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,10 @@ struct Hit {
   std::uint32_t group = 0;
 };
 
+/// The share of a range that is left past these hits, which are in order along a segment, by the walls' rule. `slack_m`
+/// is added to every wall's thickness.
+double share_past(std::span<const Hit> hits, double length_m, const Walls& walls, double slack_m = 0);
+
 /// The triangles along one segment, for asking about many that run close beside it.
 struct Corridor {
   std::vector<std::pair<std::array<Vec3d, 3>, std::uint32_t>> triangles;  ///< Each with its group.
@@ -29,8 +34,9 @@ struct Corridor {
   bool blocked(Vec3d from, Vec3d to);
   /// In order from `from`.
   std::vector<Hit> hits(Vec3d from, Vec3d to) const;
-  /// The share of a range that is left at `to`, by the walls' rule. `slack_m` is added to every wall's thickness.
-  double share(Vec3d from, Vec3d to, const Walls& walls, double slack_m) const;
+  double share(Vec3d from, Vec3d to, const Walls& walls, double slack_m) const {
+    return share_past(hits(from, to), distance(from, to), walls, slack_m);
+  }
 };
 
 /// Segments against a level in double precision: crossing() on the triangles of a plain binary BVH.

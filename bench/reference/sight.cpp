@@ -19,12 +19,6 @@ Vec3d on_body(const Body& body, Vec3d local) {
   return body.feet + right * local.x + Vec3d{0, local.y, 0} + forward * local.z;
 }
 
-Vec3d aim_point(const Body& target, const AimPoint& aim) {
-  if (aim.at_eye) return target.eye;
-  const Vec3d offset = widen(aim.offset);
-  return on_body(target, {offset.x, offset.y * widen(target.agent->height_m) / widen(kBodyHeight), offset.z});
-}
-
 double degrees_of(double across, double along) {
   return across == 0 && along == 0 ? 0 : std::atan2(across, along) / std::numbers::pi * 180;
 }
@@ -62,6 +56,12 @@ bool body_nears_a_zone(const Pair& pair, const SightRule& rule, double range_sca
 }
 
 }  // namespace
+
+Vec3d aim_point(const Body& target, const AimPoint& aim) {
+  if (aim.at_eye) return target.eye;
+  const Vec3d offset = widen(aim.offset);
+  return on_body(target, {offset.x, offset.y * widen(target.agent->height_m) / widen(kBodyHeight), offset.z});
+}
 
 class Sight::Sightlines {
  public:

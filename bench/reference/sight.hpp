@@ -19,6 +19,8 @@ struct Bearing {
   double elevation_deg = 0;  ///< Above or below the gaze, 0 to 90; measured only with a vertical angle.
 };
 
+Vec3d aim_point(const Body& target, const AimPoint& aim);
+
 /// The sight rule, word for word. Of the World it uses the level and the rule alone.
 class Sight {
  public:

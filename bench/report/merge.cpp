@@ -81,8 +81,8 @@ Results merge_records(Folders folders) {
                               merged.command, folder.string(), record.command));
     }
     for (const CaseResult& result : record.cases) merge_case(merged, result, folder.string());
-    for (const auto list :
-         {&Findings::errors, &Findings::failures, &Findings::inconclusive, &Findings::warnings, &Findings::notes}) {
+    for (const auto list : {&Findings::errors, &Findings::failures, &Findings::inconclusive, &Findings::warnings,
+                            &Findings::notes, &Findings::diagnoses}) {
       std::ranges::copy(record.findings.*list, std::back_inserter(merged.findings.*list));
     }
   }

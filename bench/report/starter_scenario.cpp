@@ -34,15 +34,6 @@ std::string key_line(bool in_use, std::string_view key, std::string_view value, 
   return fmt::format("{:<32}  # {}\n", fmt::format("{}{} = {}", in_use ? "" : "# ", key, value), remark);
 }
 
-std::string path_from(const std::filesystem::path& folder, const std::string& path) {
-  if (is_generated_level(path) || std::filesystem::path(path).is_absolute()) return toml_quoted(path);
-  // Links are followed as far as the folders, since ".." follows them too. The file keeps its own name and ending.
-  const std::filesystem::path file = std::filesystem::absolute(path);
-  return toml_quoted((std::filesystem::relative(file.parent_path(), "." / folder) / file.filename())
-                         .lexically_normal()
-                         .generic_string());
-}
-
 /// Without patterns, a comment with an example.
 std::string patterns_line(std::string_view key, const std::vector<std::string>& patterns, const std::string& example,
                           std::string_view remark) {
@@ -94,10 +85,10 @@ std::string level_lines(const Inspection& inspection, const LevelSpec& spec, con
                                                  outward(box.max, [](float v) { return std::ceil(v); }));
   const char axis = static_cast<char>('x' + transform.flip_axis.value_or(0));
 
-  std::string text = key_line(true, "level", path_from(folder, spec.source.text),
+  std::string text = key_line(true, "level", toml_quoted(path_from(folder, spec.source.text)),
                               "a file relative to this one, or town, rooms or field");
   text += key_line(spec.navmesh.has_value(), "navmesh",
-                   spec.navmesh ? path_from(folder, spec.navmesh->text) : "\"navmesh.obj\"",
+                   spec.navmesh ? toml_quoted(path_from(folder, spec.navmesh->text)) : "\"navmesh.obj\"",
                    "a mesh or a Detour MSET file; without one, it is baked");
   if (!spec.options.encoding.empty())
     text += key_line(true, "encoding", toml_quoted(spec.options.encoding), "of the files that are not UTF-8");
@@ -145,6 +136,15 @@ std::string_view default_rule_lines() {
 }
 
 }  // namespace
+
+std::string path_from(const std::filesystem::path& folder, const std::string& path) {
+  if (is_generated_level(path) || std::filesystem::path(path).is_absolute()) return path;
+  // Links are followed as far as the folders, since ".." follows them too. The file keeps its own name and ending.
+  const std::filesystem::path file = std::filesystem::absolute(path);
+  return (std::filesystem::relative(file.parent_path(), "." / folder) / file.filename())
+      .lexically_normal()
+      .generic_string();
+}
 
 std::string starter_scenario(const Inspection& inspection, const Scenario& scenario,
                              const std::filesystem::path& folder) {

@@ -96,6 +96,7 @@ struct Findings {
   std::vector<std::string> inconclusive;  ///< A check was inconclusive.
   std::vector<std::string> warnings;      ///< Something in the input was odd, and was read all the same.
   std::vector<std::string> notes;
+  std::vector<std::string> diagnoses;  ///< What a sensor does that its rule does not, the weightiest first.
 };
 
 struct Results {

@@ -164,6 +164,7 @@ Results results_of(const RecordJson& json, const std::filesystem::path& file) {
   json.at("doubts").get_to(results.findings.inconclusive);
   results.findings.warnings = json.value("warnings", std::vector<std::string>{});
   json.at("notes").get_to(results.findings.notes);
+  results.findings.diagnoses = json.value("diagnoses", std::vector<std::string>{});
   return results;
 }
 
@@ -199,7 +200,8 @@ std::string run_json(const Results& results, const std::filesystem::path& folder
                   {"failures", shareable_messages(results.findings.failures)},
                   {"doubts", shareable_messages(results.findings.inconclusive)},
                   {"warnings", shareable_messages(results.findings.warnings)},
-                  {"notes", shareable_messages(results.findings.notes)}};
+                  {"notes", shareable_messages(results.findings.notes)},
+                  {"diagnoses", shareable_messages(results.findings.diagnoses)}};
   std::error_code ignored;
   const std::filesystem::path whole_folder =
       std::filesystem::weakly_canonical(std::filesystem::absolute(folder), ignored);

@@ -21,12 +21,6 @@ std::string toml_string(std::string_view text) {
   return out + '"';
 }
 
-std::string toml_key(const std::string& key) {
-  const bool bare =
-      !key.empty() && lower_case(key).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
-  return bare ? key : toml_string(key);
-}
-
 /// A key that was not set is an empty list, and a lone value is a list of one.
 Setting as_list(const Setting& setting) {
   Setting list{.type = Setting::Type::kList, .origin = setting.origin, .key = setting.key};
@@ -35,6 +29,12 @@ Setting as_list(const Setting& setting) {
 }
 
 }  // namespace
+
+std::string toml_key(const std::string& key) {
+  const bool bare =
+      !key.empty() && lower_case(key).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+  return bare ? key : toml_string(key);
+}
 
 Setting Setting::of_text(std::string text, std::string origin) {
   return {.type = Type::kText, .origin = std::move(origin), .text = std::move(text)};

@@ -39,6 +39,9 @@ struct Setting {
 /// A TOML string, with its quotes.
 inline std::string toml_quoted(const std::string& text) { return Setting::of_text(text, "").to_toml(); }
 
+/// A TOML key, in quotes if it needs them.
+std::string toml_key(const std::string& key);
+
 /// The origin of the settings that a worker process receives from its parent, with all layers merged.
 inline constexpr const char* kHandedOnSettings = "the scenario";
 

@@ -24,6 +24,7 @@ struct FileSignature {
 
 constexpr auto kFileSignatures = std::to_array<FileSignature>({
     {"*.csv", "case,level,sense,strategy,schedule,agents,"},
+    {"fit.csv", "kind,sense,trait,fitted,"},
     {"*.html", "<!DOCTYPE html>", R"(<meta name="generator" content="sensebench">)"},
     {"*.svg", "<svg ", R"(data-by="sensebench")"},
     {"*.xml", "<?xml ", R"(<testsuites name="sensebench )"},

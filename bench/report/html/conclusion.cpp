@@ -116,8 +116,10 @@ std::string first_sentence(const std::string& message) {
 Conclusion conclusion_of(const Tables& tables, const Results& run, const ChecksMade& checks) {
   const Findings& findings = run.findings;
   if (!findings.errors.empty()) return {"Not everything could be judged.", first_sentence(findings.errors.front())};
-  if (!findings.failures.empty())
-    return {counted(findings.failures.size(), "check") + " failed.", first_sentence(findings.failures.front())};
+  if (!findings.failures.empty()) {
+    return {counted(findings.failures.size(), "check") + " failed.",
+            first_sentence((findings.diagnoses.empty() ? findings.failures : findings.diagnoses).front())};
+  }
   if (!findings.inconclusive.empty())
     return {"A check is inconclusive.", first_sentence(findings.inconclusive.front())};
   if (!tables.capacities.empty()) return how_many_fit(tables.capacities);

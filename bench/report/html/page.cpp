@@ -27,6 +27,7 @@ Html findings_list(const Findings& findings, const ChecksMade& checks) {
       items += html(R"(<li><b class="{}">{}</b> {}</li>)", style, label, message);
   };
   add(findings.errors, "bad", "error");
+  add(findings.diagnoses, "unsure", "diagnosis");
   add(findings.failures, "bad", "failed");
   add(findings.inconclusive, "unsure", "inconclusive");
   add(findings.warnings, "unsure", "warning");
