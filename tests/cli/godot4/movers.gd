@@ -15,7 +15,9 @@ func _ready() -> void:
 	_lane("Walker", with(CapsuleShape3D.new(), {height = 3}), slide, CharacterBody3D.new())
 	_lane("Ball", SphereShape3D.new(), func(_node): pass, RigidBody3D.new())
 	_lane("Door", slab, slide, AnimatableBody3D.new()).add_to_group("sensebench_door")
-	_lane("Hinged", slab, func(node): node.rotate_y(0.05)).get_node("Shape").position.x = 0.5
+	var hinged := _lane("Hinged", slab, func(node): node.rotate_y(0.05))
+	hinged.position.x -= 0.5
+	hinged.get_node("Shape").position.x = 0.5
 	_lane("Modelled", with(BoxMesh.new(), {size = slab.size}).create_trimesh_shape(), slide)
 	_lane("Switched", slab, func(node): node.get_node("Shape").disabled = _frame % 20 >= 10)
 	_lane("Relayered", slab, func(node): node.collision_layer = 2 if _frame >= 30 else 1)

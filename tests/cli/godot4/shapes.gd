@@ -15,7 +15,7 @@ var _frame := 0
 func _ready() -> void:
 	_random.seed = 1
 	add_cast()
-	body("Plane", with(WorldBoundaryShape3D.new(), {plane = Plane(Vector3(0.02, 1, 0.01).normalized(), 0.5)}), Vector3.DOWN)
+	body("Plane", with(WorldBoundaryShape3D.new(), {plane = Plane(Vector3(0.02, 1, 0.01).normalized(), 0.15)}), Vector3.DOWN * 0.4)
 	_stations.Plane = Vector3.ZERO
 
 	var cloud := PackedVector3Array(range(60).map(func(_index): return _random_offset() * 1.3))
