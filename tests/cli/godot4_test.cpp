@@ -87,7 +87,7 @@ TEST_F(Godot4, TheExamplesSensorPassesInBothSenses) {
 
 TEST_F(Godot4, ASensorThatCastsFromItsFeetIsCaught) {
   use_example();
-  record("--sensor.casts_from_feet=true --record.seconds=10");
+  record("--sensor.casts_from_feet=true --record.targets=intruder.gd --record.seconds=10");
   judge(1, "game/rule.toml", "low_obstacle");
   EXPECT_GT(count("sight", "missed"), 50);
   EXPECT_EQ(count("hearing", "missed") + count("hearing", "phantom"), 0);
@@ -112,10 +112,10 @@ TEST_F(Godot4, AnUnchangedGameGetsItsBugNamed) {
   judge(0, centre + "--set 'sight.zones={ range = 10, angle = 180 }' --lag 0");
 }
 
-TEST_F(Godot4, AsAnAutoloadItWaitsForTheGameToBegin) {
+TEST_F(Godot4, AsAnAutoloadItRecordsFromOneMenuToTheNext) {
   use_scene("menu.gd", "[autoload]\nRecorder=\"*res://addons/sensebench/recorder.gd\"\n");
   write_scene("game.tscn", "props.gd", 4);
-  run_godot(0, "--quit-after 60 -- --record.sees=can_see --record.mask=1", "sensebench judge");
+  run_godot(0, "--quit-after 90 -- --record.sees=can_see --record.mask=1 --flaw=leaves", "the scene has changed");
   judge(0, "--lag 0");
 }
 
@@ -173,7 +173,7 @@ class Godot4Physics : public Godot4, public testing::WithParamInterface<std::str
 TEST_P(Godot4Physics, TheLevelIsWhatRaysOnTheMaskHit) {
   use_scene("shapes.gd", engine());
   record("--record.mask=5 --record.seconds=0.1");
-  expect_same_rays_as_godot("recording/level.obj", 26);
+  expect_same_rays_as_godot("recording/level.obj", 31);
 }
 
 TEST_P(Godot4Physics, DoorsAndBlockersFollowWhatRaysHit) {

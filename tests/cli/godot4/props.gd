@@ -43,5 +43,7 @@ func _physics_process(_delta: float) -> void:
 		$Barrel.position.x += 1
 	if _frame == 20 and _flaw == "killed":
 		$Barrel.free()
+	if _frame == 20 and _flaw == "leaves":
+		get_tree().change_scene_to_file("res://main.tscn")
 	if _frame == 25 and _flaw == "killed":
 		OS.kill(OS.get_process_id())

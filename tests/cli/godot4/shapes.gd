@@ -7,8 +7,7 @@ const TILT := Vector3(0.3, 0.7, -0.4)
 
 var _stations := {}
 var _random := RandomNumberGenerator.new()
-var _server_shape := box(2, 1, 3)
-var _server_body: RID
+var _server_bodies: Array[RID] = []
 var _frame := 0
 
 
@@ -20,6 +19,9 @@ func _ready() -> void:
 
 	var cloud := PackedVector3Array(range(60).map(func(_index): return _random_offset() * 1.3))
 	var lattice := PackedVector3Array(range(27).map(func(i): return Vector3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1)))
+	# Points that nearly coincide or lie nearly in one plane, as rounding leaves them.
+	var drum: PackedVector3Array = Transform3D(Basis.from_euler(TILT), Vector3(40, 3, 9)) * CylinderMesh.new().get_mesh_arrays()[0]
+	drum = Transform3D(Basis() * 2, Vector3(-80, -6, -18)) * drum
 	var torus: ConcavePolygonShape3D = with(TorusMesh.new(), {outer_radius = 1.8, rings = 12}).create_trimesh_shape()
 	var heights := PackedFloat32Array(range(42).map(func(_index): return _random.randf_range(-0.6, 0.6)))
 	var shapes := {
@@ -29,6 +31,7 @@ func _ready() -> void:
 		Cylinder = with(CylinderShape3D.new(), {radius = 1.1, height = 2.5}),
 		Convex = with(ConvexPolygonShape3D.new(), {points = cloud}),
 		Lattice = with(ConvexPolygonShape3D.new(), {points = lattice}),
+		Drum = with(ConvexPolygonShape3D.new(), {points = drum}),
 		Concave = with(torus, {backface_collision = true}),
 		HeightMap = with(HeightMapShape3D.new(), {map_width = 7, map_depth = 6, map_data = heights}),
 	}
@@ -47,11 +50,11 @@ func _ready() -> void:
 	csg.add_child(with(CSGBox3D.new(), {size = Vector3(3, 3, 1), use_collision = true}))
 	csg.add_child(with(CSGSphere3D.new(), {radius = 1.0, operation = CSGShape3D.OPERATION_SUBTRACTION}))
 	_add_grid("Grid", 1)
-	_server_body = PhysicsServer3D.body_create()
-	PhysicsServer3D.body_set_mode(_server_body, PhysicsServer3D.BODY_MODE_STATIC)
-	PhysicsServer3D.body_add_shape(_server_body, _server_shape.get_rid(), Transform3D(Basis.from_euler(TILT)))
-	PhysicsServer3D.body_set_state(_server_body, PhysicsServer3D.BODY_STATE_TRANSFORM, Transform3D(Basis(), _next("Server")))
-	PhysicsServer3D.body_set_space(_server_body, get_world_3d().space)
+	_add_server_body("Server", shapes.Box)
+	_add_server_body("ServerConcave", shapes.Concave)
+	_add_server_body("ServerHeightMap", shapes.HeightMap)
+	for index in 2100:  # More than Godot Physics looks at in one query.
+		body("Clutter", shapes.Box, Vector3(index % 50 * 4 - 100, 40, index / 50 * 4 - 100)).collision_layer = 2
 
 	# Rays pass through these.
 	_station("NoLayer", shapes.Box).collision_layer = 0b010
@@ -62,10 +65,13 @@ func _ready() -> void:
 	place(with(CSGBox3D.new(), {size = Vector3.ONE * 3}), "NoCsg", _next("NoCsg"))
 	place(with(CSGBox3D.new(), {size = Vector3.ONE * 3, use_collision = true, collision_layer = 2}), "NoCsgLayer", _next("NoCsgLayer"))
 	_add_grid("NoGridLayer", 2)
+	PhysicsServer3D.body_set_collision_layer(_add_server_body("NoServerLayer", shapes.Box), 2)
+	PhysicsServer3D.body_set_shape_disabled(_add_server_body("NoServerDisabled", shapes.Box), 0, true)
 
 
 func _exit_tree() -> void:
-	PhysicsServer3D.free_rid(_server_body)
+	for rid in _server_bodies:
+		PhysicsServer3D.free_rid(rid)
 
 
 func _physics_process(_delta: float) -> void:
@@ -78,7 +84,7 @@ func _physics_process(_delta: float) -> void:
 		for _ray in RAYS:
 			var middle: Vector3 = _stations[title] + _random_offset() * 1.5
 			var way := _random_offset().normalized() * 6
-			if title in ["Plane", "HeightMap"]:  # These are solid only from above.
+			if title in ["Plane", "HeightMap", "ServerHeightMap"]:  # These are solid only from above.
 				way = Vector3(_random.randf_range(-1, 1), -1.2, _random.randf_range(-1, 1))
 				middle = _stations[title] + _random_offset() * Vector3(0.8, 0.5, 0.8) + Vector3.UP * 0.9
 			var from := middle - way
@@ -106,6 +112,16 @@ func _next(title: String) -> Vector3:
 
 func _station(title: String, shape: Shape3D, node: CollisionObject3D = StaticBody3D.new()) -> CollisionObject3D:
 	return body(title, shape, _next(title), node)
+
+
+func _add_server_body(title: String, shape: Shape3D) -> RID:
+	var rid := PhysicsServer3D.body_create()
+	PhysicsServer3D.body_set_mode(rid, PhysicsServer3D.BODY_MODE_STATIC)
+	PhysicsServer3D.body_add_shape(rid, shape.get_rid(), Transform3D(Basis(Vector3.UP, 0.4)))
+	PhysicsServer3D.body_set_state(rid, PhysicsServer3D.BODY_STATE_TRANSFORM, Transform3D(Basis(), _next(title)))
+	PhysicsServer3D.body_set_space(rid, get_world_3d().space)
+	_server_bodies.append(rid)
+	return rid
 
 
 func _add_grid(title: String, layer: int) -> void:
