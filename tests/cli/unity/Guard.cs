@@ -14,6 +14,7 @@ sealed class Guard : MonoBehaviour
     public bool hearsTwiceAsFar;
     public System.Func<Vector3, Vector3, bool> smokeHides = (eye, aim) => false;
 
+    public int framesSeen, framesHidden;
     double seenSince = double.PositiveInfinity;
 
     public void Look()
@@ -23,10 +24,12 @@ sealed class Guard : MonoBehaviour
         var reach = 0.3f + 0.7f * (player.Light ?? 1);
         var distance = (aim - eye).magnitude;
         var halfAngle = agent.kind == "camera" ? 20 : 50;
-        var sees = distance <= 14 * reach &&
-                   Vector3.Dot(agent.eyes.forward, (aim - eye).normalized) >= Mathf.Cos(halfAngle * Mathf.PI / 180) &&
-                   !Physics.Linecast(castsFromFeet ? transform.position + Vector3.up * 0.05f : eye, aim, Mask, triggers) &&
-                   !smokeHides(eye, aim);
+        var isInZone = distance <= 14 * reach &&
+                       Vector3.Dot(agent.eyes.forward, (aim - eye).normalized) >= Mathf.Cos(halfAngle * Mathf.PI / 180);
+        var start = castsFromFeet ? transform.position + Vector3.up * 0.05f : eye;
+        var sees = isInZone && !Physics.Linecast(start, aim, Mask, triggers) && !smokeHides(eye, aim);
+        framesSeen += sees ? 1 : 0;
+        framesHidden += isInZone && !sees ? 1 : 0;
         var grade = distance <= 10.5f * reach ? SensebenchGrade.Alert : SensebenchGrade.Suspicious;
         agent.SetSees(player.gameObject, sees, grade);
 

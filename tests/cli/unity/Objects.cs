@@ -147,6 +147,7 @@ namespace UnityEngine
         internal Vector3[] points;
         internal int[][] subMeshes;
 
+        public int vertexCount => points.Length;
         public bool isReadable { get; internal set; } = true;
 
         public Bounds bounds

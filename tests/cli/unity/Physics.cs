@@ -154,6 +154,7 @@ namespace UnityEngine
 
         internal override bool Crosses(Vector3 start, Vector3 end)
         {
+            if (!sharedMesh) return false;
             if (!convex) return base.Crosses(ToLocal(start), ToLocal(end));
             // By brute force: the planes through three points that have no point in front.
             var points = sharedMesh.points;

@@ -59,6 +59,8 @@ static class Yard
             for (var i = 0; i < 2; ++i) recorder.SendMessage(With("fixed-update") ? "FixedUpdate" : "LateUpdate");
         }
         recorder.SendMessage("OnDestroy");
+        var covered = guards.Count(guard => guard.framesSeen >= 5 && guard.framesHidden >= 5);
+        Console.WriteLine($"Cover came and went in {covered} of {guards.Count} lanes.");
     }
 
     static T Add<T>(string name, Transform parent, Vector3 at, Quaternion? turn = null, Vector3? scale = null) where T : Component, new()
@@ -155,7 +157,7 @@ static class Yard
     {
         var data = new TerrainData { heights = new float[5, 5], isGround = new bool[4, 4], heightmapScale = V(1.5f, 3, 1) };
         for (var x = 0; x < 5; ++x) data.heights[2, x] = new[] { 0.2f, 0.9f, 0.8f, 0.1f, 0.3f }[x];
-        data.heights[1, 4] = 0.9f;
+        data.heights[1, 3] = data.heights[0, 4] = 0.9f;  // Their cell is a wall or a gap, by its diagonal.
         for (var cell = 0; cell < 16; ++cell) data.isGround[cell / 4, cell % 4] = cell % 4 != 1 || cell / 4 == 0;
         if (With("trees"))
         {
@@ -184,8 +186,10 @@ static class Yard
     {
         var cart = Add<Rigidbody>("Cart", Lane(), V(0, 1.3f, 5)).transform;
         Add<BoxCollider>("Plank", cart, V(0.5f, 0, 0)).size = V(4, 0.5f, 0.3f);
-        Add<CapsuleCollider>("Barrel", cart, V(-1, 0.5f, 0)).direction = 2;
-        scripts.Add(time => cart.localRotation = Turn(100 * time, 1, 2, 3));
+        var barrel = Add<CapsuleCollider>("Barrel", Lane(), V(0, 1.3f, 5), null, V(0.6f, 0.6f, 2));
+        barrel.direction = 2;
+        barrel.gameObject.AddComponent<ArticulationBody>();
+        scripts.Add(time => cart.localRotation = barrel.transform.localRotation = Turn(100 * time, 1, 2, 3));
 
         var walker = Add<CharacterController>("Passer-by", Lane(), V(0, 1, 5), Turn(60, 0, 0, 1));
         scripts.Add(time => walker.transform.localPosition = V(1.5f - time / 2, 1, 5));
@@ -246,6 +250,11 @@ static class Yard
         {
             var wall = Add<BoxCollider>("Brittle", null, aside).gameObject;
             scripts.Add(time => { if (time > 1 && wall) UnityEngine.Object.Destroy(wall); });
+        }
+        if (With("mesh-appears"))
+        {
+            var chunk = Add<MeshCollider>("Chunk", null, aside);
+            scripts.Add(time => { if (time > 1) chunk.sharedMesh = Fork(); });
         }
         if (With("mesh-moves"))
         {
