@@ -101,7 +101,8 @@ Flags trace_flags() {
   return {{"--trace", "FILE", "an engine's recording of its agents, in place of a crowd"},
           {"--trace-scale", "F", "metres in one unit of the trace (1)"},
           {"--trace-up", "y|z", "the axis that points up in the trace (y)"},
-          {"--trace-flip", "x|y|z", "the trace's axis to negate, for a left-handed engine"}};
+          {"--trace-flip", "x|y|z", "the trace's axis to negate, for a left-handed engine"},
+          {"--trace-origin", "feet|centre", "the point of an agent's capsule that the trace gives (feet)"}};
 }
 
 Flags rerun_flags() { return {{"--from", "DIR", "take the cases from a result folder, in place of a scenario"}}; }
@@ -137,8 +138,10 @@ std::vector<Override> overrides_from(const Arguments& arguments) {
     add(key, flag_of(key), parse_flag_value);
   if (arguments.has("--outside-buffers"))
     overrides.push_back({"outside_buffers", parse_flag_value("true", "--outside-buffers")});
-  for (const auto& [key, flag] :
-       {std::pair("trace.file", "--trace"), {"trace.up", "--trace-up"}, {"trace.flip", "--trace-flip"}})
+  for (const auto& [key, flag] : {std::pair("trace.file", "--trace"),
+                                  {"trace.up", "--trace-up"},
+                                  {"trace.flip", "--trace-flip"},
+                                  {"trace.origin", "--trace-origin"}})
     add(key, flag, Setting::of_text);
   add("trace.scale", "--trace-scale", parse_flag_value);
   add("trace.lag", "--lag", parse_flag_value);

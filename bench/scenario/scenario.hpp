@@ -214,7 +214,8 @@ struct PlaySpec;
 struct TraceSpec {
   Setting file;  ///< Text: a path.
   Transform transform;
-  double lag_s = 0.4;                  ///< How old an answer may be and count as stale.
+  bool centred = false;  ///< Whether agents' positions are the middles of their capsules, and not their feet.
+  double lag_s = 0.4;    ///< How old an answer may be and count as stale.
   std::optional<std::uint32_t> ticks;  ///< A limit on the frames to play.
   bool on_floor = true;                ///< Whether to check that most agents stand on the level.
 };

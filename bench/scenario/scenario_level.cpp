@@ -211,6 +211,7 @@ std::optional<TraceSpec> read_trace_table(const Field& field) {
   if (field.is(Setting::Type::kText)) field.reject("it is a table, so write trace.file in its place");
   Fields table(field);
   TraceSpec trace{.transform = read_transform(table)};
+  if (const auto origin = table["origin"]) trace.centred = origin->choice({"feet", "centre", "center"}) > 0;
   table.read("lag", trace.lag_s, Range::from(0, 60));
   table.read("ticks", trace.ticks, Range::from(1, kMaxTicks));
   table.read("on_floor", trace.on_floor);

@@ -32,6 +32,9 @@ class Trace final : public FrameSource {
   bool has(TraceList list) const { return reader_.has(list); }
   /// What the engine reported in the latest frame.
   const std::vector<Percept>& reports(TraceList list) const { return latest_->reports[list]; }
+  bool has_beliefs() const { return reader_.has_beliefs(); }
+  /// Of the latest frame.
+  const std::vector<BelievedPosition>& beliefs() const { return latest_->beliefs; }
 
  private:
   void rewind() override { reader_.rewind(); }

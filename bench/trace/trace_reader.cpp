@@ -58,6 +58,8 @@ TraceFrame* TraceReader::next() {
   current_ = {.frame = {.tick = pass_.ticks++, .time_s = pass_.ahead->time_s}};
   Frame& frame = current_.frame;
   listings_.clear();
+  gains_.clear();
+  losses_.clear();
   listed_bytes_ = 0;
   std::size_t rows = 0;
   while (pass_.ahead && pass_.ahead->time_s < frame.time_s + kOneInstantS) {
@@ -85,6 +87,7 @@ TraceFrame* TraceReader::next() {
   }
   pass_.rows_before = rows;
   frame.id_limit = pass_.roster.id_limit();
+  if (rows_.has(kGains)) hold_sightings();
   // An id must not pass to another agent while an answer about the first may still be held, or on its way.
   const ReactionBudget& reaction = scenario_.reaction;
   const double keep_s = std::max({scenario_.trace->lag_s, reaction.awareness.alert_s, reaction.latest_s}) + 1;
@@ -149,7 +152,12 @@ void TraceReader::add_row(const TraceRow& row) {
     warnings_[Warning::kIdleCell] = fmt::format("{}: {} is ignored for the role of '{}'; make that 'both' if it counts",
                                                 table_.place(), column, row.id);
   };
-  for (const TraceList list : {kSees, kHears, kReacts, kOpen}) {
+  if (row.believed_at && observes(*row.role)) {
+    current_.beliefs.push_back({agent.id, *row.believed_at});
+  } else if (row.believed_at) {
+    ignore("the believed position");
+  }
+  for (const TraceList list : {kSees, kHears, kReacts, kOpen, kGains, kLoses}) {
     if (row.lists[list].empty()) continue;
     if (list != kOpen && !observes(row.role.value_or(Role::kTarget))) {
       ignore(kTraceListNames[list]);
@@ -202,20 +210,40 @@ bool TraceReader::add_reports(const TraceListing& listing) {
         throw Error(about(word) + "; after the colon, write suspicious or alert");
       }
       if (name.size() > kMaxTraceIdBytes) throw Error(about(word) + ", too long for an id; put spaces between ids");
+      // A game may take any time to forget a target that has left.
+      if (listing.list == kLoses) continue;
       if (!warnings_.contains(Warning::kStranger)) {
         warnings_[Warning::kStranger] =
             about(name) + ", which has no row; record every target, with spaces between ids";
       }
     }
-    if (grade == Grade::kNone) continue;
-    current_.reports[listing.list].push_back(
-        {listing.observer, enrol(name, listing.line), grade.value_or(Grade::kNone)});
+    if (grade == Grade::kNone && listing.list < kOpen) continue;
+    const bool is_loss = listing.list == kLoses || grade == Grade::kNone;
+    (listing.list < kOpen ? current_.reports[listing.list] : (is_loss ? losses_ : gains_))
+        .push_back({listing.observer, enrol(name, listing.line), grade.value_or(Grade::kNone)});
   }
   return true;
 }
 
+void TraceReader::hold_sightings() {
+  const Frame& frame = current_.frame;
+  current_.reports[kSees] = pass_.sightings.update(frame, gains_, losses_);
+  if (static_cast<double>(current_.reports[kSees].size()) > kMaxPairsInReach) {
+    throw Error(fmt::format("{}: over {:.0f} million targets are gained and not lost; record fewer agents",
+                            table_.place(), kMaxPairsInReach / 1e6));
+  }
+  const std::optional<Percept>& loss = pass_.sightings.unmatched_loss();
+  if (!loss || warnings_.contains(Warning::kUnmatchedLoss)) return;
+  warnings_[Warning::kUnmatchedLoss] = fmt::format(
+      "{}: at {} s, '{}' loses '{}', which it has not gained; in the first frame, list in gains all that is already "
+      "seen",
+      table_.name(), frame.time_s, name_of(loss->observer), name_of(loss->target));
+}
+
 std::vector<std::string> TraceReader::warnings() const {
   std::vector<std::string> warnings = misspelt_trace_columns(table_);
+  if (has_beliefs() && has(kReacts) && !has(kSees) && !has(kHears))
+    warnings.push_back(table_.name() + ": kx, ky and kz are not judged without a column 'sees' or 'hears'");
   for (const auto& [kind, warning] : warnings_) warnings.push_back(warning);
   return warnings;
 }

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "bench/trace/believed_position.hpp"
+#include "bench/trace/held_sightings.hpp"
 #include "bench/trace/roster.hpp"
 #include "bench/trace/trace_rows.hpp"
 
@@ -27,6 +29,7 @@ struct TraceListing {
 struct TraceFrame {
   Frame frame;
   std::array<std::vector<Percept>, kOpen> reports;  ///< By TraceList. A grade of none stands for either.
+  std::vector<BelievedPosition> beliefs;
   std::vector<TraceListing> open_doors;
   std::vector<AgentId> sound_rows;  ///< The emitters that are no agents.
 };
@@ -44,7 +47,9 @@ class TraceReader {
   TraceReader& operator=(const TraceReader&) = delete;
   ~TraceReader() = default;
 
-  bool has(TraceList list) const { return rows_.has(list); }
+  /// A log of gains and losses has kSees too.
+  bool has(TraceList list) const { return rows_.has(list) || (list == kSees && rows_.has(kGains)); }
+  bool has_beliefs() const { return rows_.has_beliefs(); }
   void rewind();
   /// Null at the end. The frame is the caller's until the next call.
   TraceFrame* next();
@@ -54,9 +59,10 @@ class TraceReader {
   std::vector<std::string> warnings() const;
 
  private:
-  enum class Warning : std::uint8_t { kStranger, kIdleCell, kCut };
+  enum class Warning : std::uint8_t { kStranger, kIdleCell, kUnmatchedLoss, kCut };
   struct Pass {
     Roster roster;
+    HeldSightings sightings;
     std::optional<TraceRow> ahead;  ///< The row that the table is on.
     std::uint32_t ticks = 0;
     std::size_t rows_before = 0;  ///< Of agents, in the last frame.
@@ -71,6 +77,7 @@ class TraceReader {
   AgentId enrol(std::string_view name, std::size_t line);
   /// False if the file ends in the middle of a name.
   bool add_reports(const TraceListing& listing);
+  void hold_sightings();
   std::pair<std::string_view, std::optional<Grade>> without_grade(std::string_view word) const;
 
   TableReader table_;
@@ -79,6 +86,8 @@ class TraceReader {
   Pass pass_;
   TraceFrame current_;
   std::vector<TraceListing> listings_;  ///< They wait for the frame's end, as they may name agents further down.
+  std::vector<Percept> gains_;          ///< Of the present frame, and so are the losses.
+  std::vector<Percept> losses_;
   std::size_t listed_bytes_ = 0;
   std::map<Warning, std::string> warnings_;
 };

@@ -20,8 +20,9 @@ std::vector<std::string> required_trace_columns() { return {"time", "id", "role"
 TraceRows::TraceRows(TableReader& table, const Scenario& scenario)
     : table_(table), scenario_(scenario), transform_(scenario.trace->transform), kinds_(scenario.kind_names()) {
   roles_.insert(roles_.end(), {"blocker", "sound"});
-  if (table.find("ex") || table.find("ey") || table.find("ez")) eye_ = table.axes("e");
-  for (std::size_t list = 0; list < lists_.size(); ++list) lists_[list] = table.find(kTraceListNames[list]);
+  for (std::size_t list = 0; list < lists_.size(); ++list) {
+    if (list <= kOpen || logs_sight_events(table)) lists_[list] = table.find(kTraceListNames[list]);
+  }
 }
 
 TraceRow TraceRows::read(double earliest_s) {
@@ -43,6 +44,7 @@ TraceRow TraceRows::read(double earliest_s) {
     row.role = static_cast<Role>(role);
     row.agent = agent_in(*row.role);
     if (table_.filled(noise_)) row.noise_m = length_m(*noise_, Range::from(0, kMetres.high));
+    if (belief_ && table_.any_filled(*belief_)) row.believed_at = point(*belief_);
   }
   for (std::size_t list = 0; list < lists_.size(); ++list) {
     if (!lists_[list]) continue;
@@ -58,6 +60,7 @@ Agent TraceRows::agent_in(Role role) {
     agent.kind = static_cast<KindId>(choice(*kind_, kinds_, "add it to the scenario's [kinds], or "));
   if (observes(role) || table_.any_filled(gaze_)) agent.gaze = direction(gaze_);
   if (table_.filled(height_)) agent.height_m = length_m(*height_, Range::from(0.001, 1000));
+  if (scenario_.trace->centred && has_legs(agent, scenario_)) agent.feet.y -= agent.height_m / 2;
   agent.light = table_.filled(light_) ? narrow(number(*light_, kShare)) : kUnknownLight;
   agent.eye = eye_ && table_.any_filled(*eye_) ? point(*eye_) : kUnknownEye;
   return agent;
@@ -123,6 +126,11 @@ TraceRows::Column TraceRows::needed_column(std::string_view name) const {
   const std::optional<Column> column = table_.find(name);
   if (!column) table_.reject(role_, fmt::format("this row needs a column '{}', so add one", name));
   return *column;
+}
+
+std::optional<TraceRows::Axes> TraceRows::optional_axes(const std::string& prefix) const {
+  const bool any = table_.find(prefix + "x") || table_.find(prefix + "y") || table_.find(prefix + "z");
+  return any ? std::optional(table_.axes(prefix)) : std::nullopt;
 }
 
 double TraceRows::number(Column column, Range range) {

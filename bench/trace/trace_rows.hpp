@@ -14,9 +14,10 @@
 
 namespace sensebench {
 
-/// The columns that hold lists of names. All but the last are what the engine reported.
-enum TraceList : std::uint8_t { kSees, kHears, kReacts, kOpen };
-inline constexpr std::array<std::string_view, 4> kTraceListNames{"sees", "hears", "reacts", "open"};
+/// The columns that hold lists of names. Those before kOpen are what the engine reported, and those after it are events
+/// that stand in for kSees.
+enum TraceList : std::uint8_t { kSees, kHears, kReacts, kOpen, kGains, kLoses };
+inline constexpr std::array<std::string_view, 6> kTraceListNames{"sees", "hears", "reacts", "open", "gains", "loses"};
 
 /// For an agent whose row does not give them. No row can hold these values.
 inline constexpr float kUnknownLight = -1;
@@ -30,10 +31,19 @@ struct TraceRow {
   Agent agent;                     ///< With no id and no anchor. A sound's source is one too.
   std::optional<Blocker> blocker;  ///< With no id.
   float noise_m = 0;
+  std::optional<Vec3> believed_at;
   std::array<std::string_view, kTraceListNames.size()> lists;
 };
 
 std::vector<std::string> required_trace_columns();
+/// Whether `gains` and `loses` take the place of `sees`.
+inline bool logs_sight_events(const TableReader& table) {
+  return !table.find("sees") && table.find("gains") && table.find("loses");
+}
+/// A kind whose eye is at its feet is a camera on a wall, which has no capsule and needs no floor.
+inline bool has_legs(const Agent& agent, const Scenario& scenario) {
+  return scenario.kinds[agent.kind].kind.sight.eye_height_m > 0;
+}
 /// By Blocker::Shape.
 inline std::vector<std::string> blocker_shape_names() { return {"box", "sphere", "capsule"}; }
 
@@ -43,6 +53,7 @@ class TraceRows {
   TraceRows(TableReader& table, const Scenario& scenario);
 
   bool has(TraceList list) const { return lists_[list].has_value(); }
+  bool has_beliefs() const { return belief_.has_value(); }
   bool is_last_column(TraceList list) const { return lists_[list] == table_.columns().size() - 1; }
   /// The row's time must not be before `earliest_s`.
   TraceRow read(double earliest_s);
@@ -66,6 +77,8 @@ class TraceRows {
   Quaternion rotation();
   /// A column that only the rows of one role need.
   Column needed_column(std::string_view name) const;
+  /// All three columns or none.
+  std::optional<Axes> optional_axes(const std::string& prefix) const;
 
   TableReader& table_;
   const Scenario& scenario_;
@@ -79,7 +92,8 @@ class TraceRows {
   Column role_ = table_.column("role");
   Axes feet_ = table_.axes("");
   Axes gaze_ = table_.axes("f");
-  std::optional<Axes> eye_;
+  std::optional<Axes> eye_ = optional_axes("e");
+  std::optional<Axes> belief_ = optional_axes("k");
   std::optional<Column> kind_ = table_.find("kind");
   std::optional<Column> height_ = table_.find("height");
   std::optional<Column> light_ = table_.find("light");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -34,26 +35,47 @@ void hash_trace_frame(Hasher& hasher, const TraceFrame& read, const TraceReader&
     hasher.add(percepts.size());
     for (const Percept& percept : percepts) hasher.add(pair_key(percept)).add(static_cast<int>(percept.grade));
   }
+  for (const auto& [observer, at] : read.beliefs) hasher.add(observer).add_all<Vec3>(std::array{at});
   for (const TraceListing& listing : read.open_doors) hasher.add(listing.text);
 }
 
 /// Reservoir sampling (Vitter's algorithm R).
 class StandSampler {
  public:
-  void offer(Vec3 feet) {
+  void offer(Stand stand) {
     constexpr std::size_t kStands = 400;
     const auto slot = static_cast<std::size_t>(random_.unit() * ++offered_);
     if (stands.size() < kStands) {
-      stands.push_back(feet);
+      stands.push_back(stand);
     } else if (slot < kStands) {
-      stands[slot] = feet;
+      stands[slot] = stand;
     }
   }
-  std::vector<Vec3> stands;
+  std::vector<Stand> stands;
 
  private:
   Random random_{1};
   double offered_ = 0;
+};
+
+/// Counts the listings in `sees`, and those of them that the frame before had too.
+class RepeatCounter {
+ public:
+  void add_frame(std::span<const Percept> listed) {
+    std::vector<std::uint64_t> keys(listed.size());
+    std::ranges::transform(listed, keys.begin(), [](const Percept& percept) { return pair_key(percept); });
+    std::ranges::sort(keys);
+    listings_ += keys.size();
+    repeats_ += static_cast<std::uint64_t>(
+        std::ranges::count_if(keys, [&](std::uint64_t key) { return std::ranges::binary_search(before_, key); }));
+    before_ = std::move(keys);
+  }
+  bool hardly_any() const { return 10 * repeats_ < listings_; }
+
+ private:
+  std::vector<std::uint64_t> before_;
+  std::uint64_t listings_ = 0;
+  std::uint64_t repeats_ = 0;
 };
 
 void require_both_roles(const TraceSurvey& survey, bool ever_together, const std::string& path) {
@@ -77,6 +99,7 @@ TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor) {
   TraceSurvey survey{.any_sound = !scenario.sounds.empty()};
   Hasher hasher;
   StandSampler sampler;
+  RepeatCounter repeats;
   bool ever_together = false;
   double last_s = 0;
   const TraceFrame* read = nullptr;
@@ -96,10 +119,10 @@ TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor) {
     const bool anything_to_sense = !frame.targets.empty() || !frame.sounds.empty() || !scenario.sounds.empty();
     ever_together = ever_together || (!frame.observers.empty() && anything_to_sense);
     hash_trace_frame(hasher, *read, reader);
+    repeats.add_frame(read->reports[kSees]);
     for (const std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
       for (const Agent& agent : *agents) {
-        // A kind whose eye is at its feet is a camera on a wall.
-        if (scenario.kinds[agent.kind].kind.sight.eye_height_m > 0) sampler.offer(agent.feet);
+        if (has_legs(agent, scenario)) sampler.offer({agent.feet, agent.height_m});
       }
     }
   }
@@ -111,6 +134,7 @@ TraceSurvey survey_trace(const Scenario& scenario, Monitor& monitor) {
     monitor.warn(fmt::format("{}: frames are {:g} s apart or more; check that time is in seconds", path,
                              survey.pace.shortest_s));
   }
+  survey.sees_is_fleeting = !reader.has(kGains) && repeats.hardly_any();
   survey.hash = hasher.value();
   survey.stands = std::move(sampler.stands);
   return survey;

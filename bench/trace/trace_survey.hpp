@@ -12,6 +12,12 @@
 
 namespace sensebench {
 
+/// An agent with legs, as a row has it.
+struct Stand {
+  Vec3 feet;
+  float height_m = kBodyHeight;
+};
+
 /// What one pass over a trace finds, before there is a level.
 struct TraceSurvey {
   std::uint32_t ticks = 0;
@@ -22,8 +28,9 @@ struct TraceSurvey {
   bool any_emitter = false;  ///< A sound whose source is no target.
   bool blocker_rows = false;
   bool sound_rows = false;
-  std::uint64_t hash = 0;    ///< Of the frames and the reports, however the file spells them.
-  std::vector<Vec3> stands;  ///< An even sample of where the agents with legs have their feet.
+  bool sees_is_fleeting = false;  ///< Hardly a target in `sees` is there in the next frame too.
+  std::uint64_t hash = 0;         ///< Of the frames and the reports, however the file spells them.
+  std::vector<Stand> stands;      ///< An even sample.
 };
 
 /// Throws an Error for the first fault in the scenario's trace, and for a trace with nobody to perceive.
