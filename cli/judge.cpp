@@ -47,11 +47,13 @@ struct Coverage {
   std::array<std::uint64_t, 2> pairs{};        ///< By Sense.
   std::uint64_t reactions = 0;                 ///< That were held to the window.
   std::array<std::uint64_t, 2> close_calls{};  ///< By Sense.
+  std::optional<std::uint64_t> beliefs;        ///< None unless a trace has the columns.
 
   void add(const Comparison& comparison, bool held_to_window) {
     for (const Row& row : comparison.rows) {
       if (held_to_window) reactions += timed_episodes(row);
       if (!row.score) continue;
+      if (row.score->beliefs) beliefs = beliefs.value_or(0) + *row.score->beliefs;
       // A blind sensor is stale too, for a while. A sound is stale only if it is reported.
       const bool is_sight = row.key.sense == "sight";
       const bool only_stale = row.score->judged() == (*row.score)[Verdict::kStale];
@@ -100,6 +102,7 @@ void print_pass(const Coverage& coverage, Console& console) {
          coverage.close_calls[sense], "pair");
     unchecked.emplace_back(sense == 0 ? "that anything is ever seen" : "that anything is ever heard");
   }
+  if (coverage.beliefs) list("believed positions", *coverage.beliefs, "row");
   list("reaction times", coverage.reactions, "episode");
   if (checked.empty()) {
     console.line("This pair has no defect on this frame.");
@@ -171,8 +174,8 @@ Command judge_command() {
           .run = run_judge,
           .footer =
               "A trace is a CSV file with a row for each agent in each frame: time, id, role, x, y, z, fx, fy, "
-              "fz,\nand the ids that the engine reported in sees, hears or reacts. SCENARIO gives the rule. See "
-              "docs/traces.md."};
+              "fz,\nand the ids that the engine reported in sees (or gains and loses), hears or reacts.\nSCENARIO "
+              "gives the rule. See docs/traces.md."};
 }
 
 }  // namespace sensebench

@@ -26,6 +26,10 @@ PairEvent event_of(const MismatchRow& row) {
   const CauseText& cause = cause_texts()[static_cast<std::size_t>(mismatch.cause)];
   const std::string_view given =
       mismatch.reported == Reported::kUngraded ? "the bare id, with no grade" : name_of(mismatch.reported);
+  const std::optional<Vec3>& at = mismatch.believed_at;
+  const std::string fault =
+      at ? fmt::format("the believed position is ({:.2f}, {:.2f}, {:.2f})", at->x, at->y, at->z)
+         : fmt::format("the rule gives {}, and {} gave {}", name_of(mismatch.expected), key.strategy, given);
   return {.key = key,
           .tick = mismatch.tick,
           .observer = mismatch.observer,
@@ -35,8 +39,7 @@ PairEvent event_of(const MismatchRow& row) {
           .expected = mismatch.expected,
           .seen_before = mismatch.seen_before,
           .label = fmt::format("{}, {}", name_of(mismatch.verdict), cause.name),
-          .findings = {{"verdict", fmt::format("{}: the rule gives {}, and {} gave {}", name_of(mismatch.verdict),
-                                               name_of(mismatch.expected), key.strategy, given)},
+          .findings = {{"verdict", fmt::format("{}: {}", name_of(mismatch.verdict), fault)},
                        {"cause", fmt::format("{}{}: {}", cause.name,
                                              things_on_line(std::span(&mismatch, 1), mismatch.cause), cause.meaning)}}};
 }

@@ -14,6 +14,7 @@
 #include "bench/jobs/budget.hpp"
 #include "bench/jobs/checks.hpp"
 #include "bench/judge/close_calls.hpp"
+#include "bench/judge/event_log.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/level/scene_file.hpp"
 #include "bench/scenario/scenario.hpp"
@@ -239,6 +240,7 @@ Comparison judge_trace(const std::string& case_name, const Scenario& scenario, c
                        Findings& findings, Monitor& monitor) {
   const std::vector<Sense> senses = senses_reported_in_trace(scenario);
   const Scene scene = load_scene(scenario, 0, senses.back() == Sense::kHearing, monitor, options.geometry);
+  if (!options.judging.only) check_sees_is_no_event_log(*scene.world, *scene.trace, scenario.trace->file.text, monitor);
   Comparison comparison = judge_reports(case_name, scenario, scene, senses, options.judging, findings, monitor);
   add_budget_figures(comparison, scenario);
   if (options.after_judging) options.after_judging(scene, comparison);

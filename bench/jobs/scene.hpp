@@ -16,8 +16,8 @@ class Trace;
 struct Scene {
   std::unique_ptr<World> world;
   std::unique_ptr<FrameSource> frames;
-  std::uint32_t crowd = 0;       ///< As the scenario gives it.
-  const Trace* trace = nullptr;  ///< The frames, if they come from a trace.
+  std::uint32_t crowd = 0;  ///< As the scenario gives it.
+  Trace* trace = nullptr;   ///< The frames, if they come from a trace.
 };
 
 struct SceneGeometry;

@@ -264,8 +264,11 @@ std::span<const CauseText> cause_texts() {
       {"longer_way_round", "the sound must go round, and that way is longer than the sensor takes it to be"},
       {"round_a_corner", "the straight line is blocked, and the way round is short enough"},
       {"in_the_open", "nothing stands between the two"},
+      {"tracks_unseen", "the observer knows where the target is now, not where it last saw or heard it"},
+      {"told_by_another", "the observer knows where a target is that only another observer senses"},
+      {"never_sensed_there", "the observer believes a target is over 1 m from any place where it sensed one"},
   });
-  static_assert(kTexts.size() == static_cast<std::size_t>(Cause::kInTheOpen) + 1);
+  static_assert(kTexts.size() == static_cast<std::size_t>(Cause::kNeverSensedThere) + 1);
   return kTexts;
 }
 

@@ -48,6 +48,9 @@ enum class Cause : std::uint8_t {
   kLongerWayRound,
   kRoundACorner,
   kInTheOpen,
+  kTracksUnseen,
+  kToldByAnother,
+  kNeverSensedThere,
 };
 
 struct CauseText {
@@ -61,6 +64,9 @@ inline std::string_view name_of(Cause cause) { return cause_texts()[static_cast<
 
 /// Whether the cause is one of the ways to be outside every zone.
 constexpr bool is_outside_zone(Cause cause) { return cause >= Cause::kOutsideZone && cause <= Cause::kLoseSightLate; }
+
+/// Whether the cause is of a believed position, and not of a percept.
+constexpr bool is_about_belief(Cause cause) { return cause >= Cause::kTracksUnseen; }
 
 struct Diagnosis {
   Cause cause = Cause::kNoSuchAgent;

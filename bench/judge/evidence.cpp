@@ -27,6 +27,8 @@ void Evidence::sample(const Truth& truth, const Answers& answers) {
 
 bool Evidence::favours(Cause other, Cause first) const {
   if (other == Cause::kLoseSightLate) return 10 * gained_outside_.size() < kept_outside_.size();
+  if (other == Cause::kTracksUnseen)
+    return wrong_beliefs_.contains(other) && 10 * wrong_beliefs_.at(other) >= wrong_beliefs_.at(first);
   const auto with = tallies_.find(first);
   const auto without = tallies_.find(std::nullopt);
   if (with == tallies_.end() || with->second.pairs < kEnoughPairs) return false;

@@ -18,10 +18,14 @@ namespace sensebench {
 ///
 /// A miss with a body on the line may be a coincidence, and so may one with smoke or a material on it, or by a listener
 /// with a range of its own. It is one if the sensor misses other pairs about as often.
+///
+/// An observer that tracks what nobody senses will also track what a colleague happens to, and was not told of it.
 class Evidence {
  public:
   /// Notes a phantom beyond the zones' bounds.
   void add_stray(std::uint64_t key, bool seen_before) { (seen_before ? kept_outside_ : gained_outside_).insert(key); }
+  /// Notes a believed position that is wrong.
+  void add_belief(Cause fault) { ++wrong_beliefs_[fault]; }
   /// Notes a few of the rule's percepts, and whether the sensor has them.
   void sample(const Truth& truth, const Answers& answers);
 
@@ -36,6 +40,7 @@ class Evidence {
 
   std::unordered_set<std::uint64_t> gained_outside_;  ///< By pair_key().
   std::unordered_set<std::uint64_t> kept_outside_;
+  std::map<Cause, std::uint64_t> wrong_beliefs_;
   std::map<std::optional<Cause>, Tally> tallies_;  ///< By the doubtful cause that a miss would get, if any.
 };
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "bench/judge/belief_judge.hpp"
 #include "core/base/hash.hpp"
 
 namespace sensebench {
@@ -105,11 +106,13 @@ std::optional<double> Score::precision(bool exact) const {
 
 void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names) {
   begin_tick(truth, answers);
+  if (breakdown_) breakdown_->begin_tick(truth, names);
   std::vector<Dispute> disputes;
   std::uint64_t agreed = 0;
   const auto compare = [&](AgentId observer, AgentId target, Grade expected, std::optional<Grade> said) {
     const bool either_grade = said == Grade::kNone;
     const Grade reported = either_grade ? std::max(expected, Grade::kSuspicious) : said.value_or(Grade::kNone);
+    const Breakdown::Traits traits = breakdown_ ? breakdown_->add_pair(truth, observer, target) : Breakdown::Traits{};
     if (reported == expected) {
       ++agreed;
     } else {
@@ -118,7 +121,8 @@ void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSo
                           .expected = expected,
                           .reported = reported,
                           .seen_before = find_grade(answers.before(), observer, target).has_value(),
-                          .either_grade = either_grade});
+                          .either_grade = either_grade,
+                          .traits = traits});
     }
   };
   for_each_pair_in_either(truth.percepts(), answers.percepts(), compare);
@@ -135,6 +139,32 @@ void Judge::judge_tick(const Truth& truth, const Answers& answers, const FrameSo
     settle(dispute, truth, answers, names);
   }
   if (needs_samples_) evidence_.sample(truth, answers);
+}
+
+void Judge::count_beliefs(std::span<const JudgedBelief> beliefs, const Truth& truth, const FrameSource& names) {
+  score_.beliefs = score_.beliefs.value_or(0) + (is_scored(truth.frame().tick) ? beliefs.size() : 0);
+  for (const auto& [belief, fault, target] : beliefs) {
+    const auto traits = breakdown_ ? breakdown_->add_pair(truth, belief.observer, std::nullopt) : Breakdown::Traits{};
+    if (!fault) continue;
+    evidence_.add_belief(*fault);
+    const Dispute dispute{
+        .observer = belief.observer,
+        .target = target.value_or(belief.observer),
+        .expected = target ? truth.grade(belief.observer, *target) : Grade::kNone,
+        .verdict = Verdict::kPhantom,
+        .cause = *fault,
+        .other_cause = fault == Cause::kToldByAnother ? std::optional(Cause::kTracksUnseen) : std::nullopt,
+        .either_grade = true,
+        .traits = traits};
+    Mismatch mismatch = describe(dispute, truth, names);
+    mismatch.believed_at = belief.at;
+    mismatch.seen_before.reset();
+    if (!target) {
+      mismatch.target.clear();
+      mismatch.target_at.reset();
+    }
+    count(dispute, mismatch);
+  }
 }
 
 void Judge::find_verdict(Dispute& dispute, const Truth& truth, const Answers& answers, std::size_t thread) const {
@@ -169,6 +199,7 @@ void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
   if (dispute.verdict < Verdict::kGlimpse) return;
   ++score_.causes[{dispute.verdict, dispute.cause}];
   if (dispute.other_cause) ++doubtful_[{dispute.verdict, dispute.cause, *dispute.other_cause}];
+  if (dispute.verdict != Verdict::kGlimpse && breakdown_) breakdown_->add_defect(dispute.traits, dispute.obstacle);
   if (dispute.verdict != Verdict::kGlimpse && mismatch.observer_at)
     ++score_.defects_by_place[{std::floor(mismatch.observer_at->x), std::ceil(mismatch.observer_at->y),
                                std::floor(mismatch.observer_at->z)}];
@@ -182,13 +213,15 @@ void Judge::count(const Dispute& dispute, const Mismatch& mismatch) {
 
 void Judge::finish() {
   settle_the_rest();
+  if (breakdown_) score_.slices = breakdown_->slices();
   for (const auto& [causes, pairs] : std::exchange(doubtful_, {})) {
     const Verdict verdict = std::get<0>(causes);
     const Cause first = std::get<1>(causes);
     const Cause other = std::get<2>(causes);
     if (!evidence_.favours(other, first)) continue;
     score_.causes[{verdict, other}] += pairs;
-    if ((score_.causes[{verdict, first}] -= pairs) == 0) score_.causes.erase({verdict, first});
+    score_.causes[{verdict, first}] -= pairs;
+    if (score_.causes[{verdict, first}] == 0) score_.causes.erase({verdict, first});
     std::map<std::uint64_t, Sample>& to = samples_[{verdict, other}];
     std::erase_if(samples_[{verdict, first}], [&](const auto& entry) {
       if (entry.second.other_cause != other) return false;

@@ -13,11 +13,14 @@
 
 #include "bench/frames/frame_source.hpp"
 #include "bench/judge/answers.hpp"
+#include "bench/judge/breakdown.hpp"
 #include "bench/judge/causes.hpp"
 #include "bench/judge/evidence.hpp"
 #include "bench/judge/truth.hpp"
 
 namespace sensebench {
+
+struct JudgedBelief;
 
 /// In the order in which they are tried.
 enum class Verdict : std::uint8_t { kAgreed, kBorderline, kStale, kGlimpse, kMissed, kPhantom, kWrongGrade };
@@ -44,6 +47,7 @@ struct Mismatch {
   std::optional<Vec3> target_at;
   std::optional<std::string> on_line;  ///< The name of the group, body or blocker that the cause is about.
   std::optional<bool> seen_before;     ///< For sight: whether the sensor saw the target at its last look.
+  std::optional<Vec3> believed_at;     ///< If the mismatch is of a believed position.
 };
 
 /// A pair on which a sensor and the rule differ.
@@ -58,6 +62,7 @@ struct Dispute {
   std::optional<Cause> other_cause;  ///< For Evidence to weigh.
   bool seen_before = false;
   bool either_grade = false;  ///< The sensor named no grade.
+  Breakdown::Traits traits;
 };
 
 std::string name_of(const reference::Obstacle& obstacle, const Level& level, const FrameSource& names);
@@ -74,6 +79,9 @@ struct Score {
   std::map<std::pair<Verdict, Cause>, std::uint64_t> causes;
   /// Missed, phantom and wrong-grade pairs, by the observer's feet in whole metres: X and Z rounded down, and Y up.
   std::map<std::array<float, 3>, std::uint64_t> defects_by_place;
+  std::vector<Slice> slices;  ///< If the judge was asked to break the defects down.
+  /// The believed positions that were judged, if the sensor has any to give. A wrong one is a phantom.
+  std::optional<std::uint64_t> beliefs;
 
   std::uint64_t operator[](Verdict verdict) const { return verdicts[static_cast<std::size_t>(verdict)]; }
   /// Pairs that got a verdict on their merits, which leaves out the borderline ones.
@@ -101,7 +109,11 @@ class Judge {
   Judge& operator=(const Judge&) = delete;
   virtual ~Judge() = default;
 
+  /// Before the first tick, asks for the score's slices.
+  void break_down(const World& world) { breakdown_.emplace(world); }
   void judge_tick(const Truth& truth, const Answers& answers, const FrameSource& names);
+  /// After judge_tick(), adds the tick's believed positions to the score.
+  void count_beliefs(std::span<const JudgedBelief> beliefs, const Truth& truth, const FrameSource& names);
   /// After the last tick, settles the verdicts and the causes that were still waiting.
   void finish();
 
@@ -132,6 +144,7 @@ class Judge {
   Score score_;
   std::map<std::pair<Verdict, Cause>, std::map<std::uint64_t, Sample>> samples_;  ///< Each by its random key.
 
+  std::optional<Breakdown> breakdown_;
   Evidence evidence_;
   std::map<std::tuple<Verdict, Cause, Cause>, std::uint64_t> doubtful_;  ///< Counts by the first and the other cause.
   bool needs_samples_ = false;

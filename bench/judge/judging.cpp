@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/judge/belief_judge.hpp"
 #include "bench/judge/episode_truth.hpp"
 #include "bench/judge/episodes.hpp"
 #include "bench/judge/trace_judge.hpp"
@@ -62,6 +63,11 @@ class JudgingPass {
       if (sensors[i].sensor == nullptr) continue;
       state.judge = lag_s ? std::unique_ptr<Judge>(std::make_unique<TraceJudge>(*lag_s, only_tick))
                           : std::make_unique<ScheduleJudge>(only_tick);
+      if (lag_s && !only_tick) state.judge->break_down(world);
+      if (!beliefs_ && options.verdicts && sensors[i].sensor->has_beliefs()) {
+        beliefs_.emplace(reference_, lag_s.value_or(0) + kTraceClockS);
+        believer_ = i;
+      }
       // A lagging sensor's verdict on one tick may wait for the ticks after it.
       if (only_tick && !lag_s) ticks_ = *only_tick + 1;
       if (acts != nullptr || (only_tick && lag_s)) continue;
@@ -84,8 +90,9 @@ class JudgingPass {
  private:
   void judge_frame(const Frame& frame) {
     only_key_ = options_.only ? std::optional(key_of_only(*options_.only, frames_, frame)) : std::nullopt;
-    if (acts_ != nullptr) ask(*acts_, frame, acted_);
+    if (acts_ != nullptr) take(acts_->answer(frame), frame, acted_);
     std::optional<Truth> truth;
+    std::optional<Truth> believers_truth;
     std::vector<ExposedPair> exposed;
     std::vector<Truth> calling_for_acts;
     for (std::size_t i = 0; i < sensors_.size(); ++i) {
@@ -100,7 +107,10 @@ class JudgingPass {
 
       JudgeState& state = states_[i];
       if (sensor != nullptr) {
-        ask(*sensor, frame, state.answers);
+        const Looks& looks = sensor->answer(frame);
+        take(looks, frame, state.answers);
+        if (beliefs_) beliefs_->report(sense, looks.percepts);
+        if (beliefs_ && i == believer_) believers_truth = truth;
         if (options_.verdicts)
           state.judge->judge_tick(truth->keeping(last_look_of(*sensor, state.answers, frame)), state.answers, frames_);
         count_exposure(judgements_[i].exposure, exposed, state.answers);
@@ -109,6 +119,15 @@ class JudgingPass {
       if (acts_ != nullptr) calling_for_acts.push_back(std::move(timed));
     }
     if (acts_ != nullptr && responses_) responses_->follow(calling_for_acts, acted_.percepts(), frames_);
+    if (believers_truth) judge_beliefs(*believers_truth);
+  }
+
+  void judge_beliefs(const Truth& truth) {
+    std::vector<JudgedBelief> judged = beliefs_->judge(truth.frame(), sensors_[believer_].sensor->beliefs());
+    std::erase_if(judged, [&](const JudgedBelief& each) {
+      return only_key_ && (!each.target || pair_key(each.belief.observer, *each.target) != *only_key_);
+    });
+    states_[believer_].judge->count_beliefs(judged, truth, frames_);
   }
 
   /// By the rule's own history. Call it once a tick for each sense.
@@ -142,8 +161,7 @@ class JudgingPass {
     return timed;
   }
 
-  void ask(Sensor& sensor, const Frame& frame, Answers& answers) const {
-    Looks looks = sensor.answer(frame);
+  void take(Looks looks, const Frame& frame, Answers& answers) const {
     if (only_key_)
       std::erase_if(looks.percepts, [&](const Percept& percept) { return pair_key(percept) != *only_key_; });
     answers.update(frame, looks);
@@ -180,6 +198,8 @@ class JudgingPass {
   std::vector<Judgement> judgements_;
   std::optional<ResponseTracker> responses_;
   Answers acted_;
+  std::optional<BeliefJudge> beliefs_;
+  std::size_t believer_ = 0;               ///< The sensor that gives the believed positions, and whose score has them.
   std::optional<std::uint64_t> only_key_;  ///< In the present frame.
 };
 

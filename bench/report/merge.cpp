@@ -27,9 +27,9 @@ namespace {
 using Folders = std::span<const std::filesystem::path>;
 using MergedJson = nlohmann::ordered_json;
 
-constexpr std::array kMergedTables{"timing.csv",   "correctness.csv", "causes.csv",   "mismatches.csv",
-                                   "exposure.csv", "reaction.csv",    "episodes.csv", "capacity.csv",
-                                   "gate.csv",     "outcomes.csv",    "plays.csv",    "heat_maps.csv"};
+constexpr std::array kMergedTables{"timing.csv",   "correctness.csv", "causes.csv",   "mismatches.csv", "exposure.csv",
+                                   "reaction.csv", "episodes.csv",    "capacity.csv", "gate.csv",       "outcomes.csv",
+                                   "plays.csv",    "heat_maps.csv",   "breakdown.csv"};
 constexpr std::array kProvenanceKeys{"sensebench", "date",   "commit", "compiler", "flags",
                                      "libraries",  "system", "cpu",    "cores",    "instruction_sets"};
 

@@ -10,8 +10,9 @@
 namespace sensebench {
 
 std::vector<std::string> result_file_names() {
-  return {"timing.csv",   "benchmark.json", "correctness.csv", "causes.csv", "mismatches.csv", "exposure.csv",
-          "reaction.csv", "episodes.csv",   "capacity.csv",    "run.json",   kFiguresFile,     kReportFile};
+  return {"timing.csv",     "benchmark.json", "correctness.csv", "causes.csv",   "breakdown.csv",
+          "mismatches.csv", "exposure.csv",   "reaction.csv",    "episodes.csv", "capacity.csv",
+          "run.json",       kFiguresFile,     kReportFile};
 }
 
 void add_result_files(const Results& results, ResultFolder& folder) {
@@ -22,6 +23,7 @@ void add_result_files(const Results& results, ResultFolder& folder) {
   add_if(!tables.timing.empty(), tables.timing);
   add_if(!tables.correctness.empty(), tables.correctness);
   add_if(!tables.correctness.empty(), tables.causes);
+  add_if(!tables.breakdown.empty(), tables.breakdown);
   add_if(!tables.correctness.empty(), tables.mismatches);
   add_if(!tables.exposure.empty(), tables.exposure);
   add_if(!tables.reactions.empty(), tables.reactions);

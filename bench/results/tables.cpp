@@ -13,10 +13,10 @@ namespace {
 /// Calls `visit` with a pointer to each table member of Tables.
 template <typename Visit>
 void for_each_table(const Visit& visit) {
-  std::apply(
-      [&](auto... table) { (visit(table), ...); },
-      std::tuple(&Tables::timing, &Tables::correctness, &Tables::causes, &Tables::mismatches, &Tables::exposure,
-                 &Tables::reactions, &Tables::episodes, &Tables::capacities, &Tables::outcomes, &Tables::heat_maps));
+  std::apply([&](auto... table) { (visit(table), ...); },
+             std::tuple(&Tables::timing, &Tables::correctness, &Tables::causes, &Tables::breakdown, &Tables::mismatches,
+                        &Tables::exposure, &Tables::reactions, &Tables::episodes, &Tables::capacities,
+                        &Tables::outcomes, &Tables::heat_maps));
 }
 
 Tables rows_where(const Tables& all, const std::function<bool(const RowKey&)>& wanted) {
@@ -97,9 +97,12 @@ void add_reaction_rows(Tables& tables, const Row& row, const Comparison& compari
 void add_judged_rows(Tables& tables, const Row& row) {
   if (row.score) {
     tables.correctness.push_back(
-        {row.key, row.claim == Claim::kExact, {.expected = row.score->expected, .verdicts = row.score->verdicts}});
+        {row.key,
+         row.claim == Claim::kExact,
+         {.expected = row.score->expected, .verdicts = row.score->verdicts, .beliefs = row.score->beliefs}});
     for (const auto& [kind, pairs] : row.score->causes)
       tables.causes.push_back({row.key, kind.first, kind.second, pairs});
+    for (const Slice& slice : row.score->slices) tables.breakdown.push_back({row.key, slice});
   }
   for (const Mismatch& mismatch : row.mismatches)
     tables.mismatches.push_back({row.key, std::to_string(tables.mismatches.size() + 1), mismatch});

@@ -60,7 +60,7 @@ struct CorrectnessRow {
   static constexpr const char* kFile = "correctness.csv";
   RowKey key;
   bool claims_exact = false;
-  Score score;  ///< Without its causes and places.
+  Score score;  ///< Without its causes, places and slices.
 
   void columns(Columns& column) {
     column("exact", claims_exact);
@@ -68,6 +68,7 @@ struct CorrectnessRow {
     for (std::size_t i = 0; i < kVerdictNames.size(); ++i) column(kVerdictNames[i], score.verdicts[i]);
     column.write_only("recall", score.recall());
     column.write_only("precision", score.precision(claims_exact));
+    column("believed_positions", score.beliefs);
   }
 };
 
@@ -82,6 +83,19 @@ struct CauseRow {
     column("verdict", verdict, kVerdictNames.size());
     column("cause", cause, cause_texts().size());
     column("pairs", pairs);
+  }
+};
+
+struct BreakdownRow {
+  static constexpr const char* kFile = "breakdown.csv";
+  RowKey key;
+  Slice slice;
+
+  void columns(Columns& column) {
+    column("by", slice.aspect, kAspectNames.size());
+    column("value", slice.value);
+    column("pairs", slice.pairs);
+    column("defects", slice.defects);
   }
 };
 
@@ -104,6 +118,7 @@ struct MismatchRow {
     column("t", mismatch.target_at);
     column("on_line", mismatch.on_line);
     column("seen_before", mismatch.seen_before);
+    column("k", mismatch.believed_at);
   }
 };
 
@@ -299,6 +314,7 @@ struct Tables {
   std::vector<TimingRow> timing;
   std::vector<CorrectnessRow> correctness;
   std::vector<CauseRow> causes;
+  std::vector<BreakdownRow> breakdown;
   std::vector<MismatchRow> mismatches;
   std::vector<ExposureRow> exposure;
   std::vector<ReactionRow> reactions;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
+#include "bench/trace/believed_position.hpp"
 #include "core/schedule/schedule.hpp"
 
 namespace sensebench {
@@ -19,6 +21,10 @@ class Sensor {
   virtual const Looks& answer(const Frame& frame) = 0;
   /// For a sensor that cannot say who looked, and so lists everyone: how old its answers may be.
   virtual std::optional<double> lag_s() const { return std::nullopt; }
+  /// Whether it also says where its observers think their targets are.
+  virtual bool has_beliefs() const { return false; }
+  /// Those of the frame that it last answered for.
+  virtual std::span<const BelievedPosition> beliefs() const { return {}; }
 };
 
 }  // namespace sensebench

@@ -21,6 +21,8 @@ class TraceSensor final : public Sensor {
     return looks_;
   }
   std::optional<double> lag_s() const override { return lag_s_; }
+  bool has_beliefs() const override { return trace_.has_beliefs(); }
+  std::span<const BelievedPosition> beliefs() const override { return trace_.beliefs(); }
 
  private:
   const Trace& trace_;

@@ -103,6 +103,7 @@ class CheckFinder {
          rows_with(judged, one_case.correctness, "Not judged, as nobody perceived anyone")) {
       const std::string name = label_of(row.key);
       const std::string bounds = limits_on(row.key, limits);
+      if (row.score.beliefs > 0U) made_.add("Believed positions", counted(*row.score.beliefs, "row"));
       if (row.claims_exact) made_.add("The claim to be exact", name);
       if (!bounds.empty()) made_.add(bounds, name);
       if (row.claims_exact || !bounds.empty()) continue;

@@ -68,6 +68,7 @@ Html case_article(const Tables& tables, const FileSet& files, const Results& run
   article += capacity_section(tables, layout);
   const bool reactions_lead = run.command == "budget";
   if (reactions_lead) article += reactions_section(tables, layout);
+  article += breakdown_section(tables, layout);
   article += trade_offs_section(tables, layout);
   article += scaling_section(tables, tick_hz != nullptr && tick_hz->number > 0 ? tick_hz->number : 60, layout);
   article += tick_times_section(tables, layout);

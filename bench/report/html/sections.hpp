@@ -19,6 +19,7 @@ Html scaling_section(const Tables& tables, double tick_hz, Layout& layout);
 Html tick_times_section(const Tables& tables, Layout& layout);
 Html reactions_section(const Tables& tables, Layout& layout);
 Html capacity_section(const Tables& tables, Layout& layout);
+Html breakdown_section(const Tables& tables, Layout& layout);
 Html detection_section(const Tables& tables, Layout& layout);
 /// The pictures that open from the plans take `picture_bytes` at most.
 Html plans_section(const Tables& tables, std::span<const StoreyFigures> all_figures, std::size_t picture_bytes,

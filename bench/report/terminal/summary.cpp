@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/report/terminal/breakdown_report.hpp"
 #include "bench/results/ranking.hpp"
 #include "bench/text/numbers.hpp"
 
@@ -127,6 +128,9 @@ void print_comparison(const Results& results, Console& console) {
   if (!results.findings.diagnoses.empty()) console.line();
   for_each_comparison(results, [&](const CaseResult& result, const Comparison& comparison) {
     console.line(heading_of(result.name, comparison), Tone::kStrong);
+    for (const Row& row : comparison.rows) {
+      if (row.score) print_defect_patterns(row, console);
+    }
     const Tables tables = tables_of(comparison);
     for (const char* sense : kRankedSenses) {
       const std::vector<RankedSensor> sensors = rank_sensors(tables.of_sense(sense));
@@ -136,6 +140,7 @@ void print_comparison(const Results& results, Console& console) {
       for (const Row& row : comparison.rows) {
         if (row.key.sense != sense || !row.score) continue;
         print_causes(row, console);
+        print_breakdown(row, console);
         print_overflows(row, console);
       }
       if (const std::string advice = advice_for(sensors); !advice.empty()) console.line("  " + advice, Tone::kGood);

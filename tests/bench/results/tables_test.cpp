@@ -23,9 +23,10 @@ TEST(ResultTables, OneListOfColumnsWritesAndReadsARow) {
       "7",
       {.tick = 3, .observer = "o", .target = "t", .verdict = Verdict::kPhantom, .observer_at = Vec3{0.1F, 0, -2}}};
   const std::string csv = TableWriter<MismatchRow>({row}).text();
-  EXPECT_EQ(csv, std::string(kKeyHeadings) +
-                     "id,tick,observer,target,verdict,cause,expected,reported,x,y,z,tx,ty,tz,on_line,seen_before\r\n"
-                     "'=yard,town,sight,a,every-tick,5,7,3,o,t,phantom,no_such_agent,none,none,0.1,0,-2,,,,,\r\n");
+  EXPECT_EQ(
+      csv, std::string(kKeyHeadings) +
+               "id,tick,observer,target,verdict,cause,expected,reported,x,y,z,tx,ty,tz,on_line,seen_before,kx,ky,kz\r\n"
+               "'=yard,town,sight,a,every-tick,5,7,3,o,t,phantom,no_such_agent,none,none,0.1,0,-2,,,,,,,,\r\n");
   const MismatchRow read = read_tables({{MismatchRow::kFile, csv}}).mismatches.at(0);
   EXPECT_EQ(read.key, row.key);
   EXPECT_EQ(read.mismatch.verdict, Verdict::kPhantom);
