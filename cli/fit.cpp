@@ -42,7 +42,7 @@ Exit run_fit(const Arguments& arguments, Console& console) {
   Findings findings{.diagnoses = fit_findings(fitting)};
   const Comparison comparison = judge_trace(
       given.name, scenario, {.judging = {.exposure = false}, .after_judging = draw_figures}, findings, console);
-  print_unexplained(comparison, console);
+  print_unexplained(fitting, comparison, console);
   if (file)
     console.line(fmt::format("Wrote {0}. To hold the sensor to it: sensebench judge {1}", file->string(),
                              shell_word(file->string())));

@@ -21,11 +21,14 @@
 namespace sensebench::fit {
 namespace {
 
+/// How free a change is to fit whatever the sensor says. A tie goes to the less free, whose prediction was the bolder.
+enum class Freedom : std::uint8_t { kObstacle, kForm, kNumber, kNewNumber };
+
 /// A change to the rule, and the pairs that it puts right and wrong.
 struct Explanation {
   Hypothesis guess;
   std::optional<Parameter> tuned;
-  bool is_obstacle = false;
+  Freedom freedom = Freedom::kForm;
   double mended = 0;
   double broken = 0;
   double cost = 0;
@@ -71,25 +74,22 @@ class Diagnostician {
 
   double weight(std::size_t index) const { return widen(observations_.sample()[index].weight); }
 
-  /// Edits of form come before those of one number, and those before edits that bring in a number: a tie goes to the
-  /// change that had the least freedom to fit.
+  Freedom freedom_of(const Edit& edit) const {
+    if (edit.is_obstacle) return Freedom::kObstacle;
+    if (edit.own.empty() || !value_of(edit.own.front(), edit.edited)) return Freedom::kForm;
+    return complexity_of(edit.edited, scope_) > complexity_of(guess_, scope_) ? Freedom::kNewNumber : Freedom::kNumber;
+  }
+
   std::vector<Edit> candidates() const {
     std::vector<Edit> edits = observations_.edits(guess_);
-    const auto has_freedom = [&](const Edit& edit) {
-      return !edit.is_obstacle &&
-             std::ranges::any_of(edit.own, [&](Parameter own) { return value_of(own, edit.edited).has_value(); });
-    };
-    const auto free = std::ranges::stable_partition(edits, std::not_fn(has_freedom)).begin();
-    std::vector<Edit> numbers;
-    for (const Parameter parameter : parameters_of(guess_, scope_)) numbers.push_back({guess_, {parameter}});
-    edits.insert(free, numbers.begin(), numbers.end());
+    for (const Parameter parameter : parameters_of(guess_, scope_)) edits.push_back({guess_, {parameter}});
     // Any rule that is strict enough explains a sensor that reports nothing.
     if (!scope_.perceives) std::erase_if(edits, [](const Edit& edit) { return !edit.is_obstacle; });
     return edits;
   }
 
   Explanation trial_of(const Edit& edit) const {
-    Explanation trial{search_.tuned(edit.edited, edit.own), std::nullopt, edit.is_obstacle};
+    Explanation trial{search_.tuned(edit.edited, edit.own), std::nullopt, freedom_of(edit)};
     if (!edit.own.empty() && value_of(edit.own.front(), trial.guess)) trial.tuned = edit.own.front();
     const std::vector<float> errors = search_.errors(trial.guess);
     for (std::size_t i = 0; i < errors.size(); ++i) {
@@ -116,6 +116,8 @@ class Diagnostician {
     const double tie = std::min(search_.noise(lowest.guess), lowest.mended / 10);
     std::erase_if(trials, [&](const Explanation& trial) { return trial.cost > lowest.cost + tie; });
 
+    std::ranges::stable_sort(trials, {}, &Explanation::freedom);
+
     // Changes to one trait, or that come to the same, are no rivals.
     std::set<std::string> topics;
     std::erase_if(trials, [&](const Explanation& trial) {
@@ -124,12 +126,9 @@ class Diagnostician {
     });
     if (trials.empty()) return std::nullopt;
     const Explanation& best = trials.front();
-    // A number can be made to fit what a change of form predicts, so it is no rival to one.
-    const bool is_a_prediction = best.is_obstacle || !best.tuned;
     std::vector<std::string> rivals;
     for (const Explanation& rival : std::span(trials).subspan(1)) {
-      if (rival.is_obstacle || (!best.is_obstacle && (!is_a_prediction || !rival.tuned)))
-        rivals.push_back(in_words(rival));
+      if (rival.freedom == best.freedom) rivals.push_back(in_words(rival));
     }
     if (rivals.size() > kMostRivals) return std::nullopt;
 
@@ -175,7 +174,7 @@ class Diagnostician {
 }  // namespace
 
 std::vector<std::string> explain_defects(const World& world, FrameSource& frames, Sensor& sensor, Sense sense,
-                                         Monitor& monitor) {
+                                         Monitor& monitor, double share_of_pairs) {
   const Footage footage(frames, sensor, monitor);
   monitor.progress("diagnosing", 0);
   const Workers workers(Workers::cores());
@@ -203,7 +202,7 @@ std::vector<std::string> explain_defects(const World& world, FrameSource& frames
   std::ranges::stable_sort(reasons, std::greater(), &Reason::defects);
   std::vector<std::string> sentences;
   for (const Reason& reason : reasons) {
-    const double share = reason.defects / defects;
+    const double share = share_of_pairs * reason.defects / defects;
     if (share < 0.05) break;
     sentences.push_back(
         fmt::format("{}{}: that explains {:.0f}% of the defects{}",

@@ -307,6 +307,7 @@ class Editor {
       bool direct = true;
       bool round_corners = false;
       double through_walls = 0;
+      std::uint32_t most_walls = Walls::kAll;
     };
     const HearingRule& rule = guess_.hearing;
     const double muffled = value_of({kThroughWalls}, guess_).value_or(0.5);
@@ -316,13 +317,17 @@ class Editor {
                                                     {true, true, 0},
                                                     {false, true, 0},
                                                     {true, false, muffled},
+                                                    {true, false, muffled, 1},
+                                                    {true, true, muffled, 1},
                                                     {true, true, muffled}})) {
       const bool is_now = model.direct == rule.direct && model.round_corners == rule.round_corners &&
-                          (!model.direct || model.through_walls == widen(rule.walls.ordinary_share));
+                          (!model.direct || model.through_walls == widen(rule.walls.ordinary_share)) &&
+                          (model.through_walls != muffled || model.most_walls == rule.walls.most);
       if (is_now || (model.round_corners && !can_walk)) continue;
       Edit& edit = add(
           [&](Hypothesis& next) {
             next = with_value(next, {kThroughWalls}, model.through_walls, scope_);
+            if (fits_freely()) next.hearing.walls.most = model.most_walls;
             next.hearing.direct = model.direct;
             next.hearing.round_corners = model.round_corners;
           },

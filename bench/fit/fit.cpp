@@ -23,6 +23,8 @@ constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 /// Improves a hypothesis, and draws the pairs that it then gets wrong, until they teach it nothing more.
 Hypothesis converged(Hypothesis guess, Observations& observations, const Search& search) {
   constexpr int kMostDraws = 4;
+  guess = search.roughed_out(std::move(guess));
+  observations.draw(guess);
   for (int draws = 0; draws < kMostDraws; ++draws) {
     const double before = search.cost(guess);
     guess = search.improved(std::move(guess));
@@ -102,7 +104,9 @@ class Intervals {
 
 std::vector<Estimate> estimates_of(const Hypothesis& rule, const Observations& observations, const Search& search) {
   const Scope& scope = observations.scope();
-  const double slack = search.noise(rule);
+  // One error rules a value out only where there is no other, and so no sign of wrong rows.
+  const double error = search.total_error(rule);
+  const double slack = error < 1 ? 0.5 : std::max(1.5, std::sqrt(error));
   const double most = search.cost(rule) + slack;
   Intervals intervals(search, scope, slack);
   intervals.allow(rule, parameters_of(rule, scope));
@@ -131,8 +135,9 @@ std::vector<Estimate> estimates_of(const Hypothesis& rule, const Observations& o
     }
     for (const Trait& rival : rivals) {
       if (rival.name != estimate.trait.name) continue;
-      doubts.push_back("or " + (rival.parameter ? in_words(intervals.of(*rival.parameter), rival.parameter->quantity)
-                                                : rival.value));
+      const std::string doubt =
+          "or " + (rival.parameter ? in_words(intervals.of(*rival.parameter), rival.parameter->quantity) : rival.value);
+      if (std::ranges::count(doubts, doubt) == 0) doubts.push_back(doubt);
     }
     estimate.doubt = fmt::to_string(fmt::join(doubts, ", "));
     estimates.push_back(std::move(estimate));

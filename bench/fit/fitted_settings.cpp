@@ -160,9 +160,11 @@ Setting fitted_settings(Setting settings, const Scenario& scenario, const World&
   const bool is_lone_kind =
       std::ranges::all_of(fits, [&](const SenseFit& fit) { return fit.kind == fits.front().kind; });
   double lag_s = 0;
+  float position_age_s = 0;
   for (const SenseFit& fit : fits) {
     if (!fit.perceives) continue;
     lag_s = std::max(lag_s, fit.lag_s);
+    if (!fit.rule.observer_is_aged) position_age_s = std::max(position_age_s, fit.rule.age_s);
     const std::string sense(name_of(fit.sense));
     const bool changes_walls = !fit.rule.seen_through.empty() || !fit.rule.stopped_by.empty();
     const Setting rule =
@@ -184,6 +186,8 @@ Setting fitted_settings(Setting settings, const Scenario& scenario, const World&
     table_in(owner, "sight").set("eye_height", eye_height);
     if (fit.kind == fits.front().kind && !has_own_rule) settings.set("sight.eye_height", eye_height);
   }
+  if (position_age_s > 0 || scenario.trace->position_age_s > 0)
+    settings.set("trace.position_age", Table::number(position_age_s));
   settings.set("trace.lag", Setting::of_number(std::ceil(lag_s * 100 - 1e-3) / 100, kOrigin));
   return settings;
 }

@@ -29,7 +29,8 @@ void sort_bodies(Still& still) {
 
 }  // namespace
 
-Footage::Footage(FrameSource& frames, Sensor& sensor, Monitor& monitor) : pace_(frames.pace()), lag_s_(sensor.lag_s()) {
+Footage::Footage(FrameSource& frames, Sensor& sensor, Monitor& monitor)
+    : pace_(frames.pace()), lag_s_(sensor.lag_s()), position_age_s_(sensor.position_age_s()) {
   Answers answers;
   std::vector<float> steps_s;
   std::size_t bytes = 0;

@@ -36,6 +36,7 @@ class Footage {
   const Pace& pace() const { return pace_; }
   /// As Sensor::lag_s().
   std::optional<double> lag_s() const { return lag_s_; }
+  double position_age_s() const { return position_age_s_; }
   /// Those of the observers, in order.
   std::vector<KindId> kinds() const;
 
@@ -43,6 +44,7 @@ class Footage {
   std::deque<Still> stills_;
   Pace pace_;
   std::optional<double> lag_s_;
+  double position_age_s_;
 };
 
 /// The value that this share of the values do not exceed, or 0 if there are none.

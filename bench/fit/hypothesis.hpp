@@ -72,6 +72,7 @@ struct Scope {
   Purpose purpose = Purpose::kFit;
   Pace pace;
   std::optional<double> lag_s;  ///< None if the sensor says when it looks.
+  double position_age_s = 0;    ///< As the scenario has it.
   double reach_m = 0;           ///< Pairs that are farther apart were left out.
   LayerMask layers = 0;         ///< Of the agents and the sounds that were there.
   bool perceives = false;       ///< Anything at all.
@@ -85,7 +86,10 @@ struct Scope {
   const Kind& intended() const { return world->rule().kinds[kind]; }
   /// The scenario's own rule.
   Hypothesis as_intended() const {
-    return {.sight = intended().sight, .hearing = intended().hearing, .hold_s = narrow(lag_s.value_or(0))};
+    return {.sight = intended().sight,
+            .hearing = intended().hearing,
+            .hold_s = narrow(lag_s.value_or(0)),
+            .age_s = narrow(position_age_s)};
   }
 };
 

@@ -6,7 +6,7 @@
 namespace sensebench::fit {
 
 Scope scope_of(const World& world, const Footage& footage, KindId kind, Sense sense, Purpose purpose) {
-  Scope scope{&world, kind, sense, purpose, footage.pace(), footage.lag_s()};
+  Scope scope{&world, kind, sense, purpose, footage.pace(), footage.lag_s(), footage.position_age_s()};
   for (const Still& still : footage.stills()) {
     const Frame& frame = still.frame;
     scope.any_blocker |= !frame.blockers.empty();

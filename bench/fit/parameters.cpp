@@ -110,9 +110,10 @@ Interval domain_of(Parameter parameter, const Hypothesis& guess, const Scope& sc
     return Interval{std::min(kLeastKeep * widen(bound), most), most};
   };
   switch (parameter.quantity) {
-    case kRange:
+    // Far below its lose-sight bound, a bound would excuse the rule from saying when anything is first seen.
+    case kRange: return {std::max(0.1, widen(guess.sight.zones[parameter.index].keep_range_m) / 4), scope.reach_m};
+    case kAngle: return {std::max(1.0, widen(guess.sight.zones[parameter.index].keep_angle_deg) / 8), 360};
     case kMaxRange: return {0.1, scope.reach_m};
-    case kAngle: return {1, 360};
     case kVerticalAngle: return {1, 180};
     case kWedgeHeight: return {0.1, 20};
     case kKeepRange: return beyond(guess.sight.zones[parameter.index].range_m, scope.reach_m);
@@ -127,7 +128,7 @@ Interval domain_of(Parameter parameter, const Hypothesis& guess, const Scope& sc
     case kAge: return {std::min(scope.pace.shortest_s / 2, 0.5), 1};
     case kHold: return {0, std::max(2.0, 2 * scope.lag_s.value_or(0))};
     case kAcuity: return {0.01, std::isfinite(guess.hearing.max_range_m) ? 1000.0 : 20.0};
-    case kThroughWalls: return {0.02, 0.98};
+    case kThroughWalls: return {0.1, 0.95};
     case kDarkFactor:
     case kAlertShare: return {0, 1};
   }

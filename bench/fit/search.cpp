@@ -57,6 +57,13 @@ std::vector<std::uint32_t> every_index(std::size_t count) {
   return indices;
 }
 
+bool is_fine_detail(Parameter parameter) {
+  using enum Quantity;
+  const Quantity quantity = parameter.quantity;
+  return quantity == kAimHeight || quantity == kEyeHeight || quantity == kLift || quantity == kTilt ||
+         quantity == kAge || quantity == kHold || quantity == kKeepRange || quantity == kKeepAngle;
+}
+
 /// The number with the fewest digits in the interval, as near as there is one to `wanted`.
 double roundest_in(Interval interval, double wanted) {
   for (const double step : {90.0, 10.0, 5.0, 1.0, 0.5, 0.1, 0.05, 0.01, 0.005}) {
@@ -181,33 +188,41 @@ Hypothesis Search::tuned(Hypothesis guess, const std::vector<Parameter>& paramet
   return guess;
 }
 
-Hypothesis Search::polished(Hypothesis guess) const {
+Hypothesis Search::polished(Hypothesis guess, Pass pass) const {
   constexpr int kMostSweeps = 6;
   double before = cost(guess);
   for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
-    guess = tuned(guess, parameters_of(guess, observations_.scope()));
+    std::vector<Parameter> parameters = parameters_of(guess, observations_.scope());
+    if (pass == Pass::kRough) std::erase_if(parameters, is_fine_detail);
+    guess = tuned(guess, parameters);
     const double after = cost(guess);
     if (std::exchange(before, after) - after < noise(guess) / 3) break;
   }
   return guess;
 }
 
-Hypothesis Search::improved(Hypothesis guess) const {
+Hypothesis Search::climbed(Hypothesis guess, Pass pass) const {
   constexpr int kMostEdits = 24;
+  constexpr double kLargeShare = 0.2;
   const Scope& scope = observations_.scope();
   for (int made = 0; made < kMostEdits; ++made) {
-    guess = polished(std::move(guess));
+    guess = polished(std::move(guess), pass);
     const double price = noise(guess);
-    const double now = cost(guess);
+    const double error = total_error(guess);
+    const double now = error + observations_.vagueness(guess);
     const int complexity = complexity_of(guess, scope);
-    const bool is_exact = total_error(guess) < price;
 
     std::optional<Hypothesis> best;
-    double best_gain = 0;
-    for (const Edit& edit : observations_.edits(guess)) {
+    double best_gain = pass == Pass::kRough ? kLargeShare * error : 0;
+    for (Edit& edit : observations_.edits(guess)) {
       const bool simplifies = complexity_of(edit.edited, scope) < complexity;
-      if (is_exact && !simplifies && edit.edited.age_s == guess.age_s) continue;
+      if (error < price && !simplifies && edit.edited.age_s == guess.age_s) continue;
+      if (pass == Pass::kRough && std::ranges::any_of(edit.own, is_fine_detail)) continue;
+      if (pass == Pass::kRough) std::erase_if(edit.coupled, is_fine_detail);
       Hypothesis next = tuned(edit);
+      // A trait that is not really there has bent the others round it.
+      if (simplifies && pass == Pass::kFine && cost(next) < now + error + 5 * price)
+        next = polished(std::move(next), pass);
       const int added = complexity_of(next, scope) - complexity;
       const double gain = now - cost(next) - price * (added == 0 ? 1 : added);
       // An earlier edit is likelier, so a later one must do clearly better.
@@ -229,10 +244,15 @@ Hypothesis Search::rounded(const Hypothesis& guess, Parameter parameter, const H
   const Interval run = scan(guess, parameter, slack).best_run(slack);
   const Interval domain = domain_of(parameter, guess, scope);
   const Interval allowed{std::max(run.low - step, domain.low), std::min(run.high + step, domain.high)};
+  const double far = std::max(spec_of(parameter.quantity).settled, now / 10);
+  const auto near_now = [&](Interval all) {
+    return Interval{std::max(all.low, now - far), std::min(all.high, now + far)};
+  };
   const std::optional<double> wanted = value_of(parameter, meant);
   const bool is_as_meant = wanted && *wanted >= allowed.low && *wanted <= allowed.high;
   const double most = cost(guess) + 2 * slack;
-  for (const double value : {is_as_meant ? *wanted : roundest_in(allowed, now), roundest_in(run, now)}) {
+  for (const double value :
+       {is_as_meant ? *wanted : roundest_in(near_now(allowed), now), roundest_in(near_now(run), now)}) {
     if (Hypothesis next = with_value(guess, parameter, value, scope); cost(next) <= most) return next;
   }
   return with_value(guess, parameter, std::round(now * 1000) / 1000, scope);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "bench/fit/observations.hpp"
@@ -44,14 +45,21 @@ class Search {
   /// Moves each of the parameters that the hypothesis has to its best value, in turn.
   Hypothesis tuned(Hypothesis guess, const std::vector<Parameter>& parameters) const;
   Hypothesis tuned(const Edit& edit) const { return tuned(tuned(edit.edited, edit.own), edit.coupled); }
+  /// Tunes the zones alone, and makes the edits that remove a large share of the errors. While such an edit is still to
+  /// be made, the best heights and timing are absurd ones that happen to mimic it, from which no single step leads
+  /// back.
+  Hypothesis roughed_out(Hypothesis guess) const { return climbed(std::move(guess), Pass::kRough); }
   /// Makes the edits that pay for themselves, and tunes all parameters after each.
-  Hypothesis improved(Hypothesis guess) const;
+  Hypothesis improved(Hypothesis guess) const { return climbed(std::move(guess), Pass::kFine); }
   /// Gives a parameter the value that it has in `meant` or else the roundest, if that fits as well.
   Hypothesis rounded(const Hypothesis& guess, Parameter parameter, const Hypothesis& meant) const;
 
  private:
+  enum class Pass : std::uint8_t { kRough, kFine };
+
   std::vector<float> errors(const Hypothesis& guess, std::span<const std::uint32_t> indices) const;
-  Hypothesis polished(Hypothesis guess) const;
+  Hypothesis polished(Hypothesis guess, Pass pass) const;
+  Hypothesis climbed(Hypothesis guess, Pass pass) const;
 
   const Observations& observations_;
   const Workers& workers_;

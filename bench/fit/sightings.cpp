@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "bench/frames/surroundings.hpp"
+#include "bench/judge/poses.hpp"
 #include "bench/reference/sight.hpp"
 #include "bench/trace/trace_survey.hpp"
 #include "core/base/hash.hpp"
@@ -37,17 +38,12 @@ std::optional<Agent> pose_before(const std::deque<Still>& stills, std::size_t st
   const Frame& before = stills[still].frame;
   const Agent* from = same_agent(before.*list, agent, index);
   if (from == nullptr) return std::nullopt;
-  Agent pose = *from;
-  if (before.time_s == time_s) return pose;
+  if (before.time_s == time_s) return *from;
 
   const Frame& after = stills[still + 1].frame;
   const Agent* to = same_agent(after.*list, agent, index);
   if (to == nullptr) return std::nullopt;
-  const float along = narrow((time_s - before.time_s) / (after.time_s - before.time_s));
-  pose.feet = lerp(from->feet, to->feet, along);
-  pose.eye = from->eye + (pose.feet - from->feet);
-  pose.gaze = normalized(lerp(from->gaze, to->gaze, along));
-  return pose;
+  return pose_between(*from, *to, (time_s - before.time_s) / (after.time_s - before.time_s));
 }
 
 /// The observer's eye and gaze, as a hypothesis has them.

@@ -76,8 +76,12 @@ void diagnose_row(const Row& row, const Scene& scene, const JudgedSensor& judged
       is_trace(row.key) ? row.key.sense : fmt::format("{} by {}", row.key.sense, sensor_name(row.key));
   std::string cause = commonest_cause(*row.score, row.mismatches);
   cause.front() = 't';
+  double of_beliefs = 0;
+  for (const auto& [kind, count] : row.score->causes)
+    of_beliefs += is_about_belief(kind.second) ? static_cast<double>(count) : 0;
   std::vector<std::string> reasons =
-      fit::explain_defects(*scene.world, *scene.frames, *judged.sensor, judged.sense, monitor);
+      fit::explain_defects(*scene.world, *scene.frames, *judged.sensor, judged.sense, monitor,
+                           1 - of_beliefs / static_cast<double>(row.score->defects(false)));
   reasons.push_back(std::move(cause));
   for (const std::string& reason : reasons) findings.diagnoses.push_back(fmt::format("{}: {}", sensor, reason));
 }
@@ -185,7 +189,7 @@ Comparison judge_reports(const std::string& case_name, const Scenario& scenario,
                          Monitor& monitor) {
   std::array<std::optional<TraceSensor>, kOpen> columns;
   const auto sensor_of = [&](TraceList column) -> Sensor* {
-    return scene.trace->has(column) ? &columns[column].emplace(*scene.trace, column, scenario.trace->lag_s) : nullptr;
+    return scene.trace->has(column) ? &columns[column].emplace(*scene.trace, column, *scenario.trace) : nullptr;
   };
   Comparison comparison = describe_comparison(case_name, scenario, scene, {});
   std::vector<JudgedSensor> judged;

@@ -9,6 +9,7 @@
 
 #include "bench/fit/diagnosis.hpp"
 #include "bench/fit/fitted_settings.hpp"
+#include "bench/judge/event_log.hpp"
 #include "bench/sensors/trace_sensor.hpp"
 #include "bench/text/names.hpp"
 #include "bench/trace/trace.hpp"
@@ -53,11 +54,12 @@ Fitting fit_trace(const Case& given, bool is_meant, Monitor& monitor) {
   Scenario walking = scenario;
   walking.kinds.push_back({.kind = {.name = "(walker)", .layer = 0}});
   const Scene scene = load_scene(walking, 0, columns.has(kHears), monitor);
+  check_sees_is_no_event_log(*scene.world, *scene.trace, scenario.trace->file.text, monitor);
   std::array<std::optional<TraceSensor>, 2> sensors;  // By Sense.
   const auto sensor_of = [&](Sense sense) -> Sensor* {
     const TraceList column = sense == Sense::kSight ? kSees : kHears;
     std::optional<TraceSensor>& sensor = sensors[static_cast<std::size_t>(sense)];
-    return columns.has(column) ? &sensor.emplace(*scene.trace, column, scenario.trace->lag_s) : nullptr;
+    return columns.has(column) ? &sensor.emplace(*scene.trace, column, *scenario.trace) : nullptr;
   };
   Fitting fitting{scenario.kind_names(), fit::fit_rules(*scene.world, *scene.frames, sensor_of(Sense::kSight),
                                                         sensor_of(Sense::kHearing), is_meant, monitor)};

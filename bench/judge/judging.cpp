@@ -61,8 +61,9 @@ class JudgingPass {
       const std::optional<double> lag_s = source != nullptr ? source->lag_s() : std::nullopt;
       if (sensors[i].sense == Sense::kSight) state.episode_truth.emplace(world.rule(), scenario.reaction, lag_s);
       if (sensors[i].sensor == nullptr) continue;
-      state.judge = lag_s ? std::unique_ptr<Judge>(std::make_unique<TraceJudge>(*lag_s, only_tick))
-                          : std::make_unique<ScheduleJudge>(only_tick);
+      state.judge =
+          lag_s ? std::unique_ptr<Judge>(std::make_unique<TraceJudge>(*lag_s, source->position_age_s(), only_tick))
+                : std::make_unique<ScheduleJudge>(only_tick);
       if (lag_s && !only_tick) state.judge->break_down(world);
       if (!beliefs_ && options.verdicts && sensors[i].sensor->has_beliefs()) {
         beliefs_.emplace(reference_, lag_s.value_or(0) + kTraceClockS);

@@ -7,6 +7,10 @@ namespace sensebench {
 
 void TraceJudge::settle(Dispute dispute, const Truth& truth, const Answers& /*answers*/, const FrameSource& names) {
   History& history = histories_[pair_key(dispute.observer, dispute.target)];
+  if (dispute.verdict >= Verdict::kStale && is_right_for_old_pose(dispute, truth)) {
+    dispute.verdict = Verdict::kStale;
+    history.right_s[static_cast<std::size_t>(dispute.reported)] = now_s_;
+  }
   // An answer that is no defect when given does not become one by being held.
   if (dispute.verdict == Verdict::kBorderline) history.right_s[static_cast<std::size_t>(dispute.reported)] = now_s_;
   if (dispute.verdict == Verdict::kGlimpse) history.glimpsed_s = now_s_;
@@ -24,6 +28,7 @@ void TraceJudge::settle(Dispute dispute, const Truth& truth, const Answers& /*an
 void TraceJudge::begin_tick(const Truth& truth, const Answers& answers) {
   const double before_s = std::exchange(now_s_, truth.frame().time_s);
   if (truth.frame().tick == 0) first_s_ = now_s_;
+  if (old_poses_) old_poses_->add(truth.frame());
   for (const Percept& percept : truth.percepts()) {
     History& history = histories_[pair_key(percept)];
     if (std::exchange(history.perceived_s, now_s_) != before_s) history.right_s[0] = before_s;
@@ -41,6 +46,15 @@ bool TraceJudge::is_stale(const Dispute& dispute, const Truth& truth, const Answ
   const std::array<double, 3>& right_s = found->second.right_s;
   return is_recent(dispute.either_grade ? std::max(right_s[1], right_s[2])
                                         : right_s[static_cast<std::size_t>(dispute.reported)]);
+}
+
+bool TraceJudge::is_right_for_old_pose(const Dispute& dispute, const Truth& truth) const {
+  std::optional<reference::Pair> pair = truth.pair(dispute.observer, dispute.target);
+  if (!old_poses_ || !pair) return false;
+  const Agent target = old_poses_->of(*pair->target.agent);
+  pair->target = reference::Body(target);
+  const Grade grade = truth.reference().sight().grade(*pair);
+  return dispute.either_grade ? grade != Grade::kNone : grade == dispute.reported;
 }
 
 void TraceJudge::settle_silences(const Truth& truth, const Answers& answers) {

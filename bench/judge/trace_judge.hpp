@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bench/judge/judge.hpp"
+#include "bench/judge/poses.hpp"
 #include "bench/trace/trace_survey.hpp"
 
 namespace sensebench {
@@ -20,7 +21,11 @@ namespace sensebench {
 /// time, or the target leaves the view, and otherwise missed.
 class TraceJudge final : public Judge {
  public:
-  TraceJudge(double lag_s, std::optional<std::uint32_t> only_tick) : Judge(only_tick), lag_s_(lag_s + kTraceClockS) {}
+  /// With `position_age_s`, sight is also right if it is so for where the target stood that long before.
+  TraceJudge(double lag_s, double position_age_s, std::optional<std::uint32_t> only_tick)
+      : Judge(only_tick), lag_s_(lag_s + kTraceClockS) {
+    if (position_age_s > 0) old_poses_.emplace(position_age_s);
+  }
 
  private:
   static constexpr double kNever = -std::numeric_limits<double>::infinity();
@@ -43,10 +48,12 @@ class TraceJudge final : public Judge {
   void settle(Dispute dispute, const Truth& truth, const Answers& answers, const FrameSource& names) override;
 
   bool is_recent(double time_s) const { return now_s_ - time_s <= lag_s_; }
+  bool is_right_for_old_pose(const Dispute& dispute, const Truth& truth) const;
   void settle_silences(const Truth& truth, const Answers& answers);
   void count_as(Silence& silence, Verdict verdict);
 
   double lag_s_;
+  std::optional<OldPoses> old_poses_;
   double first_s_ = 0;
   double now_s_ = kNever;
   std::unordered_map<std::uint64_t, History> histories_;  ///< By pair_key().

@@ -214,8 +214,9 @@ struct PlaySpec;
 struct TraceSpec {
   Setting file;  ///< Text: a path.
   Transform transform;
-  bool centred = false;  ///< Whether agents' positions are the middles of their capsules, and not their feet.
-  double lag_s = 0.4;    ///< How old an answer may be and count as stale.
+  bool centred = false;       ///< Whether agents' positions are the middles of their capsules, and not their feet.
+  double lag_s = 0.4;         ///< How old an answer may be and count as stale.
+  double position_age_s = 0;  ///< How old the targets' positions are when the sensor looks.
   std::optional<std::uint32_t> ticks;  ///< A limit on the frames to play.
   bool on_floor = true;                ///< Whether to check that most agents stand on the level.
 };

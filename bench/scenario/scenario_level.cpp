@@ -213,6 +213,7 @@ std::optional<TraceSpec> read_trace_table(const Field& field) {
   TraceSpec trace{.transform = read_transform(table)};
   if (const auto origin = table["origin"]) trace.centred = origin->choice({"feet", "centre", "center"}) > 0;
   table.read("lag", trace.lag_s, Range::from(0, 60));
+  table.read("position_age", trace.position_age_s, Range::from(0, 60));
   table.read("ticks", trace.ticks, Range::from(1, kMaxTicks));
   table.read("on_floor", trace.on_floor);
   const auto file = table["file"];

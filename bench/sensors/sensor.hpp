@@ -21,6 +21,8 @@ class Sensor {
   virtual const Looks& answer(const Frame& frame) = 0;
   /// For a sensor that cannot say who looked, and so lists everyone: how old its answers may be.
   virtual std::optional<double> lag_s() const { return std::nullopt; }
+  /// For such a sensor of sight: how old the targets' positions are when it looks.
+  virtual double position_age_s() const { return 0; }
   /// Whether it also says where its observers think their targets are.
   virtual bool has_beliefs() const { return false; }
   /// Those of the frame that it last answered for.

@@ -12,7 +12,8 @@ namespace sensebench {
 class TraceSensor final : public Sensor {
  public:
   /// It keeps a reference to the trace, which must be the source of the frames.
-  TraceSensor(const Trace& trace, TraceList column, double lag_s) : trace_(trace), column_(column), lag_s_(lag_s) {}
+  TraceSensor(const Trace& trace, TraceList column, const TraceSpec& spec)
+      : trace_(trace), column_(column), lag_s_(spec.lag_s), position_age_s_(spec.position_age_s) {}
 
   const Looks& answer(const Frame& frame) override {
     looks_.observers.resize(frame.observers.size());
@@ -21,6 +22,7 @@ class TraceSensor final : public Sensor {
     return looks_;
   }
   std::optional<double> lag_s() const override { return lag_s_; }
+  double position_age_s() const override { return column_ == kSees ? position_age_s_ : 0; }
   bool has_beliefs() const override { return trace_.has_beliefs(); }
   std::span<const BelievedPosition> beliefs() const override { return trace_.beliefs(); }
 
@@ -28,6 +30,7 @@ class TraceSensor final : public Sensor {
   const Trace& trace_;
   TraceList column_;
   double lag_s_;
+  double position_age_s_;
   Looks looks_;
 };
 

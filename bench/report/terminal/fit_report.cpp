@@ -70,7 +70,12 @@ void print_fit(const Fitting& fitting, Console& console) {
   }
 }
 
-void print_unexplained(const Comparison& comparison, Console& console) {
+void print_unexplained(const Fitting& fitting, const Comparison& comparison, Console& console) {
+  const auto has_a_quirk = [](const fit::SenseFit& fit) {
+    return fit.rule.quirks.any() || fit.rule.ray_height_m || fit.rule.hole;
+  };
+  if (std::ranges::any_of(fitting.fits, has_a_quirk))
+    console.line("The fitted scenario is the rule without that bug, so the judge shows what the bug costs.");
   for (const Row& row : comparison.rows) {
     if (!row.score || row.score->judged() == 0) continue;
     const std::uint64_t defects = row.score->defects(true);

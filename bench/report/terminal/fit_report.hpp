@@ -12,6 +12,6 @@ std::vector<std::string> fit_findings(const Fitting& fitting);
 void print_fit(const Fitting& fitting, Console& console);
 
 /// What the judge makes of the trace by the fitted rule.
-void print_unexplained(const Comparison& comparison, Console& console);
+void print_unexplained(const Fitting& fitting, const Comparison& comparison, Console& console);
 
 }  // namespace sensebench
