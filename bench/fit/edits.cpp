@@ -83,6 +83,12 @@ class Editor {
       add([](Hypothesis& next) { next.ray_height_m = 0.05F; }, {{kRayHeight}}).coupled = {
           {kAimHeight}, {kEyeHeight}, {kRange}, {kAimHeight}, {kRayHeight}};
     }
+    if (fits_freely() && scope_.stands && !scope_.eye_is_known) {
+      const bool is_low = widen(guess_.sight.eye_height_m) < kKneeM;
+      add([&](Hypothesis& next) {
+        next.sight.eye_height_m = is_low ? 1.6F : 0.05F, next.ray_height_m.reset();
+      }).coupled = {{kAngle}, {kEyeHeight}, {kAimHeight}, {kRange}};
+    }
     if (scope_.any_blocker) {
       using enum Quirk;
       for (const Quirk quirk : {kSolidSmoke, kClearSmoke, kBoxedBlockers, kUnturnedBlockers, kIgnoresBlockers})
@@ -146,6 +152,13 @@ class Editor {
     using enum Quirk;
     for (const Quirk quirk : {kReversedGaze, kGazeTurnedLeft, kGazeTurnedRight, kFlatGaze})
       toggle(quirk).coupled = {{kAngle}, {kVerticalAngle}, {kRange}};
+    // A narrow vertical angle round a flattened gaze is far from any rule that has only one of the two.
+    if (const Zone& zone = guess_.sight.zones.front();
+        fits_freely() && !zone.vertical_deg && zone.shape == Shape::kCone) {
+      Edit& both = toggle(kFlatGaze);
+      both.edited.sight.zones.front().vertical_deg = 180;
+      both.coupled = {{kVerticalAngle}, {kAngle}, {kVerticalAngle}, {kRange}};
+    }
     toggle(kIgnoresCrouch).coupled = {{kAimHeight}};
   }
 
@@ -298,7 +311,9 @@ class Editor {
         next.age_s = narrow(domain_of({kAge}, next, scope_).low);
         next.observer_is_aged = observer_too;
       };
-      add(age, {{kAge}}).coupled = {{kHold}};
+      Edit& edit = add(age, {{kAge}});
+      edit.coupled = {{kAngle}, {kRange}, {kEyeHeight}, {kAimHeight}, {kAge}, {kHold}};
+      edit.is_asked = !observer_too;
     }
   }
 

@@ -52,11 +52,11 @@ auto slot_of(Parameter parameter, Guess& guess) -> decltype(&guess.age_s) {
 const QuantitySpec& spec_of(Quantity quantity) {
   static constexpr auto kSpecs = std::to_array<QuantitySpec>({
       {"range", " m", 0.005, 0.05, 0.5},
-      {"angle", "°", 0.02, 0.3, 2},
-      {"vertical angle", "°", 0.02, 0.3, 2},
+      {"angle", "°", 0.02, 0.5, 2},
+      {"vertical angle", "°", 0.02, 1, 2},
       {"wedge height", " m", 0.005, 0.03, 0.2},
       {"lose-sight range", " m", 0.005, 0.05, 0.5},
-      {"lose-sight angle", "°", 0.02, 0.3, 2},
+      {"lose-sight angle", "°", 0.02, 0.5, 2},
       {"aim height", " m", 0.002, 0.03, 0.15, 5},
       {"eye height", " m", 0.002, 0.03, 0.15, 5},
       {"ray's height", " m", 0.002, 0.03, 0.15},
@@ -105,7 +105,10 @@ Interval domain_of(Parameter parameter, const Hypothesis& guess, const Scope& sc
   constexpr double kLeastKeep = 1.02;
   const double eye_m = widen(guess.sight.eye_height_m);
   const double aim_m = value_of({kAimHeight}, guess).value_or(0);
-  const double tallest_eye_m = std::max(kTallestM, 2 * widen(scope.intended().sight.eye_height_m));
+  Interval eye{0, std::max(kTallestM, 2 * widen(scope.intended().sight.eye_height_m))};
+  // An eye at the feet is another form, which must pay its price: it mimics too many other faults.
+  if (scope.purpose == Purpose::kFit && scope.stands)
+    (eye_m < kKneeM ? eye.high : eye.low) = eye_m < kKneeM ? kKneeM - 0.05 : kKneeM + 0.05;
   const auto beyond = [](float bound, double most) {
     return Interval{std::min(kLeastKeep * widen(bound), most), most};
   };
@@ -119,10 +122,10 @@ Interval domain_of(Parameter parameter, const Hypothesis& guess, const Scope& sc
     case kKeepRange: return beyond(guess.sight.zones[parameter.index].range_m, scope.reach_m);
     case kKeepAngle: return beyond(guess.sight.zones[parameter.index].angle_deg, 360);
     case kAimHeight: return {0, kTallestM};
-    case kEyeHeight: return {0, tallest_eye_m};
-    case kRayHeight: return {0, 0.4};
-    case kLift: return {std::max(eye_m - aim_m, 0.0), std::min(eye_m + kTallestM - aim_m, tallest_eye_m)};
-    case kTilt: return {std::max(eye_m + aim_m - kTallestM, 0.0), std::min(eye_m + aim_m, tallest_eye_m)};
+    case kEyeHeight: return eye;
+    case kRayHeight: return {0, kKneeM};
+    case kLift: return {std::max(eye_m - aim_m, eye.low), std::min(eye_m + kTallestM - aim_m, eye.high)};
+    case kTilt: return {std::max(eye_m + aim_m - kTallestM, eye.low), std::min(eye_m + aim_m, eye.high)};
     case kRangeScale:
     case kAngleScale: return {0.1, 4};
     case kAge: return {std::min(scope.pace.shortest_s / 2, 0.5), 1};

@@ -12,6 +12,9 @@
 
 namespace sensebench::fit {
 
+/// An eye or a ray that starts lower than this is taken to start at the feet.
+inline constexpr double kKneeM = 0.4;
+
 enum class Quantity : std::uint8_t {
   // Of a zone.
   kRange,

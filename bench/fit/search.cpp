@@ -224,7 +224,9 @@ Hypothesis Search::climbed(Hypothesis guess, Pass pass) const {
       if (simplifies && pass == Pass::kFine && cost(next) < now + error + 5 * price)
         next = polished(std::move(next), pass);
       const int added = complexity_of(next, scope) - complexity;
-      const double gain = now - cost(next) - price * (added == 0 ? 1 : added);
+      double gain = now - cost(next) - price * (added == 0 ? 1 : added);
+      // A lose-sight bound excuses whatever is seen for long, so the edits that say why go first.
+      if (next.sight.keeps() && !guess.sight.keeps()) gain /= 4;
       // An earlier edit is likelier, so a later one must do clearly better.
       if (gain <= best_gain + (best ? price / 3 : 0)) continue;
       best = std::move(next);

@@ -16,7 +16,7 @@ namespace {
 
 using enum Quantity;
 
-/// Lower than this, an eye or an aim point is taken to be the agent's origin.
+/// Lower than this, an aim point is taken to be the agent's origin.
 constexpr float kAnkleM = 0.25F;
 constexpr std::string_view kRayFromFeet = "the ray starts at the feet";
 constexpr std::string_view kRayFromFeetAdvice = "start it at the eye, and not at the agent's origin";
@@ -160,8 +160,8 @@ class TraitList {
   }
 
   void add_eye_and_aim() {
-    if (Trait* eye = add_number({kEyeHeight}); eye != nullptr && guess_.sight.eye_height_m < kAnkleM &&
-                                               scope_.intended().sight.eye_height_m >= kAnkleM && scope_.stands) {
+    if (Trait* eye = add_number({kEyeHeight}); eye != nullptr && widen(guess_.sight.eye_height_m) < kKneeM &&
+                                               widen(scope_.intended().sight.eye_height_m) >= kKneeM && scope_.stands) {
       eye->clause = fmt::format("{}, as {}", kRayFromFeet, eye->clause);
       eye->bug = kRayFromFeetAdvice;
     }

@@ -159,6 +159,24 @@ TEST(PlantedFaults, EachFailsItsCaseAndGetsItsVerdictAndCause) {
   }
 }
 
+TEST(PlantedFaults, Print) {
+  for (const PlantedFault& planted : planted_faults()) {
+    SensorSpec sensor = test::faulty_sensor(planted.sense, planted.fault);
+    sensor.strategy = "./faulty";
+    Scenario scenario = read_conformance_case(book_of_one(planted.caught_by).cases.front()).scenario;
+    scenario.repetitions = 1;
+    test::WarningList warnings;
+    const Scene scene = load_scene(scenario, 0, planted.sense == Sense::kHearing, warnings);
+    Findings findings;
+    measure_sensors("case", scenario, scene, std::span(&sensor, 1), JudgingOptions{.diagnosis = true}, findings,
+                    warnings);
+    std::string all;
+    for (const auto& d : findings.diagnoses)
+      all += d.substr(d.find(": ") + 2, 150).substr(0, d.find("commonest") != d.npos ? 40 : 200) + " | ";
+    std::printf("%d %s: %s\n", static_cast<int>(planted.fault), planted.caught_by.c_str(), all.c_str());
+  }
+}
+
 TEST(PlantedFaults, CoarsePositionsShowOnlyFarFromTheOrigin) {
   const SensorSpec sensor = test::faulty_sensor(Sense::kSight, Fault::kCoarsePositions);
   EXPECT_THAT(validate_one(book_of_one("range"), sensor).findings().failures,
