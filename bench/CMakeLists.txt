@@ -38,6 +38,18 @@ add_custom_target(sensebench_generated
 add_dependencies(sensebench_bench sensebench_generated)
 target_sources(sensebench_bench PRIVATE built_in_files.cpp source_commit.cpp)
 
+# The report's one script, with the hash by which the page allows it and no other.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/html/replay.js)
+file(READ report/html/replay.js replay_script)
+string(SHA256 replay_script_hash "${replay_script}")
+file(CONFIGURE OUTPUT replay_script.cpp @ONLY CONTENT [[#include "bench/report/html/replay_script.hpp"
+
+sensebench::page::Script sensebench::page::replay_script() {
+  return {R"script(@replay_script@)script", "@replay_script_hash@"};
+}
+]])
+target_sources(sensebench_bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/replay_script.cpp")
+
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} -ffp-contract=off" flags)
 if(SENSEBENCH_SANITIZE)

@@ -55,6 +55,7 @@ class Canvas {
 
   /// The part of the world that the picture covers, at any height.
   Box3 view() const;
+  Vec3d size_px() const { return size_px_; }
   double metres(double pixels) const { return pixels / pixels_per_m_; }
   Vec3d to_pixels(Vec3d point) const { return in_plan(point - corner_) * pixels_per_m_; }
   /// The data of the SVG path that edges() draws.

@@ -8,7 +8,6 @@
 
 #include <fmt/format.h>
 
-#include "bench/draw/pair_picture.hpp"
 #include "bench/judge/truth.hpp"
 #include "core/base/error.hpp"
 
@@ -16,6 +15,17 @@ namespace sensebench {
 namespace {
 
 std::string point_in_words(Vec3d p) { return fmt::format("({:.2f}, {:.2f}, {:.2f})", p.x + 0.0, p.y + 0.0, p.z + 0.0); }
+
+std::string obstacle_in_words(const reference::Obstacle& obstacle, const Level& level, const FrameSource& names) {
+  using enum reference::Obstacle::Type;
+  if (obstacle.type != kGroup) {
+    const char* noun = obstacle.type == kBody ? "the body of" : (obstacle.type == kCloud ? "the smoke" : "the blocker");
+    return fmt::format("{} '{}'", noun, names.name_of(obstacle.id));
+  }
+  const Group& group = level.groups[obstacle.id];
+  return fmt::format("{} '{}'{}", group.door == kNoDoor ? "the mesh group" : "the shut door", group.name,
+                     group.material.empty() ? "" : fmt::format(" (material '{}')", group.material));
+}
 
 /// Follows the rule's steps for a pair, and notes each in words and for the picture.
 struct Narrator {
@@ -26,18 +36,6 @@ struct Narrator {
   PairSketch& sketch;
 
   void say(std::string topic, std::string text) const { steps.push_back({std::move(topic), std::move(text)}); }
-
-  std::string obstacle_in_words(const reference::Obstacle& obstacle) const {
-    using enum reference::Obstacle::Type;
-    if (obstacle.type != kGroup) {
-      const char* noun =
-          obstacle.type == kBody ? "the body of" : (obstacle.type == kCloud ? "the smoke" : "the blocker");
-      return fmt::format("{} '{}'", noun, names.name_of(obstacle.id));
-    }
-    const Group& group = world.level().groups[obstacle.id];
-    return fmt::format("{} '{}'{}", group.door == kNoDoor ? "the mesh group" : "the shut door", group.name,
-                       group.material.empty() ? "" : fmt::format(" (material '{}')", group.material));
-  }
 
   static std::string effect_in_words(const reference::Obstacle& obstacle) {
     if (obstacle.share == 0) return "which stops it";
@@ -65,22 +63,15 @@ struct Narrator {
                   double share) const {
     constexpr std::size_t kMostListed = 6;
     const auto place_of = [&](const reference::Obstacle& each) { return lerp(pair.observer.eye, to, each.fraction); };
-    PairSketch::Ray& ray = sketch.rays.emplace_back(PairSketch::Ray{pair.observer.eye, to, share > 0 && share < 1});
-    auto stopper = std::ranges::find(obstacles, 0.0, &reference::Obstacle::share);
-    if (share > 0 || obstacles.empty()) {
-      say(topic, share == 1 ? "clear" : fmt::format("{:.3g} of the range is left", share));
-    } else if (stopper == obstacles.end()) {
-      ray.blocked_at = place_of(obstacles.back());
-      say(topic, "blocked by the smoke on it, taken together");
-    } else {
-      ray.blocked_at = place_of(*stopper);
-      say(topic, fmt::format("blocked by {} at {}", obstacle_in_words(*stopper), point_in_words(*ray.blocked_at)));
-    }
+    const PairSketch::Ray& ray =
+        sketch.rays.emplace_back(PairSketch::Ray::through(pair.observer.eye, to, obstacles, share));
+    const std::string where = ray.stopper ? " at " + point_in_words(place_of(obstacles[*ray.stopper])) : "";
+    say(topic, ray_in_words(ray, obstacles, share, world.level(), names) + where);
     for (const reference::Obstacle& obstacle : obstacles | std::views::take(kMostListed)) {
       if (obstacle.type != reference::Obstacle::Type::kGroup) sketch_shape(obstacle);
-      if (stopper != obstacles.end() && &obstacle == &*stopper) continue;
-      say("  on the line", fmt::format("{} at {}, {}", obstacle_in_words(obstacle), point_in_words(place_of(obstacle)),
-                                       effect_in_words(obstacle)));
+      if (ray.stopper && &obstacle == &obstacles[*ray.stopper]) continue;
+      say("  on the line", fmt::format("{} at {}, {}", obstacle_in_words(obstacle, world.level(), names),
+                                       point_in_words(place_of(obstacle)), effect_in_words(obstacle)));
     }
   }
 
@@ -194,6 +185,13 @@ AgentId replayed_agent(const Scene& scene, const std::vector<Agent>& agents, con
 }
 
 }  // namespace
+
+std::string ray_in_words(const PairSketch::Ray& ray, std::span<const reference::Obstacle> obstacles, double share,
+                         const Level& level, const FrameSource& names) {
+  if (ray.stopper) return "blocked by " + obstacle_in_words(obstacles[*ray.stopper], level, names);
+  if (ray.blocked_at) return "blocked by the smoke on it, taken together";
+  return share == 1 ? "clear" : fmt::format("{:.3g} of the range is left", share);
+}
 
 Explainer::Explainer(const Scene& scene) : scene_(scene), reference_(*scene.world, workers_) {}
 

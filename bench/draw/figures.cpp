@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "bench/draw/plan.hpp"
+#include "bench/draw/replay_pass.hpp"
 #include "bench/draw/section.hpp"
 #include "bench/games/floor_grid.hpp"
 #include "bench/timing/statistics.hpp"
@@ -37,8 +38,9 @@ std::vector<PairEvent> events_to_show(const Comparison& comparison, bool with_ep
       if (!mismatch.observer_at || !mismatch.target_at) continue;
       PairEvent event = event_of({.key = row.key, .mismatch = mismatch});
       const int turn = seen[event.label]++;
-      const bool harmless = mismatch.verdict == Verdict::kGlimpse && !exact;
-      ranked.emplace(std::tuple(turn, !exact, harmless, turn == 0 ? kinds++ : 0), std::move(event));
+      event.is_harmless = mismatch.verdict == Verdict::kGlimpse && !exact;
+      const std::tuple rank(turn, !exact, event.is_harmless, turn == 0 ? kinds++ : 0);
+      ranked.emplace(rank, std::move(event));
     }
     for (const Outcome outcome : kBadOutcomes) {
       const auto worst = row.reactions ? row.reactions->worst[static_cast<std::size_t>(outcome)] : std::nullopt;
@@ -130,7 +132,8 @@ DefectMap map_defects(const Row& row, const Storeys& storeys, std::uint32_t stor
   return map;
 }
 
-std::vector<PairFigure> pair_figures_of(std::span<const PairEvent> events, const Scene& scene, const Canvas& canvas) {
+std::vector<PairFigure> pair_figures_of(std::span<const PairEvent> events, const Scene& scene, ReplayPass replays,
+                                        const Canvas& canvas) {
   std::vector<PairFigure> pair_figures(events.size());
   if (events.empty()) return pair_figures;
   std::vector<std::size_t> by_time(events.size());
@@ -146,6 +149,7 @@ std::vector<PairFigure> pair_figures_of(std::span<const PairEvent> events, const
                        .is_episode = event.is_episode,
                        .observer_at = pixel_at(canvas, widen(event.observer_at.value_or(Vec3{}))),
                        .target_at = pixel_at(canvas, widen(event.target_at.value_or(Vec3{})))};
+    replays.play_through(event.tick, explainer.reference());
     try {
       pair_figures[i].explanation = explainer.explain(event);
     } catch (const Error& error) {
@@ -153,10 +157,13 @@ std::vector<PairFigure> pair_figures_of(std::span<const PairEvent> events, const
       pair_figures[i].explanation.steps = {{"no picture", error.what()}};
     }
   }
+  std::vector<std::optional<PairReplay>> recorded = std::move(replays).finish(explainer.reference());
+  for (std::size_t i = 0; i < recorded.size(); ++i) pair_figures[i].replay = std::move(recorded[i]);
   return pair_figures;
 }
 
-void draw_storeys(const Scene& scene, Comparison& comparison, bool with_episodes) {
+void draw_storeys(const Scenario& scenario, const Scene& scene, Recordings& recordings, Comparison& comparison,
+                  bool with_episodes) {
   if (comparison.rows.empty()) return;
   const std::vector<PairEvent> events = events_to_show(comparison, with_episodes);
   const Frame& first = scene.frames->at(0);
@@ -190,7 +197,8 @@ void draw_storeys(const Scene& scene, Comparison& comparison, bool with_episodes
     }
   }
   // Last, as it plays on from the first frame.
-  std::vector<PairFigure> pair_figures = pair_figures_of(events, scene, canvas);
+  std::vector<PairFigure> pair_figures =
+      pair_figures_of(events, scene, ReplayPass(scenario, scene, comparison, recordings, events), canvas);
   for (std::size_t i = 0; i < pair_figures.size(); ++i)
     all_figures[storeys.at(events[i].observer_at.value_or(Vec3{}).y)].pair_figures.push_back(
         std::move(pair_figures[i]));
@@ -200,7 +208,13 @@ void draw_storeys(const Scene& scene, Comparison& comparison, bool with_episodes
 
 }  // namespace
 
-void draw_figures(const Scene& scene, Comparison& comparison) { draw_storeys(scene, comparison, false); }
-void draw_figures_with_episodes(const Scene& scene, Comparison& comparison) { draw_storeys(scene, comparison, true); }
+void draw_figures(const Scenario& scenario, const Scene& scene, Recordings recordings, Comparison& comparison) {
+  draw_storeys(scenario, scene, recordings, comparison, false);
+}
+
+void draw_figures_with_episodes(const Scenario& scenario, const Scene& scene, Recordings recordings,
+                                Comparison& comparison) {
+  draw_storeys(scenario, scene, recordings, comparison, true);
+}
 
 }  // namespace sensebench

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bench/draw/explanation.hpp"
+#include "bench/draw/replay.hpp"
 #include "bench/jobs/comparison.hpp"
 
 // pictures.jsonl: what the report shows of a level, drawn while the level is at hand. It has a line for each storey
@@ -41,6 +43,7 @@ struct PairFigure {
   Pixel observer_at;
   Pixel target_at;
   Explanation explanation;
+  std::optional<PairReplay> replay;
 };
 
 /// The pictures of one comparison, for the observers on one storey.
@@ -58,9 +61,10 @@ struct StoreyFigures {
 };
 
 /// Fills in the pictures of a comparison that has been judged: its plans, and a sample of its mismatches.
-void draw_figures(const Scene& scene, Comparison& comparison);
+void draw_figures(const Scenario& scenario, const Scene& scene, Recordings recordings, Comparison& comparison);
 /// With the worst episodes as well.
-void draw_figures_with_episodes(const Scene& scene, Comparison& comparison);
+void draw_figures_with_episodes(const Scenario& scenario, const Scene& scene, Recordings recordings,
+                                Comparison& comparison);
 
 /// Ends in a line end.
 std::string figures_line(const StoreyFigures& figures);

@@ -32,6 +32,7 @@ PairEvent event_of(const MismatchRow& row) {
          : fmt::format("the rule gives {}, and {} gave {}", name_of(mismatch.expected), key.strategy, given);
   return {.key = key,
           .tick = mismatch.tick,
+          .time_s = mismatch.time_s,
           .observer = mismatch.observer,
           .target = mismatch.target,
           .observer_at = mismatch.observer_at,
@@ -49,12 +50,14 @@ PairEvent event_of(const EpisodeRow& row) {
   return {
       .key = key,
       .tick = episode.tick,
+      .time_s = episode.start_s,
       .observer = episode.observer,
       .target = episode.target,
       .observer_at = episode.observer_at,
       .target_at = episode.target_at,
       .expected = episode.grade,
       .is_episode = true,
+      .reaction_s = outcome == Outcome::kUnnoticed ? std::nullopt : std::optional(episode.reaction_s()),
       .label = std::string(name_of(outcome)),
       .findings = {{"start", fmt::format("the rule gives {} from {:.3f} s", name_of(episode.grade), episode.start_s)},
                    {"outcome", fmt::format("{}: {}", name_of(outcome), outcome_in_words(episode, outcome))}}};

@@ -20,6 +20,7 @@ struct Step {
 struct PairEvent {
   RowKey key;
   std::uint32_t tick = 0;
+  double time_s = 0;  ///< Of a mismatch, known only to the run that found it.
   std::string observer;
   std::string target;
   std::optional<Vec3> observer_at;  ///< None for an agent that a sensor reported and the frame did not have.
@@ -27,7 +28,9 @@ struct PairEvent {
   Grade expected = Grade::kNone;
   std::optional<bool> seen_before;
   bool is_episode = false;
-  std::string label;  ///< "phantom, through_wall" or "late".
+  bool is_harmless = false;          ///< A glimpse by a sensor that does not claim to be exact.
+  std::optional<double> reaction_s;  ///< From the start of an episode, if the observer ever reacted.
+  std::string label;                 ///< "phantom, through_wall" or "late".
   std::vector<Step> findings;
 };
 

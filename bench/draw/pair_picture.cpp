@@ -60,9 +60,7 @@ void draw_sound_ranges(Canvas& canvas, const HearingRule& rule, const reference:
 
 /// The groups that are walls to the sense, and those that are not.
 std::pair<GroupMask, GroupMask> split_groups(const World& world, const reference::Pair& pair, Sense sense) {
-  const Kind& kind = world.kind_of(*pair.observer.agent);
-  GroupMask stops = sense == Sense::kSight ? kind.sight.walls.opaque()
-                                           : kind.hearing.walls.groups_where([](float share) { return share < 1; });
+  GroupMask stops = walls_to(world.kind_of(*pair.observer.agent), sense);
   for (std::size_t i = 0; i < stops.size(); ++i)
     stops[i] = stops[i] && !is_open(pair.doors(), world.level().groups[i].door);
   GroupMask passes = stops;
@@ -130,15 +128,10 @@ Canvas draw_side_view(const World& world, const reference::Pair& pair, const Pai
   return canvas;
 }
 
-/// Walls are cut at the height of the ray. A paler cut shows what is lower, or else the target's own storey.
 void draw_storey_walls(Canvas& canvas, const World& world, const reference::Pair& pair, const PairSketch& sketch) {
   const Level& level = world.level();
   const auto [stops, passes] = split_groups(world, pair, sketch.sense);
-  const PairSketch::Ray& ray = sketch.rays.front();
-  const bool one_storey = std::abs(pair.observer.feet.y - pair.target.feet.y) < 1.5;
-  const double main_m = one_storey ? ray.blocked_at.value_or(lerp(ray.from, ray.to, 0.5)).y : pair.observer.eye.y;
-  const double other_m =
-      one_storey ? std::max(pair.observer.feet.y, pair.target.feet.y) + 0.4 : pair.target.feet.y + 1.2;
+  const auto [one_storey, main_m, other_m] = cut_heights(pair, sketch.rays.front());
   const auto cut = [&](const GroupMask& groups, double height_m, std::string_view what, Pen pen,
                        std::size_t max_bytes) {
     pen.label = fmt::format("{} at y = {:.2f}", what, height_m);
@@ -150,6 +143,28 @@ void draw_storey_walls(Canvas& canvas, const World& world, const reference::Pair
 }
 
 }  // namespace
+
+PairSketch::Ray PairSketch::Ray::through(Vec3d from, Vec3d to, std::span<const reference::Obstacle> obstacles,
+                                         double share) {
+  Ray ray{.from = from, .to = to, .is_dimmed = share > 0 && share < 1};
+  if (share > 0 || obstacles.empty()) return ray;
+  const auto stopper = std::ranges::find(obstacles, 0.0, &reference::Obstacle::share);
+  if (stopper != obstacles.end()) ray.stopper = static_cast<std::size_t>(stopper - obstacles.begin());
+  ray.blocked_at = lerp(from, to, obstacles[ray.stopper.value_or(obstacles.size() - 1)].fraction);
+  return ray;
+}
+
+GroupMask walls_to(const Kind& kind, Sense sense) {
+  return sense == Sense::kSight ? kind.sight.walls.opaque()
+                                : kind.hearing.walls.groups_where([](float share) { return share < 1; });
+}
+
+CutHeights cut_heights(const reference::Pair& pair, const PairSketch::Ray& ray) {
+  if (std::abs(pair.observer.feet.y - pair.target.feet.y) >= 1.5)
+    return {.one_storey = false, .main_m = pair.observer.eye.y, .other_m = pair.target.feet.y + 1.2};
+  return {.main_m = ray.blocked_at.value_or(lerp(ray.from, ray.to, 0.5)).y,
+          .other_m = std::max(pair.observer.feet.y, pair.target.feet.y) + 0.4};
+}
 
 std::string draw_pair(const World& world, const reference::Pair& pair, const PairSketch& sketch,
                       const std::string& title) {

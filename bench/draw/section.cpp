@@ -26,8 +26,8 @@ Section Section::upright_through(Vec3d left, Vec3d other) {
   return {left, along == Vec3d{} ? Vec3d{1, 0, 0} : along, {0, -1, 0}};
 }
 
-std::vector<PlanEdge> cut_level(const Level& level, const GroupMask& groups, const Section& section, const Box3& view) {
-  std::vector<PlanEdge> edges;
+void for_each_cut(const Level& level, const GroupMask& groups, const Section& section, const Box3& view,
+                  const std::function<void(std::uint32_t, const PlanEdge&)>& visit) {
   for (const Triangle& triangle : level.triangles) {
     if (!groups[triangle.group]) continue;
     std::array<Vec3d, 3> corners;
@@ -38,13 +38,20 @@ std::vector<PlanEdge> cut_level(const Level& level, const GroupMask& groups, con
     }
     if (box.min.y > 0 || box.max.y <= 0 || !box.overlaps(view)) continue;
     // From the side that rises through the plane to the one that falls, so that neighbours join end to start.
-    PlanEdge& edge = edges.emplace_back();
+    PlanEdge edge;
     for (std::size_t i = 0; i < 3; ++i) {
       const Vec3d a = corners[i];
       const Vec3d b = corners[(i + 1) % 3];
       if ((a.y > 0) != (b.y > 0)) (b.y > 0 ? edge.from : edge.to) = lerp(a, b, a.y / (a.y - b.y));
     }
+    visit(triangle.group, edge);
   }
+}
+
+std::vector<PlanEdge> cut_level(const Level& level, const GroupMask& groups, const Section& section, const Box3& view) {
+  std::vector<PlanEdge> edges;
+  for_each_cut(level, groups, section, view,
+               [&](std::uint32_t /*group*/, const PlanEdge& edge) { edges.push_back(edge); });
   return edges;
 }
 

@@ -29,7 +29,10 @@ struct Section {
 
 // All of these are in the Canvas's coordinates.
 
-/// Where the triangles of the chosen groups that reach into `view` cross the plane.
+/// Calls `visit(group, edge)` where each triangle of the chosen groups that reaches into `view` crosses the plane.
+void for_each_cut(const Level& level, const GroupMask& groups, const Section& section, const Box3& view,
+                  const std::function<void(std::uint32_t, const PlanEdge&)>& visit);
+/// All of those edges.
 std::vector<PlanEdge> cut_level(const Level& level, const GroupMask& groups, const Section& section, const Box3& view);
 
 /// The outline of a shape, as seen square on to the plane.

@@ -129,14 +129,14 @@ Comparison describe_comparison(const std::string& case_name, const Scenario& sce
 
 Comparison measure_sensors(const std::string& case_name, const Scenario& scenario, const Scene& scene,
                            std::span<const SensorSpec> sensors, const std::optional<JudgingOptions>& judging,
-                           Findings& findings, Monitor& monitor) {
+                           Findings& findings, Monitor& monitor, Recordings* kept) {
   Comparison comparison = describe_comparison(case_name, scenario, scene, sensors);
   for (const SensorSpec& sensor : sensors) {
     const auto warning =
         outdated_plugin_warning(sensor, scenario, scene.trace != nullptr ? &scene.trace->survey() : nullptr);
     if (warning && std::ranges::count(findings.warnings, *warning) == 0) findings.warnings.push_back(*warning);
   }
-  std::vector<std::optional<RecordedSensor>> recorded(sensors.size());
+  Recordings recorded(sensors.size());
   for (std::size_t i = 0; i < sensors.size(); ++i) {
     if (judging && sensors[i].factory.claim != Claim::kYardstick) recorded[i].emplace();
     for (const std::uint32_t threads : scenario.threads) comparison.rows[i].timings.push_back({.threads = threads});
@@ -181,6 +181,7 @@ Comparison measure_sensors(const std::string& case_name, const Scenario& scenari
     if (is_faulty && std::ranges::none_of(findings.diagnoses, is_its_own))
       diagnose_row(row, scene, judged[i], findings, monitor);
   }
+  if (kept != nullptr) *kept = std::move(recorded);
   return comparison;
 }
 
@@ -224,8 +225,9 @@ std::vector<Comparison> compare_strategies(const std::string& case_name, Scenari
   std::vector<Comparison> comparisons;
   for (const std::uint32_t crowd : scenario.agents) {
     const Scene scene = load_scene(scenario, crowd, any_hears(sensors), monitor, options.geometry);
+    Recordings recordings;
     Comparison& comparison = comparisons.emplace_back(
-        measure_sensors(case_name, scenario, scene, sensors, options.judging, findings, monitor));
+        measure_sensors(case_name, scenario, scene, sensors, options.judging, findings, monitor, &recordings));
     // Any run may become a baseline.
     if (options.geometry == nullptr && has_geometry_in_files(scenario.level)) {
       write_cached(scene_file_name(comparison.level_hash, comparison.navmesh_hash),
@@ -233,7 +235,7 @@ std::vector<Comparison> compare_strategies(const std::string& case_name, Scenari
     }
     add_budget_figures(comparison, scenario);
     for (const Row& row : comparison.rows) check_row(row, scenario, findings);
-    if (options.after_judging) options.after_judging(scene, comparison);
+    if (options.after_judging) options.after_judging(scenario, scene, std::move(recordings), comparison);
   }
   // A lone pair that neither side reports is an answer too: it is what a mended phantom looks like.
   if (!options.judging.only) check_something_was_judged(case_name, comparisons, findings);
@@ -247,7 +249,7 @@ Comparison judge_trace(const std::string& case_name, const Scenario& scenario, c
   if (!options.judging.only) check_sees_is_no_event_log(*scene.world, *scene.trace, scenario.trace->file.text, monitor);
   Comparison comparison = judge_reports(case_name, scenario, scene, senses, options.judging, findings, monitor);
   add_budget_figures(comparison, scenario);
-  if (options.after_judging) options.after_judging(scene, comparison);
+  if (options.after_judging) options.after_judging(scenario, scene, {}, comparison);
   return comparison;
 }
 

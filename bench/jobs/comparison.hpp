@@ -10,6 +10,7 @@
 #include "bench/judge/judging.hpp"
 #include "bench/results/results.hpp"
 #include "bench/scenario/scenario.hpp"
+#include "bench/sensors/recording.hpp"
 #include "bench/sensors/sensor_spec.hpp"
 #include "bench/system/monitor.hpp"
 
@@ -23,11 +24,14 @@ bool any_hears(std::span<const SensorSpec> sensors);
 Comparison describe_comparison(const std::string& case_name, const Scenario& scenario, const Scene& scene,
                                std::span<const SensorSpec> sensors);
 
+/// What each row of a comparison answered in its first timed pass. A trace has none, as it holds its own answers.
+using Recordings = std::vector<std::optional<RecordedSensor>>;
+
 /// Times the sensors and then, unless there are no `judging` options, judges the first timed pass of each. They take
 /// turns, one repetition at a time. One that breaks down is left with an empty row and an error, and the others go on.
 Comparison measure_sensors(const std::string& case_name, const Scenario& scenario, const Scene& scene,
                            std::span<const SensorSpec> sensors, const std::optional<JudgingOptions>& judging,
-                           Findings& findings, Monitor& monitor);
+                           Findings& findings, Monitor& monitor, Recordings* kept = nullptr);
 
 /// Judges what the engine reported in the scene's trace, with a row for each of `senses`. Nothing is timed.
 Comparison judge_reports(const std::string& case_name, const Scenario& scenario, const Scene& scene,
@@ -38,8 +42,9 @@ struct ComparisonOptions {
   Selection selection;  ///< From the flags.
   Listing fallback = Listing::kDefault;
   JudgingOptions judging;
-  const SceneGeometry* geometry = nullptr;                       ///< If set, in place of the scenario's level.
-  std::function<void(const Scene&, Comparison&)> after_judging;  ///< If set, for what needs the scene before it goes.
+  const SceneGeometry* geometry = nullptr;  ///< If set, in place of the scenario's level.
+  /// If set, for what needs the scene or the recordings before they go.
+  std::function<void(const Scenario&, const Scene&, Recordings, Comparison&)> after_judging;
 };
 
 /// Whether the scenario's geometry is in files, and so cannot be built again from its settings once they are edited.

@@ -43,10 +43,13 @@ Episode begin_episode(const Truth& truth, const Percept& percept, const FrameSou
           .delay_s = delay_s};
 }
 
-Outcome outcome_of(const Episode& episode, Sense sense, const ReactionBudget& budget, double slack_s) {
+double earliest_reaction_s(Sense sense, const ReactionBudget& budget) {
   // A meter is itself the pause before a reaction. An engine's may run ahead of the rule's, by the window's width.
-  const double earliest_s = budget.is_metered(sense) ? budget.earliest_s - budget.latest_s : budget.earliest_s;
-  if (episode.reaction_s() < earliest_s - slack_s) return Outcome::kEarly;
+  return budget.is_metered(sense) ? budget.earliest_s - budget.latest_s : budget.earliest_s;
+}
+
+Outcome outcome_of(const Episode& episode, Sense sense, const ReactionBudget& budget, double slack_s) {
+  if (episode.reaction_s() < earliest_reaction_s(sense, budget) - slack_s) return Outcome::kEarly;
   return episode.reaction_s() > budget.latest_s + slack_s ? Outcome::kLate : Outcome::kInTime;
 }
 

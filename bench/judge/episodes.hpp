@@ -17,6 +17,8 @@ namespace sensebench {
 /// For an episode that one of the truth's percepts begins. `thread` is the caller's number in the reference's workers.
 double designed_delay_s(const Truth& truth, const Percept& percept, const Scenario& scenario, std::size_t thread);
 Episode begin_episode(const Truth& truth, const Percept& percept, const FrameSource& names, double delay_s);
+/// Where the window opens, from the start of an episode.
+double earliest_reaction_s(Sense sense, const ReactionBudget& budget);
 /// Of an episode that was reported, with times that are exact to `slack_s`.
 Outcome outcome_of(const Episode& episode, Sense sense, const ReactionBudget& budget, double slack_s);
 

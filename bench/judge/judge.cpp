@@ -50,6 +50,7 @@ Mismatch describe(const Dispute& dispute, const Truth& truth, const FrameSource&
   const auto feet_of = [](const Agent* agent) { return agent != nullptr ? std::optional(agent->feet) : std::nullopt; };
   const Level& level = truth.reference().world().level();
   return {.tick = truth.frame().tick,
+          .time_s = truth.frame().time_s,
           .observer = names.name_of(dispute.observer),
           .target = names.name_of(dispute.target),
           .verdict = dispute.verdict,

@@ -37,6 +37,7 @@ constexpr std::string_view name_of(Reported reported) {
 /// A pair on a tick whose verdict is a glimpse or a defect.
 struct Mismatch {
   std::uint32_t tick = 0;
+  double time_s = 0;  ///< Not kept in mismatches.csv.
   std::string observer;
   std::string target;
   Verdict verdict = Verdict::kMissed;

@@ -32,6 +32,11 @@ std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<A
   return found == agents.end() ? std::nullopt : std::optional(found->id);
 }
 
+std::span<const Percept> last_look_of(const Sensor& sensor, const Answers& answers, const Frame& frame) {
+  const bool joins_late = frame.tick == 0 && sensor.lag_s() && frame.time_s > *sensor.lag_s();
+  return joins_late ? answers.percepts() : answers.before();
+}
+
 namespace {
 
 /// What is kept of one sensor from tick to tick.
@@ -140,13 +145,6 @@ class JudgingPass {
     std::iota(everyone.begin(), everyone.end(), 0U);
     history_.record(frame, everyone, truth.percepts());
     return truth;
-  }
-
-  /// A sensor's verdicts go by its own last look, so that one slip does not spoil the ticks after it. A trace that
-  /// starts in the middle of a game is taken to have seen already what it sees in its first frame.
-  static std::span<const Percept> last_look_of(const Sensor& sensor, const Answers& answers, const Frame& frame) {
-    const bool joins_late = frame.tick == 0 && sensor.lag_s() && frame.time_s > *sensor.lag_s();
-    return joins_late ? answers.percepts() : answers.before();
   }
 
   /// Returns the truth that they are timed from.

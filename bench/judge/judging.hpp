@@ -29,6 +29,10 @@ std::optional<AgentId> find_agent(const FrameSource& frames, const std::vector<A
 /// The pair_key() of the only pair in the latest frame. On a tick other than its own, an agent may not be there.
 std::uint64_t key_of_only(const OnlyPair& only, const FrameSource& frames, const Frame& frame);
 
+/// A sensor's verdicts go by its own last look, so that one slip does not spoil the ticks after it. A trace that
+/// starts in the middle of a game is taken to have seen already what it sees in its first frame.
+std::span<const Percept> last_look_of(const Sensor& sensor, const Answers& answers, const Frame& frame);
+
 struct JudgingOptions {
   std::optional<OnlyPair> only;
   bool verdicts = true;    ///< Without them, only reactions are worked out.

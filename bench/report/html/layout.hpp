@@ -24,6 +24,7 @@ inline std::string series_name(const RankedSensor& sensor) { return series_name(
 struct Layout {
   TabMaker tabs;
   int plans = 0;  ///< So far, for their ids.
+  bool has_replays = false;
   std::map<std::string, std::size_t> series;
 
   /// A name has one symbol throughout.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bench/report/html/replay_script.hpp"
 #include "bench/report/html/sections.hpp"
 #include "bench/results/run_record.hpp"
 #include "bench/text/numbers.hpp"
@@ -9,10 +10,11 @@
 namespace sensebench::page {
 namespace {
 
-/// What is left of 5 MB is ample for the style, the findings and the list of cases, which are all bounded.
+/// What is left of 5 MB is ample for the style, the script, the findings and the list of cases, which are all bounded.
 constexpr std::size_t kBodyBytes = 4'200'000;
 /// About what the charts and the plan of one crowd size take.
 constexpr std::size_t kChartBytesAComparison = 200'000;
+constexpr std::size_t kFewPictureBytes = 60'000;
 
 Html findings_list(const Findings& findings, const ChecksMade& checks) {
   Html items;
@@ -80,9 +82,8 @@ Html case_article(const Tables& tables, const FileSet& files, const Results& run
 
 /// The links to the cases, then the cases.
 Html all_cases(const Tables& tables, const FileSet& files, const Results& run,
-               std::span<const StoreyFigures> all_figures) {
+               std::span<const StoreyFigures> all_figures, Layout& layout) {
   const std::vector<Tables> cases = tables.by_case();
-  Layout layout;
   Html links;
   Html body;
   std::size_t comparisons_to_come = 0;
@@ -93,10 +94,15 @@ Html all_cases(const Tables& tables, const FileSet& files, const Results& run,
     const std::size_t comparisons = each.by_crowd().size();
     const std::size_t room = kBodyBytes - body.markup.size() - links.markup.size();
     const std::size_t share =
-        std::max(room / comparisons_to_come, kChartBytesAComparison + 60'000) - kChartBytesAComparison;
-    const Html article = html("<article id=\"c{}\">{}</article>\n", shown,
-                              case_article(each, files, run, all_figures, share * comparisons, layout));
+        std::max(room / comparisons_to_come, kChartBytesAComparison + kFewPictureBytes) - kChartBytesAComparison;
     const Html link = html(R"(<a href="#c{}">{}</a>)", shown, each.key.case_name);
+    // Where the charts take more than was foreseen, pictures and replays give way before the case does.
+    Html article;
+    for (std::size_t picture_bytes = share * comparisons;; picture_bytes /= 2) {
+      article = html("<article id=\"c{}\">{}</article>\n", shown,
+                     case_article(each, files, run, all_figures, picture_bytes, layout));
+      if (article.markup.size() + link.markup.size() <= room || picture_bytes <= kFewPictureBytes) break;
+    }
     if (article.markup.size() + link.markup.size() > room) break;
     body += article;
     links += link;
@@ -121,9 +127,12 @@ Html whole_page(const FileSet& files) {
   std::vector<std::string> parts = provenance_in_words(files.at("run.json"));
   Html machines = keep_the_first(parts);
   for (const std::string& part : parts) machines += html("<div>{}</div>", part);
+  Layout layout;
+  const Html cases = all_cases(tables, files, run, all_figures, layout);
+  const Script script = layout.has_replays ? replay_script() : Script{};
   return html(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="generator" content="sensebench">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:{8}">
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
 <title>sensebench {0}: {1}</title>
 <style>{2}</style></head>
@@ -131,10 +140,10 @@ Html whole_page(const FileSet& files) {
 <h1>{1}</h1>
 <p class="detail">{4}</p>{5}</header>
 <main>{6}</main>
-<footer>{7}</footer></body></html>
+<footer>{7}</footer>{9}</body></html>
 )",
               run.command, conclusion.headline, page_style(), status_badge(run.findings, checks), conclusion.detail,
-              findings_list(run.findings, checks), all_cases(tables, files, run, all_figures), machines);
+              findings_list(run.findings, checks), cases, machines, script.policy(), script.element());
 }
 
 }  // namespace

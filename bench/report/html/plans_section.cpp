@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "bench/draw/canvas.hpp"
+#include "bench/report/html/replay_view.hpp"
 #include "bench/report/html/sections.hpp"
 #include "bench/text/escape.hpp"
 #include "bench/text/numbers.hpp"
@@ -18,6 +19,7 @@ struct Pin {
   std::string id;
   std::string_view kind;  ///< The verdict or the outcome.
   std::string_view cause;
+  bool has_replay = false;
 };
 
 /// A figure's id comes from the tables, as a merge of folders numbers the rows afresh.
@@ -36,38 +38,54 @@ std::optional<Pin> pin_of(const PairFigure& figure, const Tables& crowd) {
   return std::nullopt;
 }
 
-Html pin_popover(const Pin& pin) {
+Html pin_popover(const Pin& pin, const Html& replay = {}) {
   const PairFigure& figure = *pin.figure;
   const std::string title = fmt::format("{} {}: {} by {}, tick {}", figure.is_episode ? "Episode" : "Mismatch", pin.id,
                                         figure.key.sense, row_name(figure.key), figure.tick);
   Html steps;
   for (const auto& [topic, text] : figure.explanation.steps) steps += html("<dt>{}</dt><dd>{}</dd>", topic, text);
-  return html(R"(<div popover id="m{0}"><header><h4>{1}</h4>)"
-              R"(<button popovertarget="m{0}" popovertargetaction="hide">Close</button></header>)"
-              R"({2}<div><dl>{3}</dl><p class="small"><code>sensebench explain DIR {0}</code> also gives a command )"
-              "that reproduces it.</p></div></div>\n",
-              pin.id, title, picture(figure.explanation.svg, title), steps);
+  return html(
+      R"(<div popover id="m{0}"><header><h4>{1}</h4>)"
+      R"(<button popovertarget="m{0}" popovertargetaction="hide">Close</button></header>)"
+      R"(<div>{4}{2}</div><div><dl>{3}</dl><p class="small"><code>sensebench explain DIR {0}</code> also gives a command )"
+      "that reproduces it.</p></div></div>\n",
+      pin.id, title, picture(figure.explanation.svg, title), steps, replay);
 }
 
-/// Adds the popover of each pin to `popovers`, until that has grown by `most_bytes`.
+/// Adds the popover of each pin to `popovers`, until that has grown by `most_bytes`. Replays may take half of that, and
+/// whatever more the pins do not need.
 std::vector<Pin> choose_pins(const StoreyFigures& figures, const Tables& crowd, std::size_t most_bytes,
                              Html& popovers) {
   const std::size_t limit = popovers.markup.size() + most_bytes;
-  std::vector<Pin> pins;
+  std::vector<Pin> candidates;
+  std::size_t pin_bytes = 0;
   for (const PairFigure& figure : figures.pair_figures) {
-    const std::optional<Pin> pin = pin_of(figure, crowd);
-    if (!pin) continue;
-    const Html popover = pin_popover(*pin);
-    if (popovers.markup.size() + popover.markup.size() > limit) break;
+    if (const std::optional<Pin> pin = pin_of(figure, crowd))
+      pin_bytes += pin_popover(candidates.emplace_back(*pin)).markup.size();
+  }
+  std::size_t replay_room = most_bytes - std::min(pin_bytes, most_bytes / 2);
+  std::vector<Pin> pins;
+  for (Pin& pin : candidates) {
+    const PairFigure& figure = *pin.figure;
+    const Html replay = figure.replay ? replay_view(*figure.replay, figure.is_episode) : Html{};
+    Html popover = pin_popover(pin, replay);
+    const auto fits = [&] { return popovers.markup.size() + popover.markup.size() <= limit; };
+    pin.has_replay = !replay.empty() && replay.markup.size() <= replay_room && fits();
+    if (pin.has_replay) {
+      replay_room -= replay.markup.size();
+    } else if (!replay.empty()) {
+      popover = pin_popover(pin, html(R"(<p class="small">There is no room in this page for the replay.</p>)"));
+    }
+    if (!fits()) break;
     popovers += popover;
-    pins.push_back(*pin);
+    pins.push_back(pin);
   }
   return pins;
 }
 
 Html pin_button(const Pin& pin, const Html& place = {}) {
-  return html(R"(<button class="pin" data-kind="{0}" popovertarget="m{1}" title="{0} {2}"{3}>{1}</button>)", pin.kind,
-              pin.id, pin.cause, place);
+  return html(R"(<button class="pin{4}" data-kind="{0}" popovertarget="m{1}" title="{0} {2}"{3}>{1}</button>)",
+              pin.kind, pin.id, pin.cause, place, pin.has_replay ? " plays" : "");
 }
 
 /// The squares in five shades, each for about the same multiple of the last, and the key to them.
@@ -205,23 +223,48 @@ Html plans_of_crowd(const Tables& crowd, const std::vector<ShownStorey>& shown, 
                    html("<p>There is no mismatch to show.</p>"));
 }
 
+/// What became of the replays of one case.
+struct ReplayCount {
+  std::size_t pins = 0;
+  std::size_t recorded = 0;
+  std::size_t shown = 0;
+
+  void add(const ShownStorey& storey) {
+    pins += storey.pins.size();
+    for (const Pin& pin : storey.pins) shown += pin.has_replay ? 1U : 0U;
+    for (const PairFigure& figure : storey.figures->pair_figures) recorded += figure.replay ? 1U : 0U;
+  }
+
+  std::string in_words() const {
+    if (recorded == 0) return "";
+    std::string words = fmt::format(" Those marked ▸ have a replay: {} of {}.", shown, pins);
+    if (shown == recorded) return words;
+    return fmt::format("{} There is no room for {}; run fewer cases or crowd sizes.", words,
+                       counted(recorded - shown, "more replay"));
+  }
+};
+
 }  // namespace
 
 Html plans_section(const Tables& tables, std::span<const StoreyFigures> all_figures, std::size_t picture_bytes,
                    Layout& layout) {
   const std::vector<Tables> crowds = tables.by_crowd();
   Html hidden;
+  ReplayCount replays;
   std::vector<Tab> tabs;
   // The smallest crowd leads, as its plan is the easiest to read.
   for (const Tables& crowd : std::views::reverse(crowds)) {
     const std::vector<ShownStorey> shown =
         show_storeys(crowd, all_figures, picture_bytes / crowds.size(), layout, hidden);
     tabs.push_back({counted(crowd.key.agents, "agent"), plans_of_crowd(crowd, shown, layout)});
+    for (const ShownStorey& storey : shown) replays.add(storey);
   }
+  layout.has_replays = layout.has_replays || replays.shown > 0;
   return section(
              "Where and why",
              "The level from above, shaded where observers stood when they were wrong. Each pin is an observer, tied "
-             "to its target, and opens the story of that pair. The pins are a sample of mismatches.csv.",
+             "to its target, and opens the story of that pair. The pins are a sample of mismatches.csv." +
+                 replays.in_words(),
              layout.tabs(tabs)) +
          hidden;
 }

@@ -91,7 +91,7 @@ text { fill: currentColor } .middle { text-anchor: middle } .end { text-anchor: 
 .pin[data-kind=missed] { background: #0072b2 } .pin[data-kind=phantom] { border-radius: 2px; background: #b43e00 }
 .pin[data-kind=wrong_grade] { border-radius: 12px 2px; background: #a04a7c }
 .pin[data-kind=glimpse] { border-color: var(--faint); background: var(--card); color: var(--ink) }
-.pin:hover, .pin:focus-visible { z-index: 1; outline: 2px solid var(--ink) }
+.pin:hover, .pin:focus-visible { z-index: 2; outline: 2px solid var(--ink) }
 .plan .pin { position: absolute; margin: 0; transform: translate(-50%, -50%) }
 .kinds li { padding: 7px 0; border-top: 1px solid var(--rule); font-size: 13px }
 .kinds b { font-weight: 600 } .kinds span { display: block; color: var(--faint) }
@@ -105,9 +105,46 @@ dl { display: grid; grid-template-columns: auto 1fr; gap: 6px 14px; margin: 0 0 
 dt { color: var(--faint); white-space: pre } dd { margin: 0 }
 .good { color: var(--good) } .bad { color: var(--bad) } .unsure { color: var(--unsure) }
 
+.plays { z-index: 1 } .plays::after { content: " ▸" }
+.replay { margin-bottom: 18px; outline: 0; font-size: 13px; font-variant-numeric: tabular-nums }
+.replay .stage { display: block; width: min(100%, max(70vh, 380px)); margin: 0 auto; border: 1px solid var(--rule);
+  border-radius: 6px }
+.stage text { font-size: 14px; paint-order: stroke; stroke: var(--card); stroke-width: 3px }
+.replay .legend svg { width: 20px; height: 14px; margin-right: 4px; vertical-align: -2px }
+.stage, .replay .legend svg { fill: none; stroke-linejoin: round }
+.replay .walls { stroke-width: 1.8 } .low { stroke: #999 } .passing { stroke: #56b4e9; stroke-width: 2 }
+.door { stroke: #009e73; stroke-width: 5 } .door.open { stroke-width: 1.5; stroke-dasharray: 2 3 }
+.zone { fill: #e69f0029; stroke: #e69f00 } .zone.suspicious { fill: #f0e44229; stroke-dasharray: 6 5 }
+.zone.kept { fill: #99999914; stroke: #999; stroke-dasharray: 6 5 }
+.blocker { fill: #cc79a773; stroke: #cc79a7; stroke-width: 1.5 } .smoke { fill: #cc79a726; stroke: #cc79a7; stroke-dasharray: 6 5 }
+.trail { stroke: var(--faint); stroke-width: 1.5; stroke-dasharray: 1 4; stroke-linecap: round }
+.agent { fill: #99999980; stroke: var(--faint) } .sound { stroke: #009e73; stroke-width: 1.5 }
+.way { stroke: #009e73; stroke-width: 3.5 } .ray { stroke: var(--blue); stroke-width: 2 }
+.ray.dimmed, .ray.blocked { stroke-dasharray: 6 5 } .ray.blocked, .hit { stroke: #d55e00 } .hit { stroke-width: 3 }
+.gaze { stroke: var(--blue); stroke-width: 5 }
+.observer { fill: var(--blue); stroke: var(--card) } .target { fill: var(--ink); stroke: var(--card) }
+.belief { stroke: #cc79a7; stroke-width: 3 } .scale { stroke: var(--ink); stroke-width: 2 }
+.controls { display: flex; flex-wrap: wrap; gap: 6px 10px; align-items: center; margin: 8px 0 4px }
+.controls button { min-width: 64px; padding: 3px 12px; border: 1px solid var(--faint); border-radius: 20px;
+  background: var(--card); color: inherit; font: inherit; cursor: pointer }
+.controls output { margin-left: auto }
+.timeline { display: grid; grid-template-columns: auto minmax(0, 1fr) 6.5em; gap: 3px 10px; align-items: center;
+  white-space: nowrap }
+.timeline > span { grid-column: 1; color: var(--faint) } .timeline output { font-weight: 600 }
+.timeline svg { grid-column: 2; width: 100%; height: 18px; background: var(--floor); overflow: visible }
+.timeline .thin { height: 6px; background: none }
+.timeline input { grid-column: 2; width: auto; margin: 0 calc(50% / var(--frames) - 8px); accent-color: var(--blue) }
+.timeline .alert { fill: #e69f00 } .timeline .suspicious { fill: #e69f0099 } .timeline .listed { fill: #56b4e9 }
+.timeline .absent { fill: var(--card) } .timeline .differ { fill: #d55e00 } .timeline .look { fill: var(--faint) }
+.timeline .window { fill: #009e7366 } .timeline .reaction { fill: #d55e00 }
+.marked, .cursor { stroke: var(--ink); vector-effect: non-scaling-stroke } .marked { stroke-dasharray: 2 2 }
+.cursor { stroke: var(--blue); stroke-width: 2 }
+.readout { min-height: 3em; margin: 4px 0 0 }
+
 @media (max-width: 760px) {
   body { padding: 0 12px } .card, [popover] { padding: 12px } .chart { font-size: 13px }
   .wide, [popover]:popover-open { grid-template-columns: minmax(0, 1fr) }
+  .stage text { font-size: 24px } .timeline { gap: 3px 6px; font-size: 11px }
   .seen { font-size: 10.5px; border-spacing: 1px } }
 )css"};
 }
