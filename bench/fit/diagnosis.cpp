@@ -83,7 +83,6 @@ class Diagnostician {
   std::vector<Edit> candidates() const {
     std::vector<Edit> edits = observations_.edits(guess_);
     for (const Parameter parameter : parameters_of(guess_, scope_)) edits.push_back({guess_, {parameter}});
-    // Any rule that is strict enough explains a sensor that reports nothing.
     if (!scope_.perceives) std::erase_if(edits, [](const Edit& edit) { return !edit.is_obstacle; });
     return edits;
   }
@@ -101,7 +100,9 @@ class Diagnostician {
 
   /// A true explanation breaks next to nothing that was right.
   bool convinces(const Explanation& trial) const {
-    const double least_share = scope_.perceives ? kLeastShare : 0.9;
+    // Any rule that is strict enough explains some of a silence, and a long hold some of any flicker.
+    const bool comes_cheap = !scope_.perceives || trial.tuned == Parameter{Quantity::kHold};
+    const double least_share = comes_cheap ? 0.9 : kLeastShare;
     return trial.mended - trial.broken >= least_share * defects_ && trial.broken <= trial.mended / 5;
   }
 

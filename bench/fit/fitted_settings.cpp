@@ -188,7 +188,7 @@ Setting fitted_settings(Setting settings, const Scenario& scenario, const World&
   }
   if (position_age_s > 0 || scenario.trace->position_age_s > 0)
     settings.set("trace.position_age", Table::number(position_age_s));
-  settings.set("trace.lag", Setting::of_number(std::ceil(lag_s * 100 - 1e-3) / 100, kOrigin));
+  settings.set("trace.lag", Setting::of_number(std::ceil(lag_s * 100) / 100, kOrigin));
   return settings;
 }
 

@@ -187,14 +187,20 @@ void Sightings::draw(const Hypothesis& guess) {
       pair.kept = each.kept;
       each.excused = each.said != Reported::kNone && sight.grade(pair) == Grade::kNone && sight.glimpsed(pair);
     }
+    // Then they are what a sensor that claims to be exact has failed for.
+    if (std::ranges::all_of(sample_, &Observation::excused)) {
+      for (Observation& each : sample_) each.excused = false;
+    }
   }
   for (const Reservoir* stratum : {&changed, &changing, &seen, &unseen}) stratum->pour_into(sample_);
 }
 
 float Sightings::error_of(const Hypothesis& guess, const Observation& observation) const {
   const float full_error = observation.excused ? kExcusedError : 1;
-  const bool forgives_lag = scope_.purpose == Purpose::kDiagnose || !observation.fresh;
-  const double oldest_s = stills_[observation.still].frame.time_s - (forgives_lag ? widen(guess.hold_s) : 0);
+  // The judge forgives even a fresh answer for its lag, and a diagnosis is about the judge's defects.
+  const double fresh_lag_s = scope_.purpose == Purpose::kDiagnose ? scope_.lag_s.value_or(0) : 0;
+  const double lag_s = observation.fresh ? fresh_lag_s : widen(guess.hold_s);
+  const double oldest_s = stills_[observation.still].frame.time_s - lag_s;
   for (std::size_t still = observation.still;; --still) {
     const std::optional<Grade> grade = look(guess, observation, still);
     if (!grade || observation.agrees_with(*grade))
@@ -202,7 +208,7 @@ float Sightings::error_of(const Hypothesis& guess, const Observation& observatio
     // Before its clip, the answer may well have been right.
     if (!stills_[still].follows)
       return stills_[still].frame.time_s - scope_.pace.shortest_s >= oldest_s ? kExcusedError : full_error;
-    if (stills_[still - 1].frame.time_s < oldest_s - kTraceClockS || guess.hold_s == 0) return full_error;
+    if (stills_[still - 1].frame.time_s < oldest_s - kTraceClockS || lag_s == 0) return full_error;
   }
 }
 

@@ -178,10 +178,8 @@ class TraitList {
       const std::string owner = points.size() == 1 ? "" : fmt::format("point {} ", index + 1);
       Trait* aim = add_number({kAimHeight, index}, owner);
       if (aim == nullptr) {
-        traits_.push_back({.name = owner + "aim height",
-                           .value = "the eye",
-                           .clause = "the ray goes to the target's eye",
-                           .is_plain = points.size() == 1});
+        traits_.push_back(
+            {.name = owner + "aim height", .value = "the eye", .clause = "the ray goes to the target's eye"});
       } else if (points.size() == 1 && points.front().offset.y < kAnkleM &&
                  scope_.intended().sight.aim_points.front().offset.y >= kAnkleM) {
         aim->clause = "the ray goes to the target's feet, as " + aim->clause;

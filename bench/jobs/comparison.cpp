@@ -81,7 +81,7 @@ void diagnose_row(const Row& row, const Scene& scene, const JudgedSensor& judged
     of_beliefs += is_about_belief(kind.second) ? static_cast<double>(count) : 0;
   std::vector<std::string> reasons =
       fit::explain_defects(*scene.world, *scene.frames, *judged.sensor, judged.sense, monitor,
-                           1 - of_beliefs / static_cast<double>(row.score->defects(false)));
+                           1 - of_beliefs / static_cast<double>(row.score->defects(row.claim == Claim::kExact)));
   reasons.push_back(std::move(cause));
   for (const std::string& reason : reasons) findings.diagnoses.push_back(fmt::format("{}: {}", sensor, reason));
 }
@@ -173,7 +173,8 @@ Comparison measure_sensors(const std::string& case_name, const Scenario& scenari
                  comparison.rows);
   for (std::size_t i = 0; i < sensors.size() && judging->diagnosis && !judging->only; ++i) {
     const Row& row = comparison.rows[i];
-    const bool is_faulty = plugin::is_path(row.key.strategy) && row.score && row.score->defects(false) > 0;
+    const bool is_faulty =
+        plugin::is_path(row.key.strategy) && row.score && row.score->defects(row.claim == Claim::kExact) > 0;
     // One diagnosis of a plug-in will do for every crowd and schedule.
     const auto is_its_own = [&](const std::string& line) {
       return line.starts_with(fmt::format("{} by {}", row.key.sense, row.key.strategy));

@@ -30,8 +30,8 @@ struct Spiral {
   bool is_within(double most_m, double angle_deg) const {
     return range_m() <= most_m && bearing_deg() <= angle_deg / 2;
   }
-  /// The line passes a wall that stands from (x, -2) to (x, 2).
-  bool is_behind(double wall_x) const { return x / wall_x > 1 && std::abs(z * wall_x / x) < 2; }
+  /// The line passes a wall that stands from (x, -6) to (x, 6).
+  bool is_behind(double wall_x) const { return x / wall_x > 1 && std::abs(z * wall_x / x) < 6; }
 };
 
 class FitCommand : public testing::Test {
@@ -45,15 +45,15 @@ class FitCommand : public testing::Test {
   }
 
   static std::string wall_at(double x) {
-    return fmt::format("v {0} 0 -2\nv {0} 0 2\nv {0} 3 2\nv {0} 3 -2\nf -4 -3 -2 -1\n", x);
+    return fmt::format("v {0} 0 -6\nv {0} 0 6\nv {0} 3 6\nv {0} 3 -6\nf -4 -3 -2 -1\n", x);
   }
 
   /// The player circles the guards, in and out between 2 and 22 m, and makes a sound of 10 m in every frame.
   void record(const std::string& column, const std::vector<std::pair<std::string, Report>>& kinds) const {
     std::string trace = fmt::format("time,id,role,kind,x,y,z,fx,fy,fz,ex,ey,ez,noise,{}\n", column);
-    for (int frame = 0; frame < 1200; ++frame) {
-      const double turn = frame * 0.0731;
-      const double range_m = 12 + 10 * std::sin(frame * 0.0413);
+    for (int frame = 0; frame < 4000; ++frame) {
+      const double turn = frame * 0.0431;
+      const double range_m = 12 + 10 * std::sin(frame * 0.0293);
       const Spiral at{range_m * std::cos(turn), range_m * std::sin(turn)};
       for (const auto& [kind, report] : kinds)
         trace += fmt::format("{:.2f},{}1,observer,{},0,0,0,1,0,0,0,1.2,0,,{}\n", frame * 0.05, kind, kind, report(at));
@@ -92,7 +92,7 @@ TEST_F(FitCommand, ListsWhatDiffersFromTheScenarioAndWritesOneThatPasses) {
   expect_holds("range", 15, 1);
   expect_holds("angle", 76, 2);
   EXPECT_THAT(
-      folder_.read("found/rule.toml"),
+      read_file(folder_ / "found/rule.toml"),
       AllOf(HasSubstr("[sight]\n"), HasSubstr("zones = [{ range = 15, angle = 76 }]"), Not(HasSubstr("kinds"))));
   EXPECT_EQ(run("judge found/rule.toml").exit_code, 0);
   EXPECT_EQ(run("judge meant.toml --trace trace.csv").exit_code, 1);
@@ -128,7 +128,7 @@ TEST_F(FitCommand, TellsGlassFromAWallThatLacksItsCollider) {
   record_sight([](Spiral at) { return at.is_within(15, 360) && !at.is_behind(-3); });
   write_level("o Wall\n" + wall_at(-3) + "o Window\n" + wall_at(3));
   EXPECT_THAT(fit("--write found.toml").out, Not(HasSubstr("bug")));
-  EXPECT_THAT(folder_.read("found.toml"), HasSubstr(R"(glass = ["Window"])"));
+  EXPECT_THAT(read_file(folder_ / "found.toml"), HasSubstr(R"(glass = ["Window"])"));
   write_level("o Wall\n" + wall_at(-3) + "o Shed\n" + wall_at(3));
   EXPECT_THAT(fit().out, StartsWith("sight of guard: it sees through Shed. That looks like a bug"));
   write_level("o Wall\n" + wall_at(-3) + wall_at(3));
@@ -149,7 +149,7 @@ TEST_F(FitCommand, FindsTheModelOfHearing) {
   EXPECT_EQ(model_for([](Spiral at) { return at.range_m(); }), "radius");
   EXPECT_EQ(model_for([](Spiral /*at*/) { return 1e9; }), "straight");
   EXPECT_THAT(
-      model_for([](Spiral at) { return std::hypot(3, 2.2) + std::hypot(std::abs(at.x) - 3, std::abs(at.z) - 2.2); }),
+      model_for([](Spiral at) { return std::hypot(3, 6.2) + std::hypot(std::abs(at.x) - 3, std::abs(at.z) - 6.2); }),
       StartsWith("way round"));
   EXPECT_EQ(model_for([](Spiral at) { return at.range_m() / 0.6; }), "muffled");
   expect_holds("share left by a wall", 0.6, 0.1);
@@ -159,7 +159,7 @@ TEST_F(FitCommand, ReplacesNothingAndNeedsSomethingToFit) {
   record_sight([](Spiral /*at*/) { return false; });
   folder_.write("mine.toml", "mine");
   EXPECT_THAT(fit("--write mine.toml").err, HasSubstr("mine.toml exists"));
-  EXPECT_EQ(folder_.read("mine.toml"), "mine");
+  EXPECT_EQ(read_file(folder_ / "mine.toml"), "mine");
   const Outcome blind = fit("--write found.toml");
   EXPECT_EQ(blind.exit_code, 2);
   EXPECT_THAT(blind.err, HasSubstr("nobody perceives anyone in trace.csv"));
@@ -179,7 +179,7 @@ TEST_F(JudgeDiagnosis, LeadsWithTheChangeThatExplainsMost) {
   };
   EXPECT_EQ(first_line([](Spiral at) { return at.is_within(15, 180); }),
             "sight: the angle is 180°, not 90°: that explains 100% of the defects.");
-  EXPECT_THAT(folder_.read("results/latest/report.html"), HasSubstr("the angle is 180°, not 90°"));
+  EXPECT_THAT(read_file(folder_ / "results/latest/report.html"), HasSubstr("the angle is 180°, not 90°"));
   EXPECT_EQ(first_line([](Spiral at) { return at.is_within(5, 90); }),
             "sight: the range is 5 m, not 15 m: that explains 100% of the defects.");
   EXPECT_EQ(first_line([](Spiral at) { return Spiral{-at.x, -at.z}.is_within(15, 90); }),

@@ -125,7 +125,6 @@ std::string heading_of(const std::string& case_name, const Comparison& compariso
 
 void print_comparison(const Results& results, Console& console) {
   for (const std::string& diagnosis : results.findings.diagnoses) console.line(diagnosis + ".", Tone::kWarning);
-  if (!results.findings.diagnoses.empty()) console.line();
   for_each_comparison(results, [&](const CaseResult& result, const Comparison& comparison) {
     console.line(heading_of(result.name, comparison), Tone::kStrong);
     for (const Row& row : comparison.rows) {

@@ -1,9 +1,11 @@
 #include "bench/jobs/validation.hpp"
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -159,22 +161,62 @@ TEST(PlantedFaults, EachFailsItsCaseAndGetsItsVerdictAndCause) {
   }
 }
 
-TEST(PlantedFaults, Print) {
+/// The lines with which `run` would start, if the sensor were a plug-in that claims to be exact.
+std::string diagnosis_of(const PlantedFault& planted) {
+  SensorSpec sensor = test::faulty_sensor(planted.sense, planted.fault);
+  sensor.strategy = "./faulty";
+  sensor.factory.claim = Claim::kExact;
+  Scenario scenario = read_conformance_case(book_of_one(planted.caught_by).cases.front()).scenario;
+  scenario.repetitions = 1;
+  test::WarningList warnings;
+  const Scene scene = load_scene(scenario, 0, planted.sense == Sense::kHearing, warnings);
+  Findings findings;
+  measure_sensors("case", scenario, scene, std::span(&sensor, 1), JudgingOptions{.diagnosis = true}, findings,
+                  warnings);
+  return fmt::to_string(fmt::join(findings.diagnoses, "\n"));
+}
+
+TEST(PlantedFaults, TheDiagnosisNamesEachThatHasAHypothesisAndGivesACauseForAll) {
+  const std::map<std::pair<Fault, std::string>, std::string> words{
+      {{Fault::kRayFromTheFeet, "kerb"}, "the ray starts at the feet"},
+      {{Fault::kFlattenedRay, "ledge"}, "the ray is level"},
+      {{Fault::kCulledBackFaces, "one-sided-wall"}, "the backs of faces"},
+      {{Fault::kDoubleAngle, "angle-270"}, "angle is"},
+      {{Fault::kIgnoresPitch, "pitch"}, "the gaze is flattened"},
+      {{Fault::kIgnoresCrouch, "crouch"}, "a crouch is ignored"},
+      {{Fault::kIgnoresLight, "darkness"}, "the dark factor is"},
+      {{Fault::kEndlessWedge, "wedge-height"}, "there is no wedge height"},
+      {{Fault::kAnyPointWillDo, "min-points"}, "it takes 1 aim point"},
+      {{Fault::kDoorsStayOpen, "door"}, "shut doors stop nothing"},
+      {{Fault::kIgnoresLayers, "id-reused"}, "it sees every layer"},
+      {{Fault::kNoVerticalAngle, "vertical-angle"}, "there is no vertical angle"},
+      {{Fault::kNoKeepRange, "keep-range"}, "there is no lose-sight range"},
+      {{Fault::kNoKeepAngle, "keep-angle"}, "there is no lose-sight angle"},
+      {{Fault::kNearSenseNeedsALine, "near-sense"}, "no target is sensed through walls"},
+      {{Fault::kSeesThroughBodies, "bodies"}, "it sees through other agents' bodies"},
+      {{Fault::kEveryBodyBlocks, "bodies"}, "other agents' bodies stop the ray"},
+      {{Fault::kSeesThroughBlockers, "inside-a-blocker"}, "blockers stop no ray"},
+      {{Fault::kBlockersAreBoxes, "blocker-shapes"}, "round blockers count as boxes"},
+      {{Fault::kBlockersNeverTurn, "blocker-turns"}, "blockers do not turn"},
+      {{Fault::kSmokeIsSolid, "smoke"}, "any smoke stops the ray"},
+      {{Fault::kPartialWallsStopAll, "hedge"}, "materials stop the ray as walls do"},
+      {{Fault::kPartialWallsAreClear, "material-order"}, "materials do not shorten the range"},
+      {{Fault::kOneWallAtMost, "muffled"}, "at most 1 wall muffles a sound"},
+      {{Fault::kIgnoresMaterials, "soundproof"}, "every material muffles alike"},
+      {{Fault::kIgnoresAcuity, "acuity"}, "for dog, the acuity is 1, not 2"},
+      {{Fault::kIgnoresMaxRange, "hearing-cap"}, "there is no greatest range"},
+  };
+  std::size_t named = 0;
   for (const PlantedFault& planted : planted_faults()) {
-    SensorSpec sensor = test::faulty_sensor(planted.sense, planted.fault);
-    sensor.strategy = "./faulty";
-    Scenario scenario = read_conformance_case(book_of_one(planted.caught_by).cases.front()).scenario;
-    scenario.repetitions = 1;
-    test::WarningList warnings;
-    const Scene scene = load_scene(scenario, 0, planted.sense == Sense::kHearing, warnings);
-    Findings findings;
-    measure_sensors("case", scenario, scene, std::span(&sensor, 1), JudgingOptions{.diagnosis = true}, findings,
-                    warnings);
-    std::string all;
-    for (const auto& d : findings.diagnoses)
-      all += d.substr(d.find(": ") + 2, 150).substr(0, d.find("commonest") != d.npos ? 40 : 200) + " | ";
-    std::printf("%d %s: %s\n", static_cast<int>(planted.fault), planted.caught_by.c_str(), all.c_str());
+    SCOPED_TRACE(planted.caught_by);
+    const std::string diagnosis = diagnosis_of(planted);
+    EXPECT_THAT(diagnosis, HasSubstr("the commonest cause is "));
+    const auto expected = words.find({planted.fault, planted.caught_by});
+    if (expected == words.end()) continue;
+    EXPECT_THAT(diagnosis.substr(0, diagnosis.find('\n')), HasSubstr(expected->second));
+    ++named;
   }
+  EXPECT_GE(named, words.size());
 }
 
 TEST(PlantedFaults, CoarsePositionsShowOnlyFarFromTheOrigin) {
