@@ -22,7 +22,7 @@ namespace sensebench::fit {
 namespace {
 
 /// How free a change is to fit whatever the sensor says. A tie goes to the less free, whose prediction was the bolder.
-enum class Freedom : std::uint8_t { kObstacle, kForm, kNumber, kNewNumber };
+enum class Freedom : std::uint8_t { kObstacle, kForm, kOverlooksWalls, kNumber, kNewNumber };
 
 /// A change to the rule, and the pairs that it puts right and wrong.
 struct Explanation {
@@ -75,6 +75,9 @@ class Diagnostician {
   double weight(std::size_t index) const { return widen(observations_.sample()[index].weight); }
 
   Freedom freedom_of(const Edit& edit) const {
+    const Hypothesis& next = edit.edited;
+    if (next.has(Quirk::kNoRay) != guess_.has(Quirk::kNoRay) || next.hole.has_value() != guess_.hole.has_value())
+      return Freedom::kOverlooksWalls;
     if (edit.is_obstacle) return Freedom::kObstacle;
     if (edit.own.empty() || !value_of(edit.own.front(), edit.edited)) return Freedom::kForm;
     return complexity_of(edit.edited, scope_) > complexity_of(guess_, scope_) ? Freedom::kNewNumber : Freedom::kNumber;

@@ -46,7 +46,7 @@ Hypothesis best_rule(const Hypothesis& base, bool is_meant, Observations& observ
     if (search.total_error(*from_meant) < search.noise(*from_meant)) return *from_meant;
   }
   std::vector<Hypothesis> seeds = observations.seeds(base);
-  for (Hypothesis& seed : seeds) seed = search.tuned(seed, {{kAngle}, {kRange}, {kAngle}, {kAcuity}});
+  for (Hypothesis& seed : seeds) seed = search.tuned(seed, {{kAngle}, {kRange}, {kAngle}, {kThroughWalls}, {kAcuity}});
   const auto by_price = [&](double price) {
     return [&, price](const Hypothesis& each) { return with_complexity(each, price); };
   };

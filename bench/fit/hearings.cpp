@@ -190,7 +190,9 @@ std::vector<Hypothesis> Hearings::seeds(const Hypothesis& base) const {
   Hypothesis plain = with_value(base, {Quantity::kThroughWalls}, 1, scope_);
   plain.hearing = {.round_corners = false, .acuity = narrow(usual_acuity_), .walls = plain.hearing.walls};
   plain.hearing.walls.most = Walls::kAll;
-  return {plain, with_value(plain, {Quantity::kThroughWalls}, 0, scope_)};
+  std::vector<Hypothesis> seeds{plain};
+  for (const double share : {0.0, 0.5}) seeds.push_back(with_value(plain, {Quantity::kThroughWalls}, share, scope_));
+  return seeds;
 }
 
 }  // namespace sensebench::fit
