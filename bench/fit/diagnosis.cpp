@@ -76,7 +76,8 @@ class Diagnostician {
 
   Freedom freedom_of(const Edit& edit) const {
     const Hypothesis& next = edit.edited;
-    if (next.has(Quirk::kNoRay) != guess_.has(Quirk::kNoRay) || next.hole.has_value() != guess_.hole.has_value())
+    if (next.has(Quirk::kNoRay) != guess_.has(Quirk::kNoRay) ||
+        next.has(Quirk::kLevelRay) != guess_.has(Quirk::kLevelRay) || next.hole.has_value() != guess_.hole.has_value())
       return Freedom::kOverlooksWalls;
     if (edit.is_obstacle) return Freedom::kObstacle;
     if (edit.own.empty() || !value_of(edit.own.front(), edit.edited)) return Freedom::kForm;

@@ -186,6 +186,10 @@ class Editor {
 
   void edit_aim_points() {
     const std::vector<AimPoint>& points = guess_.sight.aim_points;
+    for (const std::uint32_t least : {guess_.sight.min_points - 1, guess_.sight.min_points + 1, 1U}) {
+      if (least >= 1 && least <= points.size() && least != guess_.sight.min_points)
+        add([&](Hypothesis& next) { next.sight.min_points = least; });
+    }
     for (std::size_t index = 0; index < points.size(); ++index) {
       const auto aim_at = [&](AimPoint point) {
         return [=](Hypothesis& next) { next.sight.aim_points[index] = point; };
@@ -200,10 +204,6 @@ class Editor {
         next.sight.aim_points.erase(next.sight.aim_points.begin() + static_cast<std::ptrdiff_t>(index));
         next.sight.min_points = std::min(next.sight.min_points, static_cast<std::uint32_t>(points.size() - 1));
       }).coupled = {{kAimHeight}};
-    }
-    for (const std::uint32_t least : {guess_.sight.min_points - 1, guess_.sight.min_points + 1, 1U}) {
-      if (least >= 1 && least <= points.size() && least != guess_.sight.min_points)
-        add([&](Hypothesis& next) { next.sight.min_points = least; });
     }
     add_aim_point();
   }
@@ -347,7 +347,7 @@ class Editor {
             next.hearing.round_corners = model.round_corners;
           },
           {{kThroughWalls}});
-      edit.coupled = {{kAcuity}, {kThroughWalls}, {kAlertShare}};
+      edit.coupled = {{kAcuity}, {kTrade}, {kThroughWalls}, {kAlertShare}};
       edit.is_asked = true;
     }
   }

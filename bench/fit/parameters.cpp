@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <initializer_list>
+#include <utility>
 
 namespace sensebench::fit {
 namespace {
@@ -39,6 +40,7 @@ auto slot_of(Parameter parameter, Guess& guess) -> decltype(&guess.age_s) {
     case kAngleScale: return if_so(guess.angle_scale != 1, guess.angle_scale);
     case kAge: return if_so(guess.age_s > 0, guess.age_s);
     case kHold: return &guess.hold_s;
+    case kTrade:
     case kAcuity: return &guess.hearing.acuity;
     case kThroughWalls: return if_so(guess.hearing.direct && share > 0 && share < 1, share);
     case kMaxRange: return if_so(std::isfinite(guess.hearing.max_range_m), guess.hearing.max_range_m);
@@ -71,8 +73,9 @@ const QuantitySpec& spec_of(Quantity quantity) {
       {"share left by a wall", "", 0.001, 0.01, 0.05},
       {"greatest range", " m", 0.005, 0.05, 0.5},
       {"alert share", "", 0.001, 0.01, 0.05},
+      {"", "", 0.001},
   });
-  static_assert(kSpecs.size() == static_cast<std::size_t>(kAlertShare) + 1);
+  static_assert(kSpecs.size() == static_cast<std::size_t>(kTrade) + 1);
   return kSpecs[static_cast<std::size_t>(quantity)];
 }
 
@@ -85,6 +88,7 @@ std::vector<Parameter> parameters_of(const Hypothesis& guess, const Scope& scope
   };
   if (scope.sense == Sense::kHearing) {
     add(true, {kAcuity, kThroughWalls, kMaxRange});
+    add(scope.purpose == Purpose::kFit && value_of({kThroughWalls}, guess), {kTrade});
     add(scope.grades, {kAlertShare});
     add(!scope.eye_is_known && guess.hearing.direct && guess.hearing.walls.ordinary_share < 1, {kEyeHeight});
     return parameters;
@@ -132,6 +136,10 @@ Interval domain_of(Parameter parameter, const Hypothesis& guess, const Scope& sc
     case kHold: return {0, std::max(2.0, 2 * scope.lag_s.value_or(0))};
     case kAcuity: return {0.01, std::isfinite(guess.hearing.max_range_m) ? 1000.0 : 20.0};
     case kThroughWalls: return {0.1, 0.95};
+    case kTrade: {
+      const double reach = widen(guess.hearing.acuity * guess.hearing.walls.ordinary_share);
+      return {reach / 0.95, reach / 0.1};
+    }
     case kDarkFactor:
     case kAlertShare: return {0, 1};
   }
@@ -151,6 +159,10 @@ Hypothesis with_value(Hypothesis guess, Parameter parameter, double value, const
     }
     guess.hearing.walls.ordinary_share = narrow(value);
     return guess;
+  }
+  if (parameter.quantity == kTrade) {
+    const double share = widen(guess.hearing.acuity * guess.hearing.walls.ordinary_share) / value;
+    guess = with_value(std::move(guess), {kThroughWalls}, share, scope);
   }
   const float rise_m = narrow(value) - guess.sight.eye_height_m;
   if (parameter.quantity == kLift) guess.sight.aim_points.front().offset.y += rise_m;

@@ -42,6 +42,7 @@ enum class Quantity : std::uint8_t {
   kThroughWalls,
   kMaxRange,
   kAlertShare,
+  kTrade,  ///< A diagonal too: the acuity, with as far a reach through one wall as before.
 };
 
 /// One number of a hypothesis.

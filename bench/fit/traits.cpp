@@ -58,7 +58,9 @@ class TraitList {
 
   std::vector<Trait> of_sight() && {
     add_zones();
-    for (Trait& trait : traits_) trait.is_of_zone = trait.name != "zones" && !trait.name.starts_with("near sense");
+    for (Trait& trait : traits_) {
+      if (trait.name != "zones" && !trait.name.starts_with("near sense")) trait.part_of = "zones";
+    }
     add_scale(kRangeScale, "range");
     add_scale(kAngleScale, "angle");
     add_eye_and_aim();
@@ -186,6 +188,7 @@ class TraitList {
         aim->bug = "aim at the chest or the head, and not at the target's origin";
       }
     }
+    for (Trait& trait : std::span(traits_).last(points.size())) trait.part_of = "aim points";
     const std::uint32_t least = guess_.sight.min_points;
     traits_.push_back({.name = "points needed",
                        .value = std::to_string(least),
@@ -311,11 +314,11 @@ int complexity_of(const Hypothesis& guess, const Scope& scope) {
 std::vector<Difference> differences(const Hypothesis& found, const Hypothesis& meant, const Scope& scope) {
   const std::vector<Trait> others = traits_of(meant, scope);
   std::vector<Difference> all;
-  bool zones_pair_up = true;
   for (const Trait& trait : traits_of(found, scope)) {
     const auto is_same = [&](const Trait& other) { return other.name == trait.name && other.value == trait.value; };
-    if (std::ranges::any_of(others, is_same) || trait.clause.empty() || (trait.is_of_zone && !zones_pair_up)) continue;
-    zones_pair_up = zones_pair_up && trait.name != "zones";
+    if (std::ranges::any_of(others, is_same) || trait.clause.empty()) continue;
+    // Where the counts differ, the parts do not pair up.
+    if (std::ranges::any_of(all, [&](const Difference& each) { return each.found.name == trait.part_of; })) continue;
     const auto other = std::ranges::find(others, trait.name, &Trait::name);
     if (other != others.end()) {
       all.push_back({trait, *other});

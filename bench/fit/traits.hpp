@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bench/fit/parameters.hpp"
@@ -15,9 +16,9 @@ struct Trait {
   std::string clause;  ///< "the angle is 76°".
   std::optional<Parameter> parameter = {};
   std::optional<double> number = {};
-  bool is_plain = false;  ///< It is as in the simplest rule.
-  bool is_of_zone = false;
-  std::string bug = {};  ///< If it looks like one, what to check.
+  bool is_plain = false;          ///< It is as in the simplest rule.
+  std::string_view part_of = {};  ///< For a trait of one zone or aim point, the name of the trait that counts those.
+  std::string bug = {};           ///< If it looks like one, what to check.
 };
 
 /// In the order in which they are shown.

@@ -17,7 +17,12 @@ namespace {
 constexpr double kPi = std::numbers::pi;
 constexpr double kHighestClearanceM = 8;
 constexpr double kThickestWallM = 12;
+constexpr double kThickestPlugM = 3;
 constexpr Vec3d kStraightUp{0, 1, 0};
+
+/// Stations along a line are closest near the mouth, where a small room may have little ground.
+constexpr double kFirstStationM = 0.3;
+double next_station_m(double out_m) { return out_m + std::clamp(out_m / 8, 0.2, 1.0); }
 
 std::vector<Box3> boxes_of_ground(const Site& site) {
   const std::vector<Box3> all = polygon_bounds(site.world.navmesh());
@@ -139,41 +144,59 @@ std::optional<double> CrackViewer::clearance(Vec3d point) const {
 }
 
 std::optional<double> CrackViewer::ground_reached(Vec3d from, Vec3d direction, double length_m) const {
-  for (int step = 0; step < 14; ++step) {
-    const double out_m = 0.35 * std::pow(1.3, step);
-    if (out_m >= length_m) break;
+  for (double out_m = kFirstStationM; out_m < length_m;) {
     const Vec3d point = from + direction * out_m;
     if (const std::optional<double> clearance_m = clearance(point)) return point.y - *clearance_m;
+    out_m = next_station_m(out_m);
   }
   return std::nullopt;
 }
 
-std::vector<Vec3d> CrackViewer::open_directions(const Mouth& mouth, Vec3d pivot) const {
-  constexpr int kMostTries = 80;
+CrackViewer::Sweep CrackViewer::sweep(Vec3d pivot, Vec3d across, Vec3d axis) const {
+  constexpr int kMostTries = 160;
   constexpr std::size_t kMostDirections = 7;
+  constexpr double kDeepM = 0.2;
+  constexpr double kBesideAMiss = 0.04;  // A ray that leaves the level has no triangle to rule its neighbours out.
   const Level& level = site_.world.level();
-  const Vec3d through = cross(mouth.along, mouth.across);
+  const Vec3d through = cross(axis, across);
   AngleSet untried;
-  std::vector<Vec3d> open;
-  for (int tries = 0; tries < kMostTries && !untried.empty() && open.size() < kMostDirections; ++tries) {
+  Sweep found;
+  for (int tries = 0; tries < kMostTries && !untried.empty() && found.open.size() < kMostDirections; ++tries) {
     const double angle = untried.take_next();
-    const Vec3d direction = mouth.across * std::cos(angle) + through * std::sin(angle);
-    const auto leads_out = [&](Vec3d way) {
+    const Vec3d direction = across * std::cos(angle) + through * std::sin(angle);
+    int ends_over_ground = 0;
+    double least_free_m = kThickestWallM;
+    for (const Vec3d way : {direction, -direction}) {
       const std::optional<RayHit> hit = cast(pivot, way, kThickestWallM);
-      if (ground_reached(pivot, way, hit ? widen(hit->fraction) * kThickestWallM : kThickestWallM)) return true;
-      const auto cut =
-          hit ? cut_triangle(level.corners(level.triangles[hit->triangle]), pivot, mouth.along) : std::nullopt;
-      if (!cut) return false;
-      const auto angle_of = [&](Vec3d end) {
-        return angle + std::atan2(dot(cross(way, end), mouth.along), dot(way, end));
-      };
-      const auto [low, high] = std::minmax({angle_of((*cut)[0]), angle_of((*cut)[1])});
-      untried.remove(low, high);
-      return false;
-    };
-    if (leads_out(direction) && leads_out(-direction)) open.push_back(direction);
+      const double free_m = hit ? widen(hit->fraction) * kThickestWallM : kThickestWallM;
+      least_free_m = std::min(least_free_m, free_m);
+      if (least_free_m > kDeepM && ground_reached(pivot, way, free_m)) {
+        ++ends_over_ground;
+      } else if (hit && (free_m <= kDeepM || least_free_m > kDeepM)) {
+        const auto cut = cut_triangle(level.corners(level.triangles[hit->triangle]), pivot, axis);
+        if (!cut) continue;
+        const auto angle_of = [&](Vec3d end) { return angle + std::atan2(dot(cross(way, end), axis), dot(way, end)); };
+        const auto [low, high] = std::minmax({angle_of((*cut)[0]), angle_of((*cut)[1])});
+        untried.remove(low, high);
+      } else if (!hit && least_free_m > kDeepM) {
+        untried.remove(angle - kBesideAMiss, angle + kBesideAMiss);
+      }
+    }
+    if (ends_over_ground == 2) found.open.push_back(direction);
+    found.runs_deep = found.runs_deep || (ends_over_ground == 1 && least_free_m > kDeepM);
   }
-  return open;
+  return found;
+}
+
+std::vector<Vec3d> CrackViewer::open_directions(const Mouth& mouth, Vec3d pivot) const {
+  Sweep square = sweep(pivot, mouth.across, mouth.along);
+  // A short crack may go through a thick wall at a slant.
+  for (const double tilt : {0.2, -0.2, 0.4, -0.4, 0.6, -0.6, 0.8, -0.8, 1.0, -1.0}) {
+    if (!square.open.empty() || !square.runs_deep) break;
+    const Vec3d axis = mouth.along * std::cos(tilt) + cross(mouth.along, mouth.across) * std::sin(tilt);
+    square.open = sweep(pivot, mouth.across, axis).open;
+  }
+  return square.open;
 }
 
 bool CrackViewer::is_blocked_nearby(Vec3d point, Vec3d direction) const {
@@ -181,26 +204,30 @@ bool CrackViewer::is_blocked_nearby(Vec3d point, Vec3d direction) const {
   return cast(point - direction * kNearbyM, direction, 2 * kNearbyM).has_value();
 }
 
-bool CrackViewer::widens_nearby(const Mouth& mouth, Vec3d direction) const {
+bool CrackViewer::is_a_corner(const Mouth& mouth, Vec3d direction) const {
   constexpr int kStepsInAGap = 5;
-  const Vec3d sideways = cross(direction, mouth.along);
+  const Vec3d sideways = normalized(cross(direction, mouth.along));
   // A gap that is only just narrow enough must not be taken for a wide one.
   const double step_m = 1.2 * gap_m_ / kStepsInAGap;
-  return std::ranges::any_of(std::array{-3 * gap_m_, 3 * gap_m_}, [&](double along_m) {
+  bool widens = false;
+  for (const double along_m : {-3 * gap_m_, 3 * gap_m_}) {
     const Vec3d there = mouth.middle + mouth.along * along_m;
+    if (walls_.blocked({narrow(mouth.middle), narrow(there)}) || is_blocked_nearby(there, direction)) continue;
     const auto clear_steps = [&](double way) {
       int steps = 0;
       while (steps < kStepsInAGap && !is_blocked_nearby(there + sideways * (way * step_m * (steps + 1)), direction))
         ++steps;
       return steps;
     };
-    return !is_blocked_nearby(there, direction) && clear_steps(1) + clear_steps(-1) >= kStepsInAGap;
-  });
+    if (clear_steps(1) + clear_steps(-1) < kStepsInAGap) return false;
+    widens = true;
+  }
+  return widens;
 }
 
 double CrackViewer::cover_beside(const Mouth& mouth, Vec3d direction) const {
   constexpr int kSteps = 6;
-  const Vec3d sideways = cross(direction, mouth.along);
+  const Vec3d sideways = normalized(cross(direction, mouth.along));
   double least = 1;
   for (const double way : {-1.0, 1.0}) {
     double blocked = 0;
@@ -222,12 +249,12 @@ std::vector<CrackViewer::Station> CrackViewer::stations(Vec3d from, Vec3d direct
   const double free_m = hit ? widen(hit->fraction) * range_m_ : range_m_;
   const double highest_m = std::max({widen(rule_.eye_height_m), widen(kBodyHeight), std::ranges::max(aim_heights_m_)});
   std::vector<Station> found;
-  for (double out_m = 0.3; out_m < free_m;) {
+  for (double out_m = kFirstStationM; out_m < free_m;) {
     const Vec3d at = from + direction * out_m;
     const std::optional<double> clearance_m = clearance(at);
     found.push_back({at, clearance_m});
     if (direction.y > 0.3 && clearance_m > 2 * highest_m) break;
-    out_m += std::clamp(out_m / 5, 0.15, 2 * kCellM);
+    out_m = next_station_m(out_m);
   }
   return found;
 }
@@ -288,13 +315,22 @@ void CrackViewer::look_along(Vec3d pivot, Vec3d direction, CrackView& view) cons
 }
 
 std::optional<CrackView> CrackViewer::view_through(const Mouth& mouth) const {
+  // A wider mouth is a crack only if it cannot be looked straight into.
+  if (mouth.width_m >= gap_m_ && !cast(mouth.middle - cross(mouth.along, mouth.across) * kThickestPlugM,
+                                       cross(mouth.along, mouth.across), 2 * kThickestPlugM))
+    return std::nullopt;
   const std::vector<Vec3d> directions = open_directions(mouth, mouth.middle);
-  if (directions.empty() || widens_nearby(mouth, directions.front())) return std::nullopt;
+  double width_m = 0;
+  for (const Vec3d direction : directions)
+    width_m = std::max(width_m, mouth.width_m * length(cross(direction, mouth.across)));
+  if (directions.empty() || width_m >= gap_m_ || is_a_corner(mouth, directions.front())) return std::nullopt;
   const double ground_y = ground_reached(mouth.middle, directions.front(), kThickestWallM).value_or(mouth.middle.y);
-  CrackView view{.clearance_m = mouth.middle.y - ground_y, .cover = cover_beside(mouth, directions.front())};
+  CrackView view{
+      .width_m = width_m, .clearance_m = mouth.middle.y - ground_y, .cover = cover_beside(mouth, directions.front())};
   const auto look_from = [&](Vec3d pivot, const std::vector<Vec3d>& open) {
     for (const Vec3d through : open) {
-      for (const Vec3d direction : fan_in_plane(through, mouth.along)) look_along(pivot, direction, view);
+      for (const Vec3d direction : fan_in_plane(through, normalized(mouth.along - through * dot(mouth.along, through))))
+        look_along(pivot, direction, view);
     }
   };
   look_from(mouth.middle, directions);

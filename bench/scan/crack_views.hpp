@@ -16,6 +16,7 @@ struct CrackView {
   std::optional<Witness> witness = {};
   bool is_firm = false;                   ///< No move of a millimetre spoils the witness.
   std::vector<std::uint64_t> cells = {};  ///< Of the ground on which a body shows through it, sorted.
+  double width_m = 0;                     ///< As it looks, which for a slanting crack is less than its mouth.
   double clearance_m = 0;                 ///< Of the mouth, over the ground before it.
   double cover = 0;                       ///< The share of the view just beside it that is blocked.
 };
@@ -43,14 +44,22 @@ class CrackViewer {
     std::optional<double> clearance_m;
   };
 
+  struct Sweep {
+    std::vector<Vec3d> open;  ///< Directions that lead to reachable ground both ways.
+    bool runs_deep = false;   ///< Some line leads to it one way, and well into the wall the other.
+  };
+
   std::optional<RayHit> cast(Vec3d from, Vec3d direction, double length_m) const;
+  /// In the plane square to `axis`, which holds `across`.
+  Sweep sweep(Vec3d pivot, Vec3d across, Vec3d axis) const;
   std::vector<Vec3d> open_directions(const Mouth& mouth, Vec3d pivot) const;
   /// The height of a point over the surface below it, if that is reachable ground and not far down.
   std::optional<double> clearance(Vec3d point) const;
   /// The height of the first reachable ground that a ray passes over.
   std::optional<double> ground_reached(Vec3d from, Vec3d direction, double length_m) const;
   bool is_blocked_nearby(Vec3d point, Vec3d direction) const;
-  bool widens_nearby(const Mouth& mouth, Vec3d direction) const;
+  /// Whether the mouth runs into a wide opening one way, and does not go on as a crack the other.
+  bool is_a_corner(const Mouth& mouth, Vec3d direction) const;
   double cover_beside(const Mouth& mouth, Vec3d direction) const;
 
   void look_along(Vec3d pivot, Vec3d direction, CrackView& view) const;

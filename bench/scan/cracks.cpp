@@ -55,7 +55,7 @@ Finding crack_of(const std::vector<const OpenMouth*>& mouths, const Level& level
   double witnessed = 0;
   for (const OpenMouth* each : mouths) {
     crack.extent.add(narrow(each->mouth.middle));
-    widths_m.push_back(each->mouth.width_m);
+    widths_m.push_back(each->view.width_m);
     cells.insert(each->view.cells.begin(), each->view.cells.end());
     if (!each->view.witness) continue;
     for (const std::uint32_t triangle : each->mouth.triangles)
@@ -83,6 +83,7 @@ Finding crack_of(const std::vector<const OpenMouth*>& mouths, const Level& level
 
 std::vector<OpenMouth> find_open_mouths(const Site& site, double gap_m, Monitor& monitor) {
   constexpr float kAroundTheGroundM = 8;
+  constexpr double kMostSlant = 2.5;  // A crack that goes through a wall at a slant has a mouth wider than itself.
   constexpr std::size_t kEdgesInABatch = 1024;
   const std::vector<Box3> polygons = polygon_bounds(site.world.navmesh());
   Box3 bounds;
@@ -92,7 +93,7 @@ std::vector<OpenMouth> find_open_mouths(const Site& site, double gap_m, Monitor&
   }
   const SightRule& rule = site.world.rule().kinds[kGuardKind].sight;
   const MouthFinder finder(site.world.level(), rule.walls.opaque(), grown(bounds, kAroundTheGroundM, kAroundTheGroundM),
-                           gap_m);
+                           kMostSlant * gap_m);
   const CrackViewer viewer(site, gap_m);
   // A crack that runs up a tower is taken to end a little over people's heads.
   const double highest_m = 2 * widen(std::max(rule.eye_height_m, 1.6F));
