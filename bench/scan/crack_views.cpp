@@ -119,6 +119,7 @@ CrackViewer::CrackViewer(const Site& site, double gap_m)
     const double height_m = widen(aim.at_eye ? target_eye_m : aim.offset.y);
     if (std::ranges::count(aim_heights_m_, height_m) == 0) aim_heights_m_.push_back(height_m);
   }
+  highest_m_ = std::max({widen(rule_.eye_height_m), widen(kBodyHeight), std::ranges::max(aim_heights_m_)}) + 0.1;
 }
 
 std::optional<RayHit> CrackViewer::cast(Vec3d from, Vec3d direction, double length_m) const {
@@ -156,6 +157,7 @@ CrackViewer::Sweep CrackViewer::sweep(Vec3d pivot, Vec3d across, Vec3d axis) con
   constexpr int kMostTries = 160;
   constexpr std::size_t kMostDirections = 7;
   constexpr double kDeepM = 0.2;
+  constexpr double kNearM = 0.6;
   constexpr double kBesideAMiss = 0.04;  // A ray that leaves the level has no triangle to rule its neighbours out.
   const Level& level = site_.world.level();
   const Vec3d through = cross(axis, across);
@@ -177,7 +179,9 @@ CrackViewer::Sweep CrackViewer::sweep(Vec3d pivot, Vec3d across, Vec3d axis) con
         if (!cut) continue;
         const auto angle_of = [&](Vec3d end) { return angle + std::atan2(dot(cross(way, end), axis), dot(way, end)); };
         const auto [low, high] = std::minmax({angle_of((*cut)[0]), angle_of((*cut)[1])});
-        untried.remove(low, high);
+        // A far triangle may have ground before its other end.
+        const double most = free_m > kNearM ? kBesideAMiss : kPi;
+        untried.remove(std::max(low, angle - most), std::min(high, angle + most));
       } else if (!hit && least_free_m > kDeepM) {
         untried.remove(angle - kBesideAMiss, angle + kBesideAMiss);
       }
@@ -197,6 +201,16 @@ std::vector<Vec3d> CrackViewer::open_directions(const Mouth& mouth, Vec3d pivot)
     square.open = sweep(pivot, mouth.across, axis).open;
   }
   return square.open;
+}
+
+bool CrackViewer::may_lead_in_at_a_slant(const Mouth& mouth) const {
+  const Vec3d through = cross(mouth.along, mouth.across);
+  int ends_over_ground = 0;
+  for (const Vec3d way : {through, -through}) {
+    if (cast(mouth.middle, way, kThickestPlugM)) return true;
+    ends_over_ground += ground_reached(mouth.middle, way, kThickestPlugM) ? 1 : 0;
+  }
+  return ends_over_ground == 1;
 }
 
 bool CrackViewer::is_blocked_nearby(Vec3d point, Vec3d direction) const {
@@ -247,13 +261,12 @@ double CrackViewer::cover_beside(const Mouth& mouth, Vec3d direction) const {
 std::vector<CrackViewer::Station> CrackViewer::stations(Vec3d from, Vec3d direction) const {
   const std::optional<RayHit> hit = cast(from, direction, range_m_);
   const double free_m = hit ? widen(hit->fraction) * range_m_ : range_m_;
-  const double highest_m = std::max({widen(rule_.eye_height_m), widen(kBodyHeight), std::ranges::max(aim_heights_m_)});
   std::vector<Station> found;
   for (double out_m = kFirstStationM; out_m < free_m;) {
     const Vec3d at = from + direction * out_m;
     const std::optional<double> clearance_m = clearance(at);
     found.push_back({at, clearance_m});
-    if (direction.y > 0.3 && clearance_m > 2 * highest_m) break;
+    if (direction.y > 0.3 && clearance_m > 2 * highest_m_) break;
     out_m = next_station_m(out_m);
   }
   return found;
@@ -298,7 +311,13 @@ void CrackViewer::try_witness(const Witness& witness, CrackView& view) const {
 }
 
 void CrackViewer::look_along(Vec3d pivot, Vec3d direction, CrackView& view) const {
-  const std::array sides{stations(pivot, direction), stations(pivot, -direction)};
+  std::array sides{stations(pivot, direction), std::vector<Station>{}};
+  // Most lines pass over or under everyone on the first side already.
+  const auto is_at_a_body = [&](const Station& station) {
+    return station.clearance_m && *station.clearance_m < highest_m_;
+  };
+  if (std::ranges::none_of(sides[0], is_at_a_body)) return;
+  sides[1] = stations(pivot, -direction);
   for (const std::size_t side : {0U, 1U}) {
     const std::optional<Vec3> observer = stand(sides[side], widen(rule_.eye_height_m));
     if (!observer) continue;
@@ -315,10 +334,7 @@ void CrackViewer::look_along(Vec3d pivot, Vec3d direction, CrackView& view) cons
 }
 
 std::optional<CrackView> CrackViewer::view_through(const Mouth& mouth) const {
-  // A wider mouth is a crack only if it cannot be looked straight into.
-  if (mouth.width_m >= gap_m_ && !cast(mouth.middle - cross(mouth.along, mouth.across) * kThickestPlugM,
-                                       cross(mouth.along, mouth.across), 2 * kThickestPlugM))
-    return std::nullopt;
+  if (mouth.width_m >= gap_m_ && !may_lead_in_at_a_slant(mouth)) return std::nullopt;
   const std::vector<Vec3d> directions = open_directions(mouth, mouth.middle);
   double width_m = 0;
   for (const Vec3d direction : directions)
@@ -327,10 +343,15 @@ std::optional<CrackView> CrackViewer::view_through(const Mouth& mouth) const {
   const double ground_y = ground_reached(mouth.middle, directions.front(), kThickestWallM).value_or(mouth.middle.y);
   CrackView view{
       .width_m = width_m, .clearance_m = mouth.middle.y - ground_y, .cover = cover_beside(mouth, directions.front())};
+  // Once there is a witness, the other lines only measure the ground that shows, and a few will do.
+  constexpr std::size_t kThinning = 5;
+  std::size_t lines = 0;
   const auto look_from = [&](Vec3d pivot, const std::vector<Vec3d>& open) {
     for (const Vec3d through : open) {
-      for (const Vec3d direction : fan_in_plane(through, normalized(mouth.along - through * dot(mouth.along, through))))
-        look_along(pivot, direction, view);
+      for (const Vec3d direction :
+           fan_in_plane(through, normalized(mouth.along - through * dot(mouth.along, through)))) {
+        if (++lines % kThinning == 0 || !view.is_firm) look_along(pivot, direction, view);
+      }
     }
   };
   look_from(mouth.middle, directions);

@@ -57,6 +57,8 @@ class CrackViewer {
   std::optional<double> clearance(Vec3d point) const;
   /// The height of the first reachable ground that a ray passes over.
   std::optional<double> ground_reached(Vec3d from, Vec3d direction, double length_m) const;
+  /// False if a mouth can be looked straight through, and so shows its full width.
+  bool may_lead_in_at_a_slant(const Mouth& mouth) const;
   bool is_blocked_nearby(Vec3d point, Vec3d direction) const;
   /// Whether the mouth runs into a wide opening one way, and does not go on as a crack the other.
   bool is_a_corner(const Mouth& mouth, Vec3d direction) const;
@@ -74,6 +76,7 @@ class CrackViewer {
   double gap_m_;
   double range_m_ = 0;
   std::vector<double> aim_heights_m_;
+  double highest_m_ = 0;  ///< Above every eye and aim point.
   BoxTree ground_tree_;
   reference::Rays exact_rays_;
   reference::Sight sight_;
