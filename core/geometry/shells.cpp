@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "core/base/disjoint_sets.hpp"
+
 namespace sensebench {
 namespace {
 
@@ -40,24 +42,6 @@ void for_each_edge_run(std::span<ShellEdge> edges, const Key& key, const Visit& 
   }
 }
 
-/// Union-find, in which the lowest member stands for a set.
-class TriangleSets {
- public:
-  explicit TriangleSets(std::size_t count) : parent_(count) { std::iota(parent_.begin(), parent_.end(), 0U); }
-
-  std::uint32_t root(std::uint32_t at) {
-    while (parent_[at] != at) at = parent_[at] = parent_[parent_[at]];
-    return at;
-  }
-  void join(std::uint32_t a, std::uint32_t b) {
-    const auto [low, high] = std::minmax({root(a), root(b)});
-    parent_[high] = low;
-  }
-
- private:
-  std::vector<std::uint32_t> parent_;
-};
-
 }  // namespace
 
 Shells find_shells(const Level& level, std::span<const Triangle> triangles) {
@@ -75,7 +59,7 @@ Shells find_shells(const Level& level, std::span<const Triangle> triangles) {
   }
 
   Shells shells;
-  TriangleSets sets(triangles.size());
+  DisjointSets sets(triangles.size());
   const auto join_pair = [&](std::span<ShellEdge> run) {
     if (run.size() == 2 && run[0].forward != run[1].forward) sets.join(run[0].triangle, run[1].triangle);
   };
