@@ -38,7 +38,8 @@ Grade probed_by_ear(const std::string& toml, const Finding& finding) {
   row.observer = finding.witness.value().observer;
   row.target = finding.witness.value().target;
   row.range_m = test_range_m(yard.scenario);
-  return probe(*yard.world, yard.scenario, REFERENCE_HEARING, std::span(&row, 1)).at(0).value().grade;
+  const SensorSpec truth = choose_sensors(yard.scenario, {.hearing = {Spec::parse("reference", "")}}).at(0);
+  return probe(*yard.world, yard.scenario, truth, std::span(&row, 1)).at(0).value().grade;
 }
 
 std::string one_navmesh() { return "navmesh = [" + nav_rectangle(0, 0, 20, 10) + "]\n"; }
