@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "bench/draw/canvas.hpp"
+#include "bench/level/storeys.hpp"
+#include "core/geometry/level.hpp"
+
+namespace sensebench {
+
+/// The plans of a level's storeys, for other things to be drawn on:
+///
+///     const StoreyPlans plans(world.level(), surface_of(world.navmesh(), ground));
+///     Canvas canvas(plans.bounds());
+///     plans.draw_floor(storey, canvas);
+///     ...  // Areas.
+///     plans.draw_walls(storey, canvas);
+///     ...  // Lines and marks.
+class StoreyPlans {
+ public:
+  /// Keeps a reference to the level. Each layer of a plan gives up detail to stay within `layer_bytes`.
+  StoreyPlans(const Level& level, GroundSurface ground, std::size_t layer_bytes = 100'000);
+
+  const Storeys& storeys() const { return storeys_; }
+  /// Of all the ground, with a margin for its walls and the coordinates. With no ground, of the level.
+  Box3 bounds() const;
+  /// The storey of a point at any height over its floor, such as a lamp or a crack: that of the ground under it, or
+  /// near by.
+  std::uint32_t storey_under(Vec3 point) const;
+
+  /// The storey's ground, and a grid with its coordinates.
+  void draw_floor(std::uint32_t storey, Canvas& canvas) const;
+  /// The walls, low walls, glass, curtains and doors that someone on the storey's ground would meet.
+  void draw_walls(std::uint32_t storey, Canvas& canvas) const;
+  /// The height of the ground, written at enough places to tell it everywhere.
+  void draw_heights(std::uint32_t storey, Canvas& canvas) const;
+
+ private:
+  const Level& level_;
+  GroundSurface ground_;
+  Storeys storeys_;
+  std::size_t layer_bytes_;
+};
+
+}  // namespace sensebench
