@@ -16,6 +16,7 @@ namespace {
 constexpr double kCanvasWidthPx = 760;
 constexpr double kCanvasHeightPx = 560;
 constexpr double kStripHeightPx = 220;
+constexpr double kSheetPx = 1000;
 constexpr double kRowPx = 22;
 
 using PixelChain = std::vector<Vec3d>;
@@ -88,6 +89,22 @@ std::string text_element(double x, double y, std::string_view text, std::string_
   return fmt::format("<text x=\"{:.0f}\" y=\"{:.0f}\"{}>{}</text>\n", x, y, attributes, escape_xml(text));
 }
 
+double frame_height_px(const Box3& box, Canvas::Fit fit) {
+  if (fit != Canvas::Fit::kSheet) return fit == Canvas::Fit::kStrip ? kStripHeightPx : kCanvasHeightPx;
+  const double aspect = widen(box.size().z) / std::max(widen(box.size().x), 0.01);
+  return std::round(std::clamp(kSheetPx * aspect, kStripHeightPx, kSheetPx));
+}
+
+std::string svg_document(std::string_view title, double width_px, double height_px, std::string_view body) {
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" data-by="sensebench" role="img" width="{0}" height="{1}" )"
+      R"(viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" stroke-linejoin="round">)"
+      "\n<title>{2}</title>\n"
+      R"(<rect width="{0}" height="{1}" fill="#fff"/>{3}</svg>)"
+      "\n",
+      width_px, height_px, escape_xml(title), body);
+}
+
 }  // namespace
 
 double round_length(double most) {
@@ -96,10 +113,11 @@ double round_length(double most) {
 }
 
 Canvas::Canvas(const Box3& box, Fit fit)
-    : height_px_(fit == Fit::kStrip ? kStripHeightPx : kCanvasHeightPx),
-      pixels_per_m_(std::min(kCanvasWidthPx / std::max(widen(box.size().x), 0.01),
-                             height_px_ / std::max(widen(box.size().z), 0.01))),
-      size_px_(fit == Fit::kTight ? in_plan(widen(box.size())) * pixels_per_m_ : Vec3d{kCanvasWidthPx, 0, height_px_}),
+    : width_px_(fit == Fit::kSheet ? kSheetPx : kCanvasWidthPx),
+      height_px_(frame_height_px(box, fit)),
+      pixels_per_m_(
+          std::min(width_px_ / std::max(widen(box.size().x), 0.01), height_px_ / std::max(widen(box.size().z), 0.01))),
+      size_px_(fit == Fit::kTight ? in_plan(widen(box.size())) * pixels_per_m_ : Vec3d{width_px_, 0, height_px_}),
       corner_((widen(box.min) + widen(box.max)) / 2 - size_px_ / (2 * pixels_per_m_)) {}
 
 Box3 Canvas::view() const {
@@ -155,6 +173,56 @@ void Canvas::mark(Vec3d at, Mark mark, const Pen& pen) {
   add_path(fmt::format("M{} {}{}", pixel.x, pixel.z, shape), pen, shape);
 }
 
+bool Canvas::label(Vec3d at, std::string_view text, std::string_view colour, Beside beside) {
+  constexpr double kLetterPx = 6.6;
+  const Vec3d half{kLetterPx * static_cast<double>(text.size()) / 2 + 1, 0, 6};
+  const Vec3d right{half.x + 8, 0, 0};
+  const Vec3d down{0, 0, half.z + 8};
+  const std::vector<Vec3d> offsets =
+      beside == Beside::kMark ? std::vector{right, Vec3d{} - down, down, Vec3d{} - right} : std::vector{Vec3d{}};
+  for (const Vec3d offset : offsets) {
+    const Vec3d middle = to_pixels(at) + offset;
+    const Box3 room{narrow(middle - half), narrow(middle + half)};
+    const bool is_inside =
+        room.min.x >= 0 && room.min.z >= 0 && widen(room.max.x) <= size_px_.x && widen(room.max.z) <= size_px_.z;
+    if (!is_inside || std::ranges::any_of(taken_px_, [&](const Box3& other) { return other.overlaps(room); })) continue;
+    taken_px_.push_back(room);
+    labels_ += text_element(
+        middle.x, middle.z + 4, text,
+        fmt::format(R"( text-anchor="middle" fill="{}" stroke="#fff" stroke-width="2.5" paint-order="stroke")",
+                    colour));
+    return true;
+  }
+  return false;
+}
+
+void Canvas::grid() {
+  const double major_m = round_length(metres(130));
+  const double minor_m = round_length(major_m * 0.26);
+  const auto parts = std::llround(major_m / minor_m);
+  std::array<std::string, 2> paths;
+  for (const bool is_x : {true, false}) {
+    const double start_m = is_x ? corner_.x : corner_.z;
+    const double end_m = start_m + metres(is_x ? size_px_.x : size_px_.z);
+    for (auto line = std::llround(std::ceil(start_m / minor_m)); static_cast<double>(line) * minor_m < end_m; ++line) {
+      const double at_m = static_cast<double>(line) * minor_m;
+      const double at_px = (at_m - start_m) * pixels_per_m_;
+      const bool is_major = line % parts == 0;
+      paths[is_major ? 1 : 0] += is_x ? fmt::format("M{:.1f} 0v{:.0f}", at_px, size_px_.z)
+                                      : fmt::format("M0 {:.1f}h{:.0f}", at_px, size_px_.x);
+      if (!is_major) continue;
+      const std::string text = fmt::format("{} {:.9g}", is_x ? 'x' : 'z', at_m);
+      const double inset_m = metres(is_x ? 9 : 4 + 3.3 * static_cast<double>(text.size()));
+      label(is_x ? Vec3d{at_m, 0, corner_.z + inset_m} : Vec3d{corner_.x + inset_m, 0, at_m}, text, ink::kBlack,
+            Beside::kNothing);
+    }
+  }
+  add_path(paths[0], {.stroke = ink::kGrey, .width_px = 0.2});
+  add_path(
+      paths[1],
+      {.label = fmt::format("grid of {:g} m, and of {:g} m", major_m, minor_m), .stroke = ink::kGrey, .width_px = 0.6});
+}
+
 std::string Canvas::panel(double top_px, std::string_view caption) const {
   const double bar_y = top_px + height_px_ + kRowPx;
   const double bar_m = round_length(metres(200));
@@ -162,19 +230,21 @@ std::string Canvas::panel(double top_px, std::string_view caption) const {
                      "\n{3}"
                      R"(<rect width="{0}" height="{1}" fill="none" stroke="#999"/></svg>)"
                      "\n",
-                     kCanvasWidthPx, height_px_, top_px, body_) +
+                     width_px_, height_px_, top_px, body_ + labels_) +
          path_element(fmt::format("M10 {}v6h{:.1f}v-6", bar_y - 6, bar_m * pixels_per_m_),
                       {.stroke = ink::kBlack, .width_px = 2}) +
          text_element(18 + bar_m * pixels_per_m_, bar_y, fmt::format("{:g} m", bar_m)) +
-         text_element(kCanvasWidthPx - 8, bar_y, caption, R"( text-anchor="end")");
+         text_element(width_px_ - 8, bar_y, caption, R"( text-anchor="end")");
 }
 
-std::string Canvas::svg(std::string_view title, const Canvas* side, std::string_view side_caption) const {
+std::string Canvas::sheet(double& top_px, std::string_view title, const Canvas* side,
+                          std::string_view side_caption) const {
   constexpr double kTitlePx = 30;
-  constexpr std::size_t kColumns = 3;
-  std::string body = text_element(8, 20, title, R"( font-size="14" font-weight="bold")") +
-                     panel(kTitlePx, "From above: X to the right, Z down");
-  double bottom_px = kTitlePx + height_px_ + kRowPx;
+  constexpr double kColumnPx = 250;
+  const auto columns = static_cast<std::size_t>(width_px_ / kColumnPx);
+  std::string body = text_element(8, top_px + 20, title, R"( font-size="14" font-weight="bold")") +
+                     panel(top_px + kTitlePx, "From above: X to the right, Z down");
+  double bottom_px = top_px + kTitlePx + height_px_ + kRowPx;
   std::vector<Key> legend = legend_;
   if (side != nullptr) {
     body += side->panel(bottom_px + kRowPx / 2, side_caption);
@@ -185,18 +255,30 @@ std::string Canvas::svg(std::string_view title, const Canvas* side, std::string_
     }
   }
   for (std::size_t i = 0; i < legend.size(); ++i) {
-    if (i % kColumns == 0) bottom_px += kRowPx;
-    const double x = 20 + static_cast<double>(i % kColumns) * 250;
+    if (i % columns == 0) bottom_px += kRowPx;
+    const double x = 20 + static_cast<double>(i % columns) * kColumnPx;
     body += path_element(fmt::format("M{} {}{}", x, bottom_px, legend[i].shape), legend[i].pen);
     body += text_element(x + 16, bottom_px + 4, legend[i].pen.label);
   }
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" data-by="sensebench" role="img" width="{0}" height="{1}" )"
-      R"(viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" stroke-linejoin="round">)"
-      "\n<title>{2}</title>\n"
-      R"(<rect width="{0}" height="{1}" fill="#fff"/>{3}</svg>)"
-      "\n",
-      kCanvasWidthPx, bottom_px + kRowPx, escape_xml(title), body);
+  top_px = bottom_px + kRowPx;
+  return body;
+}
+
+std::string Canvas::svg(std::string_view title, const Canvas* side, std::string_view side_caption) const {
+  double height_px = 0;
+  const std::string body = sheet(height_px, title, side, side_caption);
+  return svg_document(title, width_px_, height_px, body);
+}
+
+std::string Canvas::stacked_svg(std::string_view title, std::span<const std::pair<std::string, Canvas>> sheets) {
+  double width_px = 0;
+  double height_px = 0;
+  std::string body;
+  for (const auto& [heading, canvas] : sheets) {
+    body += canvas.sheet(height_px, heading, nullptr, {});
+    width_px = std::max(width_px, canvas.width_px_);
+  }
+  return svg_document(title, width_px, height_px, body);
 }
 
 }  // namespace sensebench

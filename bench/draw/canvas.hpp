@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/vec3.hpp"
@@ -47,10 +48,12 @@ class Canvas {
  public:
   enum class Mark : char { kDisc, kDiamond, kCross };
 
-  enum class Fit : char { kWholeFrame, kTight, kStrip };
+  enum class Fit : char { kWholeFrame, kTight, kStrip, kSheet };
+
+  enum class Beside : char { kNothing, kMark };
 
   /// Shows the plan of `box`, and unless it is tight, what lies round it in a frame of 760 by 560 pixels. A strip is as
-  /// wide, and 220 high.
+  /// wide, and 220 high. A sheet is 1000 wide, and as high as the plan needs, up to that.
   explicit Canvas(const Box3& box, Fit fit = Fit::kWholeFrame);
 
   /// The part of the world that the picture covers, at any height.
@@ -66,9 +69,16 @@ class Canvas {
   /// Joins the edges end to start, and gives up as much detail as it takes to stay within `max_bytes`.
   void edges(std::span<const PlanEdge> edges, const Pen& pen, std::size_t max_bytes);
   void mark(Vec3d at, Mark mark, const Pen& pen);
+  /// Writes at a point, or beside the mark there, on top of all shapes. False if other labels leave no room.
+  bool label(Vec3d at, std::string_view text, std::string_view colour, Beside beside = Beside::kMark);
+  /// Lines at round values of X and Z, which are written along the top and the left.
+  void grid();
 
   /// A `side` view, which is a strip, goes under the plan and shares its legend.
   std::string svg(std::string_view title, const Canvas* side = nullptr, std::string_view side_caption = {}) const;
+
+  /// One picture of several, each under the last, with its own title and legend.
+  static std::string stacked_svg(std::string_view title, std::span<const std::pair<std::string, Canvas>> sheets);
 
  private:
   struct Key {
@@ -80,12 +90,17 @@ class Canvas {
 
   /// The picture and its scale bar, from `top_px` down.
   std::string panel(double top_px, std::string_view caption) const;
+  /// With the title and the legend. It moves `top_px` to its bottom.
+  std::string sheet(double& top_px, std::string_view title, const Canvas* side, std::string_view side_caption) const;
 
+  double width_px_;
   double height_px_;
   double pixels_per_m_;
   Vec3d size_px_;
   Vec3d corner_;
   std::string body_;
+  std::string labels_;
+  std::vector<Box3> taken_px_;  ///< By the labels.
   std::vector<Key> legend_;
 };
 

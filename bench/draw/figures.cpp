@@ -13,7 +13,7 @@
 #include "bench/draw/plan.hpp"
 #include "bench/draw/replay_pass.hpp"
 #include "bench/draw/section.hpp"
-#include "bench/games/floor_grid.hpp"
+#include "bench/level/storeys.hpp"
 #include "bench/timing/statistics.hpp"
 #include "core/base/error.hpp"
 #include "core/geometry/box_tree.hpp"
@@ -72,46 +72,26 @@ Box3 ground_in_use(const Frame& first, const Comparison& comparison, std::span<c
   return grown(box, 4, 0);
 }
 
-/// The storeys of the islands on which a frame's observers stand, as `simulate` finds them. With no navmesh there is
-/// one.
-class Storeys {
- public:
-  Storeys(const NavMesh& mesh, const Frame& frame) {
-    const Islands islands = find_islands(mesh);
-    std::set<std::uint32_t> peopled;
-    for (const Agent& observer : frame.observers) {
-      if (observer.anchor.valid()) peopled.insert(islands.of_polygon[observer.anchor.polygon]);
-    }
-    std::vector<PolygonId> ground;
-    for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
-      if (peopled.contains(islands.of_polygon[polygon])) ground.push_back(polygon);
-    }
-    if (!ground.empty()) grid_.emplace(mesh, ground);
+/// The islands on which a frame's observers stand.
+GroundSurface peopled_ground(const NavMesh& mesh, const Frame& frame) {
+  const Islands islands = find_islands(mesh);
+  std::set<std::uint32_t> peopled;
+  for (const Agent& observer : frame.observers) {
+    if (observer.anchor.valid()) peopled.insert(islands.of_polygon[observer.anchor.polygon]);
   }
-
-  std::size_t count() const { return grid_ ? grid_->floors_m.size() : 1; }
-  std::uint32_t at(float height_m) const { return grid_ ? grid_->square_of({0, height_m, 0}).storey : 0; }
-  double floor_m(std::uint32_t storey) const { return grid_ ? widen(grid_->floors_m[storey]) : 0; }
-  std::string name_of(std::uint32_t storey) const {
-    return count() == 1 ? "" : fmt::format("storey {} at y = {:g}", storey + 1, floor_m(storey));
+  std::vector<PolygonId> ground;
+  for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+    if (peopled.contains(islands.of_polygon[polygon])) ground.push_back(polygon);
   }
-  /// `view`, between the heights that belong to a storey.
-  Box3 part_of(Box3 view, std::uint32_t storey) const {
-    if (storey > 0) view.min.y = grid_->bounds_of(storey).min.y;
-    if (storey + 1 < count()) view.max.y = grid_->bounds_of(storey).max.y;
-    return view;
-  }
-
- private:
-  std::optional<play::FloorGrid> grid_;
-};
+  return surface_of(mesh, ground);
+}
 
 double usual_eye_height_m(const Frame& frame, const Storeys& storeys, std::uint32_t storey) {
   std::vector<double> heights;
   for (const Agent& observer : frame.observers) {
     if (storeys.at(observer.feet.y) == storey) heights.push_back(widen(observer.eye.y));
   }
-  return heights.empty() ? storeys.floor_m(storey) + 1.6 : quantile_of(heights, 0.5);
+  return heights.empty() ? widen(storeys.floor_m(storey)) + 1.6 : quantile_of(heights, 0.5);
 }
 
 Pixel pixel_at(const Canvas& canvas, Vec3d point) {
@@ -170,7 +150,7 @@ void draw_storeys(const Scenario& scenario, const Scene& scene, Recordings& reco
   const Box3 box = ground_in_use(first, comparison, events);
   const Canvas canvas(box, Canvas::Fit::kTight);
   const Level& level = scene.world->level();
-  const Storeys storeys(scene.world->navmesh(), first);
+  const Storeys storeys(peopled_ground(scene.world->navmesh(), first));
   // The storeys share the room that one plan would take on the page.
   const std::size_t count = storeys.count();
   const double squares_across = kSquaresAcross / std::sqrt(static_cast<double>(count));

@@ -69,12 +69,12 @@ void shade_squares(Canvas& canvas, const HeatSquares& squares, double side_m, st
 std::string draw_heat_map(const Simulation& simulation, std::uint32_t storey, std::size_t map,
                           const HeatSquares& squares, const std::string& title) {
   const World& world = *simulation.world;
-  const Box3 bounds = simulation.grid.bounds_of(storey);
+  const Box3 bounds = simulation.grid.storeys.part_of(simulation.grid.bounds, storey);
   Canvas canvas(grown(bounds, 2 * simulation.grid.side_m, 0));
   canvas.edges(navmesh_outline(world.navmesh(), bounds), navmesh_pen(), 60'000);
   shade_squares(canvas, squares, widen(simulation.grid.side_m), kMapUnits[map]);
   canvas.edges(cut_level(world.level(), groups_that(world.level(), &Group::blocks_walkers),
-                         Section::level_at(widen(simulation.grid.floors_m[storey]) + 0.8), canvas.view()),
+                         Section::level_at(widen(simulation.grid.storeys.floor_m(storey)) + 0.8), canvas.view()),
                {.label = "walls", .stroke = ink::kBlack, .width_px = 0.7}, 60'000);
   return canvas.svg(title);
 }
@@ -106,7 +106,7 @@ class HeatMapFiles {
   void add_lineup(const Simulation& simulation, const Lineup& lineup) {
     ++lineups_;
     for (std::size_t span = 0; span < lineup.telemetry.spans.size(); ++span) {
-      for (std::uint32_t storey = 0; storey < simulation.grid.floors_m.size(); ++storey) {
+      for (std::uint32_t storey = 0; storey < simulation.grid.storeys.count(); ++storey) {
         for (std::size_t map = 0; map < play::kMapNames.size(); ++map) add_map(simulation, lineup, span, storey, map);
       }
     }
@@ -134,11 +134,10 @@ class HeatMapFiles {
     }
 
     const std::string file = fmt::format("heat-{}-{}-storey{}-span{}.svg", lineups_, name, storey + 1, span + 1);
-    const std::string title = fmt::format(
-        "{}: {}, {:g} to {:g} s{}", kMapTitles[map], sensor_name(lineup.key), from_s, to_s,
-        grid.floors_m.size() > 1 ? fmt::format(", storey {} at y = {:g}", storey + 1, grid.floors_m[storey]) : "");
+    const std::string title = fmt::format("{}: {}, {:g} to {:g} s{}", kMapTitles[map], sensor_name(lineup.key), from_s,
+                                          to_s, grid.storeys.count() > 1 ? ", " + grid.storeys.name_of(storey) : "");
     folder_.add(file, draw_heat_map(simulation, storey, map, squares, title));
-    index_.add({lineup.key, name, storey + 1, grid.floors_m[storey], from_s, to_s, grid.side_m, total, file});
+    index_.add({lineup.key, name, storey + 1, grid.storeys.floor_m(storey), from_s, to_s, grid.side_m, total, file});
   }
 
   ResultFolder& folder_;

@@ -17,40 +17,6 @@ namespace {
 
 constexpr std::size_t kLayerBytes = 400'000;
 
-/// Edges on a grid of half pixels, so that their number is bounded by the picture and not by the level.
-class PixelEdges {
- public:
-  explicit PixelEdges(const Canvas& canvas) : step_m_(canvas.metres(0.5)) {}
-
-  /// It cancels an edge that runs the other way, so that the edges of triangles add up to their outline.
-  void add_side(Vec3 from, Vec3 to) {
-    const Spot a = spot(from);
-    const Spot b = spot(to);
-    if (a == b) return;
-    const auto entry = counts_.try_emplace(std::minmax(a, b), 0).first;
-    entry->second += a < b ? 1 : -1;
-    if (entry->second == 0) counts_.erase(entry);
-  }
-  void add_stroke(Vec3 from, Vec3 to) { counts_[std::minmax({spot(from), spot(to)})] = 1; }
-
-  std::vector<PlanEdge> edges() const {
-    const auto point = [&](Spot at) { return Vec3d{at[0], 0, at[1]} * step_m_; };
-    std::vector<PlanEdge> edges;
-    for (const auto& [ends, count] : counts_) {
-      const PlanEdge edge{point(count > 0 ? ends.first : ends.second), point(count > 0 ? ends.second : ends.first)};
-      edges.insert(edges.end(), static_cast<std::size_t>(std::abs(count)), edge);
-    }
-    return edges;
-  }
-
- private:
-  using Spot = std::array<double, 2>;
-  Spot spot(Vec3 point) const { return {std::round(widen(point.x) / step_m_), std::round(widen(point.z) / step_m_)}; }
-
-  double step_m_;
-  std::map<std::pair<Spot, Spot>, int> counts_;
-};
-
 Vec3d facing_of(const std::array<Vec3, 3>& corners) {
   return normalized(cross(widen(corners[1]) - widen(corners[0]), widen(corners[2]) - widen(corners[0])));
 }
@@ -60,7 +26,7 @@ void draw_floors(const Level& level, const BakeSettings& settings, Canvas& canva
   for (auto [corners, is_floor, of_liquid] : find_floors(level, settings)) {
     if (!is_floor) continue;
     if (facing_of(corners).y < 0) std::swap(corners[1], corners[2]);
-    for (std::size_t i = 0; i < 3; ++i) outline.add_side(corners[i], corners[(i + 1) % 3]);
+    for (std::size_t i = 0; i < 3; ++i) outline.add_side(widen(corners[i]), widen(corners[(i + 1) % 3]));
   }
   canvas.edges(outline.edges(), {.label = "floor", .fill = ink::kGrey, .fill_opacity = 0.2}, kLayerBytes);
 }
@@ -95,7 +61,7 @@ void draw_walls(const Level& level, Canvas& canvas) {
     const std::size_t longest = std::ranges::max({std::size_t{0}, std::size_t{1}, std::size_t{2}}, {}, side);
     const Group& group = level.groups[triangle.group];
     const std::size_t layer = group.door != kNoDoor ? 3 : (!group.blocks_sound ? 2 : (!group.blocks_sight ? 1 : 0));
-    layers[layer].add_stroke(corners[longest], corners[(longest + 1) % 3]);
+    layers[layer].add_stroke(widen(corners[longest]), widen(corners[(longest + 1) % 3]));
   }
   for (std::size_t layer = 0; layer < pens.size(); ++layer)
     canvas.edges(layers[layer].edges(), pens[layer], kLayerBytes);

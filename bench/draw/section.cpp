@@ -26,6 +26,17 @@ Section Section::upright_through(Vec3d left, Vec3d other) {
   return {left, along == Vec3d{} ? Vec3d{1, 0, 0} : along, {0, -1, 0}};
 }
 
+PlanEdge cut_triangle(const std::array<Vec3d, 3>& corners) {
+  // From the side that rises through the plane to the one that falls, so that neighbours join end to start.
+  PlanEdge edge;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec3d a = corners[i];
+    const Vec3d b = corners[(i + 1) % 3];
+    if ((a.y > 0) != (b.y > 0)) (b.y > 0 ? edge.from : edge.to) = lerp(a, b, a.y / (a.y - b.y));
+  }
+  return edge;
+}
+
 void for_each_cut(const Level& level, const GroupMask& groups, const Section& section, const Box3& view,
                   const std::function<void(std::uint32_t, const PlanEdge&)>& visit) {
   for (const Triangle& triangle : level.triangles) {
@@ -37,14 +48,7 @@ void for_each_cut(const Level& level, const GroupMask& groups, const Section& se
       box.add(narrow(corners[i]));
     }
     if (box.min.y > 0 || box.max.y <= 0 || !box.overlaps(view)) continue;
-    // From the side that rises through the plane to the one that falls, so that neighbours join end to start.
-    PlanEdge edge;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Vec3d a = corners[i];
-      const Vec3d b = corners[(i + 1) % 3];
-      if ((a.y > 0) != (b.y > 0)) (b.y > 0 ? edge.from : edge.to) = lerp(a, b, a.y / (a.y - b.y));
-    }
-    visit(triangle.group, edge);
+    visit(triangle.group, cut_triangle(corners));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Section {
 
 // All of these are in the Canvas's coordinates.
 
+/// Where a triangle that crosses the plane does so.
+PlanEdge cut_triangle(const std::array<Vec3d, 3>& corners);
 /// Calls `visit(group, edge)` where each triangle of the chosen groups that reaches into `view` crosses the plane.
 void for_each_cut(const Level& level, const GroupMask& groups, const Section& section, const Box3& view,
                   const std::function<void(std::uint32_t, const PlanEdge&)>& visit);

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "bench/draw/canvas.hpp"
 #include "bench/level/storeys.hpp"
+#include "core/geometry/box_tree.hpp"
 #include "core/geometry/level.hpp"
 
 namespace sensebench {
@@ -25,12 +27,16 @@ class StoreyPlans {
   const Storeys& storeys() const { return storeys_; }
   /// Of all the ground, with a margin for its walls and the coordinates. With no ground, of the level.
   Box3 bounds() const;
-  /// The storey of a point at any height over its floor, such as a lamp or a crack: that of the ground under it, or
-  /// near by.
+  /// The height of the first ground below a point, or beside it as far as a navmesh keeps from a wall.
+  std::optional<float> ground_under(Vec3 point) const;
+  /// The storey of a point at any height over its floor, such as a lamp or a crack.
   std::uint32_t storey_under(Vec3 point) const;
+  /// The part of any surface that lies between the heights of a storey.
+  GroundSurface part_of(const GroundSurface& surface, std::uint32_t storey) const;
 
   /// The storey's ground, and a grid with its coordinates.
-  void draw_floor(std::uint32_t storey, Canvas& canvas) const;
+  void draw_floor(std::uint32_t storey, Canvas& canvas,
+                  const Pen& pen = {.label = "ground", .fill = ink::kSky, .fill_opacity = 0.2}) const;
   /// The walls, low walls, glass, curtains and doors that someone on the storey's ground would meet.
   void draw_walls(std::uint32_t storey, Canvas& canvas) const;
   /// The height of the ground, written at enough places to tell it everywhere.
@@ -39,6 +45,7 @@ class StoreyPlans {
  private:
   const Level& level_;
   GroundSurface ground_;
+  BoxTree tree_;
   Storeys storeys_;
   std::size_t layer_bytes_;
 };

@@ -3,10 +3,8 @@
 #include <compare>
 #include <cstdint>
 #include <map>
-#include <span>
-#include <vector>
 
-#include "core/navmesh/navmesh.hpp"
+#include "bench/level/storeys.hpp"
 
 namespace sensebench::play {
 
@@ -21,16 +19,13 @@ struct Square {
 
 /// Some ground, sorted into storeys and cut into squares.
 struct FloorGrid {
-  FloorGrid(const NavMesh& mesh, std::span<const PolygonId> polygons);
+  explicit FloorGrid(const GroundSurface& surface);
 
   Square square_of(Vec3 feet) const;
-  /// The bounds of the ground, between the heights that belong to a storey.
-  Box3 bounds_of(std::uint32_t storey) const;
 
   Box3 bounds;
   float side_m = 1;
-  /// The commonest heights, rising, and at least 2 m apart. Ground that nowhere lies over itself is one storey.
-  std::vector<float> floors_m;
+  Storeys storeys;
   /// The squares whose middle is on the ground, and that point.
   std::map<Square, Vec3> ground;
 };

@@ -133,8 +133,9 @@ Simulation simulate(const std::string& case_name, const Scenario& scenario, std:
   Scene scene{.world = build_world(scenario, crowd, true, monitor), .crowd = crowd};
   monitor.inform(crowd_ground_note(*scene.world, scenario));
   scene.frames = std::make_unique<play::Play>(*scene.world, scenario, crowd, play::Senses{}, one_thread);
-  Simulation simulation{.grid = {scene.world->navmesh(), crowd_ground(*scene.world, scenario.crowd)},
-                        .comparison = describe_comparison(case_name, scenario, scene, {})};
+  Simulation simulation{
+      .grid = play::FloorGrid(surface_of(scene.world->navmesh(), crowd_ground(*scene.world, scenario.crowd))),
+      .comparison = describe_comparison(case_name, scenario, scene, {})};
   scene.frames.reset();
   simulation.world = std::move(scene.world);
 
