@@ -48,9 +48,9 @@ Exit run_inspect(const Arguments& arguments, Console& console) {
   }
 
   const Inspection inspection = inspect_level(scenario, !arguments.has("--no-bake"), console);
-  if (svg) write_picture(*svg, inspection_svg(inspection, scenario));
+  if (svg) write_picture(*svg, inspection_svg(inspection));
   if (folder) {
-    folder->add(kLevelPicture, inspection_svg(inspection, scenario));
+    folder->add(kLevelPicture, inspection_svg(inspection));
     folder->add_to_existing();
   }
   if (json) {
@@ -61,6 +61,7 @@ Exit run_inspect(const Arguments& arguments, Console& console) {
     console.line(fmt::format("The picture is {}.", (svg ? *svg : folder->path() / kLevelPicture).string()));
   }
   if (!inspection.bake_refusal.empty()) throw Error(inspection.bake_refusal);
+  if (!inspection.height_refusal.empty()) throw Error(inspection.height_refusal);
   return Exit::kPassed;
 }
 

@@ -166,8 +166,9 @@ std::string Canvas::path_of(std::span<const PlanEdge> edges, std::size_t max_byt
 }
 
 void Canvas::mark(Vec3d at, Mark mark, const Pen& pen) {
-  constexpr std::array<std::string_view, 3> kShapes{"m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", "m0-8l8 8-8 8-8-8z",
-                                                    "m-6-6l12 12m0-12l-12 12"};
+  constexpr std::array<std::string_view, 5> kShapes{"m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", "m0-8l8 8-8 8-8-8z",
+                                                    "m-6-6l12 12m0-12l-12 12", "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+                                                    "m0-8l2 6 6 2-6 2-2 6-2-6-6-2 6-2z"};
   const std::string_view shape = kShapes[static_cast<std::size_t>(mark)];
   const Vec3d pixel = snapped_pixel(to_pixels(at));
   add_path(fmt::format("M{} {}{}", pixel.x, pixel.z, shape), pen, shape);

@@ -46,7 +46,7 @@ double round_length(double most);
 /// or scripts, so that any number can lie in one HTML page. Text is escaped here.
 class Canvas {
  public:
-  enum class Mark : char { kDisc, kDiamond, kCross };
+  enum class Mark : char { kDisc, kDiamond, kCross, kDot, kStar };
 
   enum class Fit : char { kWholeFrame, kTight, kStrip, kSheet };
 

@@ -6,7 +6,7 @@
 
 namespace sensebench {
 
-/// The level from above, with all its storeys, its navmesh and the scenario's placed agents.
-std::string inspection_svg(const Inspection& inspection, const Scenario& scenario);
+/// A plan of each storey, one under the other, with the navmesh and all that the scenario places.
+std::string inspection_svg(const Inspection& inspection);
 
 }  // namespace sensebench

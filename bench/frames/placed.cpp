@@ -1,10 +1,12 @@
 #include "bench/frames/placed.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <cstddef>
 #include <map>
 
+#include "bench/frames/floor_heights.hpp"
 #include "bench/frames/frame_filling.hpp"
 #include "bench/frames/itinerary.hpp"
 #include "bench/frames/surroundings.hpp"
@@ -29,6 +31,7 @@ Placed::Placed(const World& world, const Scenario& scenario)
     : world_(world), scenario_(scenario), anchors_(world.navmesh(), world.walker_rays()) {
   std::map<std::string, std::size_t> last_of_name;
   for (const Placement& place : scenario.placements) {
+    assert(!leaves_out_heights(place));
     Actor actor{.place = &place, .id = static_cast<AgentId>(names_.size())};
     if (const auto earlier = last_of_name.find(place.name); earlier != last_of_name.end()) {
       Actor& predecessor = actors_[earlier->second];

@@ -22,6 +22,14 @@ bool sounds_between(const SoundSpec& sound, double before_s, double now_s) {
 
 }  // namespace
 
+Blocker blocker_at(const BlockerSpec& spec, double time_s) {
+  Blocker blocker = spec.blocker;
+  blocker.centre = narrow(along_route(spec, time_s).at);
+  const SinCos half = sin_cos_deg((spec.yaw_deg + spec.turn_deg_per_s * (time_s - spec.appear_s)) / 2);
+  blocker.rotation = {{0, narrow(half.sin), 0}, narrow(half.cos)};
+  return blocker;
+}
+
 const std::string& Props::name_of(AgentId id) const {
   const std::size_t index = id - first_id_;
   const std::size_t blockers = scenario_.blockers.size();
@@ -33,11 +41,7 @@ void Props::set_blockers(double time_s, std::vector<Blocker>& blockers) const {
   for (std::uint32_t index = 0; index < scenario_.blockers.size(); ++index) {
     const BlockerSpec& spec = scenario_.blockers[index];
     if (!has_come(spec.appear_s, time_s) || has_come(spec.vanish_s, time_s)) continue;
-    Blocker& blocker = blockers.emplace_back(spec.blocker);
-    blocker.id = first_id_ + index;
-    blocker.centre = narrow(along_route(spec, time_s).at);
-    const SinCos half = sin_cos_deg((spec.yaw_deg + spec.turn_deg_per_s * (time_s - spec.appear_s)) / 2);
-    blocker.rotation = {{0, narrow(half.sin), 0}, narrow(half.cos)};
+    blockers.emplace_back(blocker_at(spec, time_s)).id = first_id_ + index;
   }
 }
 

@@ -9,6 +9,9 @@
 
 namespace sensebench {
 
+/// Where it is at a time, and how it is turned; with no id.
+Blocker blocker_at(const BlockerSpec& spec, double time_s);
+
 /// A scenario's blockers, and the sounds that no agent makes. It keeps a reference to the scenario.
 class Props {
  public:

@@ -6,6 +6,7 @@
 
 #include "bench/games/deciders/guard.hpp"
 #include "bench/games/game.hpp"
+#include "bench/games/lamps.hpp"
 #include "bench/games/round.hpp"
 #include "bench/reference/hearing.hpp"
 #include "bench/reference/sight.hpp"
@@ -42,19 +43,6 @@ struct Intruder {
   bool detected = false;
 };
 
-void put_up_lamps(GameState& state, float area_for_each_m2) {
-  const NavMesh& mesh = state.world().navmesh();
-  const std::vector<PolygonId> ground = crowd_ground(state.world(), state.scenario().crowd);
-  double area_m2 = 0;
-  for (const PolygonId polygon : ground) area_m2 += plan_area(mesh, polygon);
-  const GroundSampler sampler(mesh, ground);
-  Random random(state.scenario().seed, ~std::uint64_t{0});
-  // Low enough for any ceiling that an agent fits under.
-  const Vec3 post{0, 0.9F * state.scenario().level.bake.agent_height_m, 0};
-  for (auto lamps = static_cast<std::size_t>(area_m2 / widen(area_for_each_m2)); lamps > 0; --lamps)
-    state.lighting().points.push_back({.at = sampler.draw(random).point + post});
-}
-
 class Stealth final : public Game {
  public:
   explicit Stealth(GameState& state)
@@ -67,7 +55,7 @@ class Stealth final : public Game {
         guards_(state.actors().size()),
         intruders_(state.actors().size()),
         noises_m_(state.frame().id_limit) {
-    if (spec_.lamp_area_m2) put_up_lamps(state, *spec_.lamp_area_m2);
+    std::ranges::copy(scattered_lamps(state.world(), state.scenario()), std::back_inserter(state.lighting().points));
     for (const Vec3 goal : spec_.goals) {
       if (state.movement().anchors().find(goal, {}).valid()) continue;
       throw Error(

@@ -84,6 +84,7 @@ class TeamRunner {
     // Small scenes are kept for other searches, and only the latest of the large ones.
     std::erase_if(scenes_, [&](const auto& entry) { return entry.first > kSmallCrowd && entry.first != crowd; });
     // A patrol follows the scenario's number of ticks, but a play is recorded at one length.
+    if (scenes_.contains(crowd) && scenes_.at(crowd).placed) scenes_.at(crowd).placed->ticks = scenario_.ticks;
     if (scenes_.contains(crowd) && scenes_.at(crowd).frames->ticks() != scenario_.ticks) scenes_.erase(crowd);
     if (!scenes_.contains(crowd)) scenes_.emplace(crowd, load_scene(scenario_, crowd, with_hearing_, monitor_));
     return scenes_.at(crowd);

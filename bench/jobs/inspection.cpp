@@ -7,6 +7,9 @@
 #include <utility>
 
 #include "bench/frames/crowd_makeup.hpp"
+#include "bench/frames/floor_heights.hpp"
+#include "bench/frames/placing.hpp"
+#include "bench/games/lamps.hpp"
 #include "bench/level/check/navmesh_fit.hpp"
 #include "bench/level/import/group_patterns.hpp"
 #include "bench/level/level_loader.hpp"
@@ -62,11 +65,27 @@ NavMeshSummary summarise_navmesh(const World& world, const CrowdSpec& crowd) {
   return summary;
 }
 
+/// What cannot be placed is left out, as the plan is what the user needs in order to mend it.
+void place_scenario(Inspection& found, bool has_navmesh, Monitor& monitor) {
+  Scenario& scenario = found.scenario;
+  if (has_navmesh) {
+    found.height_refusal = lines_of_missing_heights(fill_in_heights(scenario, *found.world));
+  } else if (leaves_out_heights(scenario)) {
+    monitor.warn("with no navmesh, points given as [x, z] have no height, so their agents are not drawn or checked");
+  }
+  std::erase_if(scenario.placements, [](const Placement& place) { return leaves_out_heights(place); });
+  if (scenario.crowd.near && lacks_height(*scenario.crowd.near)) scenario.crowd.near.reset();
+  if (!found.world->navmesh().polygons.empty())
+    std::ranges::copy(play::scattered_lamps(*found.world, scenario), std::back_inserter(scenario.lighting.points));
+  if (!found.level_check.refusal) found.route_faults = check_routes(scenario, *found.world);
+  warn_of(found.route_faults, monitor);
+}
+
 }  // namespace
 
 Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& monitor) {
   const LevelSpec& spec = scenario.level;
-  Inspection found{.name = level_name(spec)};
+  Inspection found{.name = level_name(spec), .scenario = scenario};
   WarningKeeper keeper(monitor, found.warnings);
   found.left_out = load_level(spec, scenario.agents.front(), keeper);
   Level level = std::exchange(found.left_out.level, {});
@@ -95,7 +114,8 @@ Inspection inspect_level(const Scenario& scenario, bool with_navmesh, Monitor& m
       found.navmesh_fit = misfit->fit;
     }
   }
-  if (made) found.navmesh = summarise_navmesh(*found.world, scenario.crowd);
+  place_scenario(found, made, keeper);
+  if (made) found.navmesh = summarise_navmesh(*found.world, found.scenario.crowd);
   return found;
 }
 

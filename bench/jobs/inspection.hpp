@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/frames/route_check.hpp"
 #include "bench/level/check/checks.hpp"
 #include "bench/level/import/level_reader.hpp"
 #include "bench/scenario/scenario.hpp"
@@ -37,6 +38,10 @@ struct Inspection {
   std::vector<GroupSummary> groups;       ///< Those with the most triangles first.
   std::optional<NavMeshSummary> navmesh;  ///< None if it was not made.
   std::string bake_refusal;               ///< Why not, if the level is past a limit of the bake.
+  /// With its heights filled in and its play's lamps put up, and without the agents that have a point on no floor.
+  Scenario scenario;
+  std::string height_refusal;  ///< Names those points.
+  std::vector<RouteFault> route_faults;
   LevelCheck level_check;
   std::optional<Transform> navmesh_fit;  ///< For a given navmesh that fits better so than as it was read.
   std::vector<std::string> warnings;     ///< All that `monitor` was given.

@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "bench/frames/crowd_makeup.hpp"
+#include "bench/frames/floor_heights.hpp"
 #include "bench/frames/pair_limit.hpp"
 #include "bench/frames/patrol.hpp"
+#include "bench/frames/placing.hpp"
 #include "bench/games/recorded_play.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/level/scene_file.hpp"
@@ -34,11 +36,13 @@ Scene load_scene(const Scenario& scenario, std::uint32_t crowd, bool with_hearin
   }
 
   const bool walks = scenario.play || has_crowd(scenario, crowd);
-  scene.world = load_world(crowd, sound_walks || walks);
-  if (walks) monitor.inform(crowd_ground_note(*scene.world, scenario));
+  scene.world = load_world(crowd, sound_walks || walks || leaves_out_heights(scenario));
+  scene.placed = std::make_unique<Scenario>(placed_in(*scene.world, scenario, monitor));
+  const Scenario& placed = *scene.placed;
+  if (walks) monitor.inform(crowd_ground_note(*scene.world, placed));
   monitor.progress("planning the rounds", 0);
   scene.frames =
-      scenario.play ? record_play(*scene.world, scenario, crowd, monitor) : make_patrol(*scene.world, scenario, crowd);
+      scenario.play ? record_play(*scene.world, placed, crowd, monitor) : make_patrol(*scene.world, placed, crowd);
   require_pairs_fit(*scene.world, scene.frames->at(0));
   return scene;
 }

@@ -15,6 +15,7 @@ class Trace;
 /// A world, and the frames that play in it.
 struct Scene {
   std::unique_ptr<World> world;
+  std::unique_ptr<Scenario> placed;  ///< What the frames play, unless a trace does: see placed_in().
   std::unique_ptr<FrameSource> frames;
   std::uint32_t crowd = 0;  ///< As the scenario gives it.
   Trace* trace = nullptr;   ///< The frames, if they come from a trace.

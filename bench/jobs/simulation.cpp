@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "bench/frames/crowd_makeup.hpp"
+#include "bench/frames/placing.hpp"
 #include "bench/jobs/comparison.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/sensors/outdated_plugin.hpp"
@@ -123,14 +124,15 @@ RowKey key_of_senses(const play::Senses& senses, bool sight_named, bool hearing_
 
 }  // namespace
 
-Simulation simulate(const std::string& case_name, const Scenario& scenario, std::uint32_t crowd,
+Simulation simulate(const std::string& case_name, const Scenario& written, std::uint32_t crowd,
                     const SimulationOptions& options, Findings& findings, Monitor& monitor) {
-  std::vector<Lineup> lineups = choose_lineups(scenario, options.selection, options.with_reference);
-  if (crowd == 0 && std::ranges::none_of(scenario.placements, observes, &Placement::role))
+  std::vector<Lineup> lineups = choose_lineups(written, options.selection, options.with_reference);
+  if (crowd == 0 && std::ranges::none_of(written.placements, observes, &Placement::role))
     throw Error(fmt::format("nobody in {} senses anything; set agents, or place an observer", case_name));
 
   const Workers one_thread;
-  Scene scene{.world = build_world(scenario, crowd, true, monitor), .crowd = crowd};
+  Scene scene{.world = build_world(written, crowd, true, monitor), .crowd = crowd};
+  const Scenario scenario = placed_in(*scene.world, written, monitor);
   monitor.inform(crowd_ground_note(*scene.world, scenario));
   scene.frames = std::make_unique<play::Play>(*scene.world, scenario, crowd, play::Senses{}, one_thread);
   Simulation simulation{

@@ -57,7 +57,7 @@ struct SimulationOptions {
 };
 
 /// Plays each of choose_lineups() from every seed, and checks the movement budgets.
-Simulation simulate(const std::string& case_name, const Scenario& scenario, std::uint32_t crowd,
+Simulation simulate(const std::string& case_name, const Scenario& written, std::uint32_t crowd,
                     const SimulationOptions& options, Findings& findings, Monitor& monitor);
 
 /// Over all its seeds.

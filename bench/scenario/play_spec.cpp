@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bench/scenario/scenario_parts.hpp"
+
 namespace sensebench {
 namespace {
 
@@ -9,7 +11,7 @@ constexpr Range kDuration = Range::above(0, 1e5);
 constexpr Range kTally = Range::from(1, 1e9);
 
 void read_stealth(Fields& table, StealthSpec& spec) {
-  for (const Field& goal : table.list("goals")) spec.goals.push_back(goal.vec3());
+  for (const Field& goal : table.list("goals")) spec.goals.push_back(read_floor_point(goal));
   table.read("trip", spec.trip_m, kMetres);
   if (const auto trip = table["trip"]; trip && !spec.goals.empty() && trip->is_tied_to(table.require("goals")))
     trip->reject_as_unused("every trip leads to one of the goals, so remove one of the two keys");

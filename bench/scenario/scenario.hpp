@@ -85,6 +85,10 @@ struct LevelSpec {
   bool navmesh_given() const { return navmesh || !navmesh_polygons.empty(); }
 };
 
+/// The Y of a point that was given as [x, z], until fill_in_heights() has put it on the floor.
+inline constexpr float kHeightLeftOut = std::numeric_limits<float>::infinity();
+constexpr bool lacks_height(Vec3 point) { return point.y == kHeightLeftOut; }
+
 struct PointLight {
   Vec3 at;
   float range_m = 10;   ///< The intensity falls linearly to 0 over this distance.
@@ -143,7 +147,8 @@ struct Placement : Itinerary {
     float height_m = kBodyHeight;
   };
 
-  std::string name;  ///< Placements of one name share an id, one after the other.
+  std::string name;    ///< Placements of one name share an id, one after the other.
+  std::string origin;  ///< How a message names it, like "guards.toml:14: place[2] (sentry)".
   KindId kind = kGuardKind;
   Role role = Role::kObserver;
   std::optional<Vec3> gaze;  ///< Without one it faces the way it walks, or +X.

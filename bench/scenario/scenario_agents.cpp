@@ -12,7 +12,7 @@ namespace {
 
 void read_crowd(const Field& field, CrowdSpec& crowd) {
   Fields table(field);
-  if (const auto near = table["near"]) crowd.near = near->vec3();
+  if (const auto near = table["near"]) crowd.near = read_floor_point(*near);
   table.read("radius", crowd.radius_m, kMetres);
   table.read("crouch_share", crowd.crouch_share, kShare);
   table.read("pitch", crowd.pitch_deg, Range::from(0, 90));
@@ -26,7 +26,7 @@ Lighting read_lighting(const Field& field) {
   Lighting lighting;
   for (const Field& item : table.list("points")) {
     Fields point(item);
-    PointLight& light = lighting.points.emplace_back(PointLight{.at = point.require("at").vec3()});
+    PointLight& light = lighting.points.emplace_back(PointLight{.at = read_free_point(point.require("at"))});
     point.read("range", light.range_m, kMetres);
     point.read("intensity", light.intensity, Range::from(0, 1000));
     point.finish();
@@ -39,7 +39,7 @@ Lighting read_lighting(const Field& field) {
 }
 
 void read_movement(Fields& table, Placement& place) {
-  read_itinerary(table, place);
+  read_itinerary(table, place, read_floor_point);
   if (const auto gaze = table["gaze"]) {
     place.gaze = narrow(normalized(widen(gaze->vec3())));
     if (*place.gaze == Vec3{}) gaze->reject("it must point somewhere");
@@ -48,7 +48,7 @@ void read_movement(Fields& table, Placement& place) {
   table.read("sweep_period", place.sweep_period_s, Range::from(0.001, 1e6));
   for (const Field& item : table.list("teleport")) {
     Fields jump(item);
-    place.jumps.push_back({jump.require("time").number(kSeconds), jump.require("to").vec3()});
+    place.jumps.push_back({jump.require("time").number(kSeconds), read_floor_point(jump.require("to"))});
     jump.finish();
   }
   std::ranges::stable_sort(place.jumps, {}, &Placement::Jump::time_s);
@@ -113,6 +113,9 @@ std::vector<Placement> read_placements(const Field& field, const Scenario& scena
   for (std::uint32_t i = 0; i < count; ++i) {
     const auto moved = [&](Vec3 point) { return narrow(widen(point) + widen(step) * i); };
     if (count > 1 && !place.name.empty()) copies[i].name = fmt::format("{}-{}", place.name, i + 1);
+    copies[i].origin = fmt::format("{}: {}", field.setting().origin, field.path());
+    if (!place.name.empty() || count > 1)
+      copies[i].origin += fmt::format(" ({})", place.name.empty() ? fmt::format("copy {}", i + 1) : copies[i].name);
     for (Vec3& point : copies[i].route) point = moved(point);
     for (Placement::Jump& jump : copies[i].jumps) jump.to = moved(jump.to);
   }
@@ -133,7 +136,21 @@ std::string read_name(Fields& table) {
   return name;
 }
 
-void read_itinerary(Fields& table, Itinerary& itinerary) {
+Vec3 read_floor_point(const Field& field) {
+  const std::vector<Field> parts = field.list();
+  if (parts.size() == 2)
+    return {narrow(parts[0].number(kCoordinate)), kHeightLeftOut, narrow(parts[1].number(kCoordinate))};
+  if (parts.size() != 3) field.reject("it must be three numbers, like [1, 0, 2], or [x, z] for a point on the floor");
+  return field.vec3();
+}
+
+Vec3 read_free_point(const Field& field) {
+  if (field.list().size() == 2)
+    field.reject("it must be three numbers, [x, y, z]: only what stands on a floor may leave out its height");
+  return field.vec3();
+}
+
+void read_itinerary(Fields& table, Itinerary& itinerary, Vec3 (*read_point)(const Field&)) {
   std::vector<Field> points = table.list("route");
   if (const auto at = table["at"]) points.insert(points.begin(), *at);
   const std::vector<Field> waits = table.list("wait");
@@ -142,8 +159,8 @@ void read_itinerary(Fields& table, Itinerary& itinerary) {
         fmt::format("give one time for all the waypoints, or a time for each of the {}", points.size()));
   }
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (itinerary.route.empty() || points[i].vec3() != itinerary.route.back()) {
-      itinerary.route.push_back(points[i].vec3());
+    if (itinerary.route.empty() || read_point(points[i]) != itinerary.route.back()) {
+      itinerary.route.push_back(read_point(points[i]));
       itinerary.waits_s.push_back(0);
     }
     if (!waits.empty()) itinerary.waits_s.back() = waits[i % waits.size()].number(kSeconds);

@@ -22,8 +22,12 @@ void read_agent_keys(Fields& top, Scenario& scenario);
 /// Fills in the blockers and the sounds. The kinds and the placements must be there.
 void read_prop_keys(Fields& top, Scenario& scenario);
 
+/// [x, y, z], or [x, z] for a point on the floor.
+Vec3 read_floor_point(const Field& field);
+/// [x, y, z], for what does not stand on a floor.
+Vec3 read_free_point(const Field& field);
 /// The keys at, route, speed, wait, appear and vanish.
-void read_itinerary(Fields& table, Itinerary& itinerary);
+void read_itinerary(Fields& table, Itinerary& itinerary, Vec3 (*read_point)(const Field&));
 /// The key `name`, which a trace's lists can hold; empty if it is absent.
 std::string read_name(Fields& table);
 Role read_role(const Field& field);

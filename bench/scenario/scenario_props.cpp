@@ -42,7 +42,7 @@ void read_blockers(const Field& field, std::vector<BlockerSpec>& blockers, std::
   Fields table(field);
   BlockerSpec spec;
   spec.name = read_name(table);
-  read_itinerary(table, spec);
+  read_itinerary(table, spec, read_free_point);
   table.read("see_through", spec.blocker.see_through_m, Range::from(0, kMetres.high));
   table.read("yaw", spec.yaw_deg, Range::from(-360, 360));
   table.read("turn", spec.turn_deg_per_s, Range::from(-1e5, 1e5));
@@ -84,7 +84,7 @@ SoundSpec read_sound(const Field& field, const Scenario& scenario) {
   for (const Field& time : table.list("times")) sound.times_s.push_back(time.number(kSeconds));
   std::ranges::sort(sound.times_s);
   table.read("every", sound.every_s, Range::above(0, 1e6));
-  table.read("at", sound.at);
+  if (const auto at = table["at"]) sound.at = read_free_point(*at);
   table.read("range", sound.range_m, kMetres);
   table.finish();
   table.require("at");
