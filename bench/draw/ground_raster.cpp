@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
+#include <numeric>
 
 #include "core/navmesh/plan_geometry.hpp"
 
@@ -66,32 +66,32 @@ std::size_t GroundRaster::cell_at(Vec3d point) const {
   return index(point.z - corner_.z, heights_m_.size() / columns_) * columns_ + index(point.x - corner_.x, columns_);
 }
 
-std::vector<GroundRaster::Terrace> GroundRaster::terraces(float spread_m) const {
-  const auto band = [&](std::size_t cell) { return std::round(heights_m_[cell] / (2 * spread_m)); };
-  std::vector<Terrace> terraces;
-  std::vector<bool> found(heights_m_.size());
-  std::vector<bool> peeled(heights_m_.size());
-  for (std::size_t seed = 0; seed < found.size(); ++seed) {
-    if (!is_ground_[seed] || found[seed]) continue;
-    const auto belongs = [&](std::size_t cell) { return is_ground_[cell] && band(cell) == band(seed); };
-    // Peels the terrace from its rim inward, so that the last cell is its middle.
-    std::vector<std::size_t> rim;
-    const auto peel = [&](std::size_t cell) { return !peeled[cell] && (peeled[cell] = true); };
-    std::vector<std::size_t> cells{seed};
-    found[seed] = true;
-    flood(cells, [&](std::size_t from, std::size_t to) {
-      if (belongs(to)) return !found[to] && (found[to] = true);
-      if (peel(from)) rim.push_back(from);
-      return false;
-    });
-    flood(rim, [&](std::size_t /*from*/, std::size_t to) { return belongs(to) && peel(to); });
-    const std::size_t middle = rim.empty() ? cells[cells.size() / 2] : rim.back();
-    const std::size_t row = middle / columns_;
-    const Vec3d offset{static_cast<double>(middle % columns_) + 0.5, 0, static_cast<double>(row) + 0.5};
-    terraces.push_back({narrow(corner_ + offset * cell_m()) + Vec3{0, heights_m_[middle], 0}, cells.size()});
+std::vector<Vec3> GroundRaster::points_from_the_middle() const {
+  const float ledge_m = std::max(0.5F, 1.5F * cell_m_);
+  std::vector<std::size_t> cells(heights_m_.size());
+  std::iota(cells.begin(), cells.end(), std::size_t{0});
+  std::vector<bool> reached(cells.size());
+  flood(cells, [&](std::size_t from, std::size_t to) {
+    const bool on_top_row = from < columns_;  // A rim even for ground that fills the picture.
+    if (on_top_row || !is_ground_[from] || !is_ground_[to] || std::abs(heights_m_[to] - heights_m_[from]) > ledge_m)
+      reached[from] = true;
+    return false;
+  });
+  std::erase_if(cells, [&](std::size_t cell) { return !reached[cell]; });
+  const std::size_t outside = cells.size();
+  flood(cells, [&](std::size_t /*from*/, std::size_t to) {
+    if (reached[to]) return false;
+    reached[to] = true;
+    return true;
+  });
+
+  std::vector<Vec3> points;
+  for (std::size_t i = cells.size(); i-- > outside;) {
+    const std::size_t row = cells[i] / columns_;
+    const Vec3d offset{static_cast<double>(cells[i] % columns_) + 0.5, 0, static_cast<double>(row) + 0.5};
+    points.push_back(narrow(corner_ + offset * cell_m()) + Vec3{0, heights_m_[cells[i]], 0});
   }
-  std::ranges::stable_sort(terraces, std::greater{}, &Terrace::cells);
-  return terraces;
+  return points;
 }
 
 }  // namespace sensebench

@@ -12,19 +12,14 @@ namespace sensebench {
 /// The height of one storey's ground, in cells of a few pixels over a picture.
 class GroundRaster {
  public:
-  /// A stretch of ground of about one height.
-  struct Terrace {
-    Vec3 middle;  ///< Its point that is furthest from its rim.
-    std::size_t cells = 0;
-  };
-
   GroundRaster(const GroundSurface& ground, const Canvas& canvas);
 
   double cell_m() const { return widen(cell_m_); }
   /// Of the ground that is nearest in plan; NaN if the picture has none.
   float height_near(Vec3d point) const { return heights_m_[cell_at(point)]; }
-  /// The largest first. Each stays within `spread_m` of one height.
-  std::vector<Terrace> terraces(float spread_m) const;
+  bool is_ground(Vec3d point) const { return is_ground_[cell_at(point)]; }
+  /// The middles of the ground's cells, from the furthest from any rim or ledge to the nearest. The rim is left out.
+  std::vector<Vec3> points_from_the_middle() const;
 
  private:
   std::size_t cell_at(Vec3d point) const;

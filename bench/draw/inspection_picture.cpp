@@ -45,6 +45,9 @@ SortedGround sort_ground(const Inspection& inspection) {
   const std::vector<PolygonId>& crowd = inspection.navmesh->crowd_ground;
   ground.crowd = surface_of(mesh, crowd);
   const float top_m = bounds_of(ground.crowd).max.y + bake.agent_height_m;
+  std::erase_if(ground.floors, [&](const std::array<Vec3, 3>& corners) {
+    return !crowd.empty() && std::ranges::min(corners, {}, &Vec3::y).y > top_m;
+  });
   for (PolygonId polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
     if (std::ranges::binary_search(crowd, polygon)) continue;
     GroundSurface& part = centre_of(mesh, polygon).y > top_m ? ground.overhead : ground.other;
@@ -93,7 +96,6 @@ class InspectionSheets {
  private:
   static Pen other_pen() { return {.label = "other navmesh", .fill = ink::kOrange, .fill_opacity = 0.25}; }
 
-  /// Not a lamp or a camera under the eaves, so it must be no lower than that ground.
   bool is_overhead(Vec3 point) const { return overhead_.ground_under(point).has_value(); }
 
   Canvas draw_main(std::uint32_t storey) const {
@@ -108,6 +110,7 @@ class InspectionSheets {
     }
     draw_over_floor(main_, storey, canvas,
                     [&](Vec3 point) { return !is_overhead(point) && main_.storey_under(point) == storey; });
+    main_.draw_heights(storey, canvas, ground_.other);
     return canvas;
   }
 
@@ -116,6 +119,7 @@ class InspectionSheets {
     overhead_.draw_floor(storey, canvas, other_pen());
     draw_over_floor(overhead_, storey, canvas,
                     [&](Vec3 point) { return is_overhead(point) && overhead_.storey_under(point) == storey; });
+    overhead_.draw_heights(storey, canvas);
     return canvas;
   }
 
@@ -125,7 +129,6 @@ class InspectionSheets {
     plans.draw_walls(storey, canvas);
     draw_placed(inspection_.scenario, is_on_plan, canvas);
     draw_route_faults(inspection_.route_faults, is_on_plan, canvas);
-    plans.draw_heights(storey, canvas);
   }
 
   const Inspection& inspection_;

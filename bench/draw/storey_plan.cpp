@@ -53,6 +53,25 @@ std::vector<Box3> bounds_of_each(const GroundSurface& ground) {
   return boxes;
 }
 
+/// At each of the points in turn that is not near an earlier one. A height that differs may be nearer.
+void write_heights(std::span<const Vec3> points, std::string_view colour, Canvas& canvas) {
+  constexpr std::size_t kMostHeights = 120;
+  const float other_apart_m = narrow(canvas.metres(45));
+  const float same_apart_m = narrow(canvas.metres(200));
+  std::vector<Vec3> written;
+  for (const Vec3 point : points) {
+    const auto crowds = [&](Vec3 other) {
+      const float apart_m = std::abs(other.y - point.y) < 0.25F ? same_apart_m : other_apart_m;
+      return length_squared(in_plan(other - point)) < apart_m * apart_m;
+    };
+    if (std::ranges::any_of(written, crowds)) continue;
+    // Adding 0 turns -0 into 0.
+    const std::string text = fmt::format("y {:g}", std::round(point.y * 10) / 10 + 0.0F);
+    if (canvas.label(widen(point), text, colour, Canvas::Beside::kNothing)) written.push_back(point);
+    if (written.size() == kMostHeights) return;
+  }
+}
+
 /// Cuts triangles with a surface that follows the ground in level steps, as one plane would miss the walls of a sunken
 /// room and cut through a raised one.
 class SteppedCut {
@@ -178,23 +197,13 @@ void StoreyPlans::draw_walls(std::uint32_t storey, Canvas& canvas) const {
     canvas.edges(layers[layer].edges(), pen_of(static_cast<WallLayer>(layer)), layer_bytes_);
 }
 
-void StoreyPlans::draw_heights(std::uint32_t storey, Canvas& canvas) const {
-  constexpr std::size_t kLeastCells = 30;
-  constexpr std::size_t kMostHeights = 80;
-  constexpr double kApartPx = 45;
-  constexpr double kSameApartPx = 160;
-  std::vector<Vec3> written;
-  for (const auto& [middle, cells] : GroundRaster(part_of(ground_, storey), canvas).terraces(0.25F)) {
-    if (cells < kLeastCells || written.size() == kMostHeights) break;
-    const auto crowds = [&, at = middle](Vec3 other) {
-      const double apart_px = std::abs(other.y - at.y) < 0.1F ? kSameApartPx : kApartPx;
-      return widen(plan_distance(other, at)) < canvas.metres(apart_px);
-    };
-    if (std::ranges::any_of(written, crowds)) continue;
-    // Adding 0 turns -0 into 0.
-    const std::string text = fmt::format("y {:g}", std::round(middle.y * 10) / 10 + 0.0F);
-    if (canvas.label(widen(middle), text, ink::kBlack, Canvas::Beside::kNothing)) written.push_back(middle);
-  }
+void StoreyPlans::draw_heights(std::uint32_t storey, Canvas& canvas, const GroundSurface& beside) const {
+  const GroundRaster own(part_of(ground_, storey), canvas);
+  write_heights(own.points_from_the_middle(), ink::kBlack, canvas);
+  if (beside.empty()) return;
+  std::vector<Vec3> points = GroundRaster(part_of(beside, storey), canvas).points_from_the_middle();
+  std::erase_if(points, [&](Vec3 point) { return own.is_ground(widen(point)); });
+  write_heights(points, ink::kVermilion, canvas);
 }
 
 }  // namespace sensebench

@@ -39,8 +39,9 @@ class StoreyPlans {
                   const Pen& pen = {.label = "ground", .fill = ink::kSky, .fill_opacity = 0.2}) const;
   /// The walls, low walls, glass, curtains and doors that someone on the storey's ground would meet.
   void draw_walls(std::uint32_t storey, Canvas& canvas) const;
-  /// The height of the ground, written at enough places to tell it everywhere.
-  void draw_heights(std::uint32_t storey, Canvas& canvas) const;
+  /// The height of the ground, written at enough places to tell it everywhere, and in another colour that of any
+  /// ground `beside` it.
+  void draw_heights(std::uint32_t storey, Canvas& canvas, const GroundSurface& beside = {}) const;
 
  private:
   const Level& level_;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
@@ -21,6 +23,12 @@ namespace {
 /// A navmesh is within this of the surface that it was made for, and two floors are further apart.
 constexpr float kSameFloorM = 0.5F;
 
+struct Floor {
+  float height_m = 0;
+  std::uint32_t island = 0;
+};
+using Floors = std::vector<Floor>;
+
 class FloorFinder {
  public:
   FloorFinder(const World& world, const BakeSettings& bake)
@@ -33,20 +41,19 @@ class FloorFinder {
         backdrops_(mesh_.polygons.empty() ? std::vector<bool>{}
                                           : find_backdrops(world.level(), mesh_, walls_, islands_)) {}
 
-  /// Rising.
-  std::vector<float> heights_at(float x, float z) const {
+  /// Rising, and once for each polygon.
+  Floors floors_at(float x, float z) const {
     const Vec3 point{x, 0, z};
-    std::vector<float> heights;
+    Floors floors;
     tree_.for_each(grown({point, point}, margin_m_, Box3::kFar), [&](PolygonId polygon) {
-      if (backdrops_[islands_.of_polygon[polygon]]) return;
+      const std::uint32_t island = islands_.of_polygon[polygon];
+      if (backdrops_[island]) return;
       const std::optional<float> height_m =
           covers_in_plan(mesh_, polygon, point) ? height_on(polygon, point) : height_beside(polygon, point);
-      if (height_m) heights.push_back(*height_m);
+      if (height_m) floors.push_back({*height_m, island});
     });
-    std::ranges::sort(heights);
-    const auto repeats = std::ranges::unique(heights, [](float a, float b) { return std::abs(a - b) < kSameFloorM; });
-    heights.erase(repeats.begin(), repeats.end());
-    return heights;
+    std::ranges::stable_sort(floors, {}, &Floor::height_m);
+    return floors;
   }
 
  private:
@@ -88,6 +95,25 @@ class FloorFinder {
   std::vector<bool> backdrops_;
 };
 
+/// A route is walked, so where some islands have a floor at all of its points, the other floors are not meant.
+void keep_shared_islands(std::vector<Floors>& of_points) {
+  std::set<std::uint32_t> shared;
+  for (const Floor& floor : of_points.front()) shared.insert(floor.island);
+  for (const Floors& floors : of_points)
+    std::erase_if(shared,
+                  [&](std::uint32_t island) { return std::ranges::count(floors, island, &Floor::island) == 0; });
+  if (shared.empty()) return;
+  for (Floors& floors : of_points) std::erase_if(floors, [&](Floor floor) { return !shared.contains(floor.island); });
+}
+
+std::vector<float> distinct_heights(const Floors& floors) {
+  std::vector<float> heights;
+  for (const Floor& floor : floors) {
+    if (heights.empty() || floor.height_m - heights.back() >= kSameFloorM) heights.push_back(floor.height_m);
+  }
+  return heights;
+}
+
 std::string no_single_floor(const std::string& owner, Vec3 point, std::vector<float> heights) {
   const std::string start = fmt::format("{} has the point [{}, {}], where", owner, point.x, point.z);
   if (heights.empty()) {
@@ -118,20 +144,31 @@ bool leaves_out_heights(const Scenario& scenario) {
 std::vector<std::string> fill_in_heights(Scenario& scenario, const World& world) {
   std::vector<std::string> messages;
   if (!leaves_out_heights(scenario)) return messages;
-  const FloorFinder floors(world, scenario.level.bake);
-  const auto fill_in = [&](Vec3& point, const std::string& owner) {
-    if (!lacks_height(point)) return;
-    const std::vector<float> heights = floors.heights_at(point.x, point.z);
-    if (heights.size() == 1) {
-      point.y = heights.front();
-    } else {
-      messages.push_back(no_single_floor(owner, point, heights));
+  const FloorFinder finder(world, scenario.level.bake);
+  const auto fill_in_route = [&](std::span<Vec3> route, const std::string& owner) {
+    if (std::ranges::none_of(route, lacks_height)) return;
+    std::vector<Floors> of_points;
+    for (const Vec3 point : route) {
+      Floors& floors = of_points.emplace_back(finder.floors_at(point.x, point.z));
+      if (!lacks_height(point))
+        std::erase_if(floors, [&](Floor floor) { return std::abs(floor.height_m - point.y) > kSameFloorM; });
+    }
+    keep_shared_islands(of_points);
+    for (std::size_t i = 0; i < route.size(); ++i) {
+      if (!lacks_height(route[i])) continue;
+      const std::vector<float> heights = distinct_heights(of_points[i]);
+      if (heights.size() == 1) {
+        route[i].y = heights.front();
+      } else {
+        messages.push_back(no_single_floor(owner, route[i], heights));
+      }
     }
   };
+  const auto fill_in = [&](Vec3& point, const std::string& owner) { fill_in_route({&point, 1}, owner); };
 
   if (scenario.crowd.near) fill_in(*scenario.crowd.near, "crowd.near");
   for (Placement& place : scenario.placements) {
-    for (Vec3& point : place.route) fill_in(point, place.origin);
+    fill_in_route(place.route, place.origin);
     for (Placement::Jump& jump : place.jumps) fill_in(jump.to, place.origin);
   }
   if (scenario.play) {

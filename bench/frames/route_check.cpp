@@ -20,6 +20,14 @@ std::string point_text(Vec3 point) {
   return fmt::format("[{}, {}, {}]", rounded(point.x), rounded(point.y), rounded(point.z));
 }
 
+std::string surface_name(const Level& level, std::uint32_t index) {
+  const Triangle& triangle = level.triangles[index];
+  const auto [a, b, c] = level.corners(triangle);
+  const bool is_flat = std::abs(normalized(cross(widen(b) - widen(a), widen(c) - widen(a))).y) > 0.7;
+  const std::string& name = level.groups[triangle.group].name;
+  return is_flat ? fmt::format("a floor or a ceiling, '{}',", name) : fmt::format("'{}'", name);
+}
+
 /// How many legs are begun before the agent jumps or vanishes. The way back along a single leg is that leg again.
 std::size_t legs_walked(const Placement& place) {
   const double end_s = place.jumps.empty() ? place.vanish_s : std::min(place.vanish_s, place.jumps.front().time_s);
@@ -62,9 +70,8 @@ class RouteChecker {
       if (const std::optional<RayHit> hit =
               world_.walker_rays().first_hit({leg.from + lift, leg.to + lift}, all_open_)) {
         const Vec3 at = lerp(leg.from, leg.to, hit->fraction);
-        const Level& level = world_.level();
-        return Fault{at, fmt::format("runs through '{}' at {}", level.groups[level.triangles[hit->triangle].group].name,
-                                     point_text(at))};
+        return Fault{at,
+                     fmt::format("runs through {} at {}", surface_name(world_.level(), hit->triangle), point_text(at))};
       }
     }
     return std::nullopt;

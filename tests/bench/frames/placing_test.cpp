@@ -59,6 +59,12 @@ TEST(FloorHeights, APointTakesTheHeightOfItsOneFloor) {
               ElementsAre(Vec3{35, 2, 5}));
 }
 
+TEST(FloorHeights, ARouteKeepsToFloorsThatAreJoined) {
+  EXPECT_EQ(PlacedYard("place = [{ route = [[3, 5], [8, 5]] }]").scenario.placements[0].route[0].y, 1);
+  EXPECT_EQ(PlacedYard("place = [{ route = [[3, 5], [3, 4, 8]] }]").scenario.placements[0].route[0].y, 4);
+  EXPECT_THAT(test::error_of([] { PlacedYard{"place = [{ route = [[3, 5], [3, 8]] }]"}; }), HasSubstr("y = 1 and 4"));
+}
+
 TEST(FloorHeights, SeveralFloorsOrNoneAreAnError) {
   const auto error = [](const std::string& keys) { return test::error_of([&] { PlacedYard{keys}; }); };
   EXPECT_THAT(error("place = [{ name = 'bob', at = [3, 5] }]"),
@@ -76,6 +82,8 @@ TEST(RouteCheck, NamesTheWallAndTheLeg) {
               ElementsAre(HasSubstr("from point 1 to point 2 runs through 'Wall' at [15, 1, 2]")));
   EXPECT_THAT(route_warnings("route = [[22, 8.5], [24, 5], [28, 8.5]]"),
               ElementsAre(HasSubstr("from point 3 back to point 1 runs through 'Crate' at [25, 1, 8.5]")));
+  EXPECT_THAT(route_warnings("route = [[26, 1, 2], [28, -1, 2]]"),
+              ElementsAre(HasSubstr("a floor or a ceiling, 'Yard',")));
   EXPECT_THAT(route_warnings("kind = 'drone'\nroute = [[12, 3, 2], [20, 3, 2]]"), ElementsAre(HasSubstr("'Wall'")));
 }
 
