@@ -212,7 +212,7 @@ void Canvas::grid() {
       paths[is_major ? 1 : 0] += is_x ? fmt::format("M{:.1f} 0v{:.0f}", at_px, size_px_.z)
                                       : fmt::format("M0 {:.1f}h{:.0f}", at_px, size_px_.x);
       if (!is_major) continue;
-      const std::string text = fmt::format("{} {:.9g}", is_x ? 'x' : 'z', at_m);
+      const std::string text = fmt::format("{}={:.9g}", is_x ? 'x' : 'z', at_m);
       const double inset_m = metres(is_x ? 9 : 4 + 3.3 * static_cast<double>(text.size()));
       label(is_x ? Vec3d{at_m, 0, corner_.z + inset_m} : Vec3d{corner_.x + inset_m, 0, at_m}, text, ink::kBlack,
             Beside::kNothing);

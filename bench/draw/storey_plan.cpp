@@ -66,7 +66,7 @@ void write_heights(std::span<const Vec3> points, std::string_view colour, Canvas
     };
     if (std::ranges::any_of(written, crowds)) continue;
     // Adding 0 turns -0 into 0.
-    const std::string text = fmt::format("y {:g}", std::round(point.y * 10) / 10 + 0.0F);
+    const std::string text = fmt::format("y={:g}", std::round(point.y * 10) / 10 + 0.0F);
     if (canvas.label(widen(point), text, colour, Canvas::Beside::kNothing)) written.push_back(point);
     if (written.size() == kMostHeights) return;
   }

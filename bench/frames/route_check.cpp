@@ -57,7 +57,7 @@ class RouteChecker {
   }
 
   bool is_over_anything(Vec3 feet) const {
-    return hit_along({feet + Vec3{0, step_m_, 0}, feet - Vec3{0, kAnyDropM, 0}}) || is_on_floor(feet);
+    return hit_along({feet + Vec3{0, kBodyHeight, 0}, feet - Vec3{0, kAnyDropM, 0}}) || is_on_floor(feet);
   }
 
   /// At the knee, which clears any step, and at the chest.

@@ -35,14 +35,16 @@ TEST_F(LoftPlans, EachThingIsOnItsOwnStorey) {
   const std::size_t upper = svg.find("storey 2 at y = 3");
   ASSERT_NE(upper, std::string::npos);
   EXPECT_THAT(svg.substr(0, upper), AllOf(HasSubstr(">down<"), HasSubstr("s route<"), HasSubstr(">wall<"),
-                                          HasSubstr(">y 0<"), Not(HasSubstr(">lamp<")), Not(HasSubstr("zone"))));
+                                          HasSubstr(">y=0<"), Not(HasSubstr(">lamp<")), Not(HasSubstr("zone"))));
   EXPECT_THAT(svg.substr(upper), AllOf(HasSubstr(">up&lt;&amp;&gt;<"), HasSubstr(">lamp<"), HasSubstr("alert zone"),
-                                       HasSubstr(">y 3<"), Not(HasSubstr(">down<")), Not(HasSubstr(">wall<"))));
+                                       HasSubstr(">y=3<"), Not(HasSubstr(">down<")), Not(HasSubstr(">wall<"))));
 }
 
 TEST_F(LoftPlans, APointWithNoHeightPlaysAsWithOne) {
   const auto hash_with = [&](const std::string& point) {
-    write_loft("loft.toml", "place = [{ at = [4, 0, 5] }, { role = 'target', at = " + point + " }]");
+    write_loft(
+        "loft.toml",
+        "place = [{ at = [4, 0, 5] }, { role = 'target', at = [9, 0, 5] }, { role = 'target', at = " + point + " }]");
     expect(0, "sensebench run loft.toml --hearing none");
     return rows("timing.csv").at(0).at("result_hash");
   };

@@ -108,7 +108,7 @@ TEST(ScenarioKeys, AMistakeIsNamedWithItsLineAndItsFix) {
       {"seed = ", "not valid TOML"},
       {"seed = 1979-05-27", "no key takes a date"},
       {"place = [{ gaze = [1, 0, 0] }]", "give it a place"},
-      {"place = [{ at = [0, 0] }]", "three numbers"},
+      {"place = [{ at = [0] }]", "three numbers"},
       {"place = [{ at = [0, 0, 0], gaze = [0, 0, 0] }]", "it must point somewhere"},
       {"place = [{ at = [0, 0, 0], kind = 'gaurd' }]", "did you mean 'guard'?"},
       {"place = [{ at = [0, 0, 0], appear = 2, vanish = 1 }]", "above 2"},
