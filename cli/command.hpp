@@ -73,6 +73,7 @@ Command validate_command();
 Command probe_command();
 Command judge_command();
 Command fit_command();
+Command scan_command();
 Command simulate_command();
 Command explain_command();
 Command report_command();

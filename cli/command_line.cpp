@@ -91,9 +91,9 @@ CLI::App* add_subcommand(CLI::App& app, const Command& command) {
 
 std::vector<Command> all_commands() {
   return {
-      run_command(),     budget_command(), gate_command(),     validate_command(), probe_command(),
-      judge_command(),   fit_command(),    simulate_command(), explain_command(),  report_command(),
-      inspect_command(), init_command(),   list_command(),     generate_command(),
+      run_command(),    budget_command(),  gate_command(), validate_command(), probe_command(),
+      judge_command(),  fit_command(),     scan_command(), simulate_command(), explain_command(),
+      report_command(), inspect_command(), init_command(), list_command(),     generate_command(),
   };
 }
 

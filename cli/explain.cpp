@@ -7,6 +7,7 @@
 
 #include "bench/draw/explanation.hpp"
 #include "bench/draw/figures.hpp"
+#include "bench/draw/finding_picture.hpp"
 #include "bench/level/level_loader.hpp"
 #include "bench/results/run_record.hpp"
 #include "bench/scenario/scenario.hpp"
@@ -15,6 +16,7 @@
 #include "bench/text/escape.hpp"
 #include "bench/text/files.hpp"
 #include "bench/text/text.hpp"
+#include "cli/scan.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
 
@@ -30,6 +32,16 @@ Flags input_file_flags() {
   return places + without(level_flags(), {"--level", "--navmesh", "--set"});
 }
 
+std::string input_files_as_typed(const Arguments& arguments) {
+  std::string words;
+  for (const Flag& flag : input_file_flags()) {
+    if (!arguments.has(flag.name)) continue;
+    words += flag.value.empty() ? " " + flag.name
+                                : fmt::format(" {} {}", flag.name, shell_word(*arguments.value(flag.name)));
+  }
+  return words;
+}
+
 /// An episode's designed delay depends on all that its observer perceives, so it is not cut down to one pair.
 std::string command_to_reproduce(const std::filesystem::path& folder, const std::string& id, const PairEvent& event,
                                  const Comparison& comparison, const Arguments& arguments) {
@@ -41,11 +53,7 @@ std::string command_to_reproduce(const std::filesystem::path& folder, const std:
   const RowKey& key = event.key;
   add("from", folder.string());
   add("filter", key.case_name);
-  for (const Flag& flag : input_file_flags()) {
-    if (!arguments.has(flag.name)) continue;
-    command += flag.value.empty() ? " " + flag.name
-                                  : fmt::format(" {} {}", flag.name, shell_word(*arguments.value(flag.name)));
-  }
+  command += input_files_as_typed(arguments);
   if (!comparison.trace_hash) add("agents", std::to_string(comparison.crowd));
   if (!of_engine) add(key.sense, plugin::recall_spec(key.strategy));
   if (key.schedule != "every-tick") add("schedule", key.schedule);
@@ -95,18 +103,16 @@ Explanation stored_explanation(const std::filesystem::path& folder, const PairEv
   return {.steps = event.findings};
 }
 
-Exit run_explain(const Arguments& arguments, Console& console) {
-  const std::filesystem::path folder = arguments.operands.at(0);
-  const std::string& id = arguments.operands.at(1);
-  const std::optional<std::filesystem::path> elsewhere = arguments.value("--svg");
-  // No other run may take the folder between the reading of the event and the writing of its picture.
-  std::optional<ResultFolder> destination;
-  std::optional<FolderLock> reading;
-  if (elsewhere || !std::filesystem::is_directory(folder)) {
-    reading.emplace(folder, FolderLock::Use::kRead);
-  } else {
-    destination.emplace(folder).lock();
-  }
+/// What `explain` has to say of one id.
+struct Account {
+  std::string heading;
+  Explanation explanation;
+  std::string sequel;  ///< What `command` does, if there is one.
+  std::string command;
+};
+
+Account account_of_event(const std::filesystem::path& folder, const std::string& id, const Arguments& arguments,
+                         Console& console) {
   const Results results = read_run_record(folder);
   PairEvent event = read_pair_event(folder, id);
   const auto [result, comparison] = comparison_of_event(results, event, folder);
@@ -130,9 +136,54 @@ Exit run_explain(const Arguments& arguments, Console& console) {
         error.what()));
     explanation = stored_explanation(folder, event);
   }
-  console.line(fmt::format("{} {}: {} by {}, tick {}", event.is_episode ? "Episode" : "Mismatch", id, event.key.sense,
-                           row_name(event.key), event.tick),
-               Tone::kStrong);
+  return {fmt::format("{} {}: {} by {}, tick {}", event.is_episode ? "Episode" : "Mismatch", id, event.key.sense,
+                      row_name(event.key), event.tick),
+          explanation, event.is_episode ? "play just this strategy again" : "judge just this pair again",
+          command_to_reproduce(folder, id, event, comparison, arguments)};
+}
+
+Account account_of_finding(const std::filesystem::path& folder, const std::string& id, const Arguments& arguments,
+                           Console& console) {
+  const ScanResults stored = read_scan_results(folder);
+  const std::vector<FindingRow>& findings = stored.record.findings;
+  const auto row = std::ranges::find(findings, id, [](const FindingRow& each) { return std::to_string(each.id); });
+  if (row == findings.end()) {
+    throw Error(fmt::format(
+        "{} has no finding {}; {}", (folder / kFindingsFile).string(), id,
+        findings.empty() ? "the scan found nothing" : fmt::format("its ids run from 1 to {}", findings.back().id)));
+  }
+  const Scenario scenario = read_scenario(recorded_scan_case(stored, arguments).settings);
+  const bool shows_navmesh = row->kind != scan::FindingKind::kCrack;
+  const std::unique_ptr<World> world = build_world(scenario, scenario.agents.front(), shows_navmesh, console);
+  if (hash_of(world->level()) != stored.run.cases.front().comparisons.front().level_hash) {
+    console.warn(
+        fmt::format("{} has changed since the scan; the finding is that of the scan, and the picture is as of now",
+                    stored.record.level));
+  }
+  Account account{"Finding " + id, {finding_steps(*row), draw_finding(*world, *row)}};
+  if (row->witness) {
+    account.sequel = fmt::format("try the witness pairs, of which this is row {}", row - findings.begin() + 1);
+    account.command = fmt::format("sensebench probe --from {} --pairs {}{}", shell_word(folder.string()),
+                                  shell_word((folder / kFindingsFile).string()), input_files_as_typed(arguments));
+  }
+  return account;
+}
+
+Exit run_explain(const Arguments& arguments, Console& console) {
+  const std::filesystem::path folder = arguments.operands.at(0);
+  const std::string& id = arguments.operands.at(1);
+  const std::optional<std::filesystem::path> elsewhere = arguments.value("--svg");
+  // No other run may take the folder between the reading of the event and the writing of its picture.
+  std::optional<ResultFolder> destination;
+  std::optional<FolderLock> reading;
+  if (elsewhere || !std::filesystem::is_directory(folder)) {
+    reading.emplace(folder, FolderLock::Use::kRead);
+  } else {
+    destination.emplace(folder).lock();
+  }
+  const auto [heading, explanation, sequel, command] =
+      (holds_a_scan(folder) ? account_of_finding : account_of_event)(folder, id, arguments, console);
+  console.line(heading, Tone::kStrong);
   for (const auto& [topic, text] : explanation.steps)
     console.line({{fmt::format("  {:<15}", topic), Tone::kFaint}, {text}});
   if (explanation.svg.empty()) return Exit::kPassed;
@@ -144,9 +195,8 @@ Exit run_explain(const Arguments& arguments, Console& console) {
     write_picture(picture, explanation.svg);
   }
   console.line();
-  console.line(fmt::format("The picture is {}. To {} again:", picture.string(),
-                           event.is_episode ? "play just this strategy" : "judge just this pair"));
-  console.line("  " + command_to_reproduce(folder, id, event, comparison, arguments));
+  console.line(fmt::format("The picture is {}.{}", picture.string(), command.empty() ? "" : " To " + sequel + ":"));
+  if (!command.empty()) console.line("  " + command);
   return Exit::kPassed;
 }
 
@@ -154,11 +204,13 @@ Exit run_explain(const Arguments& arguments, Console& console) {
 
 Command explain_command() {
   return {.name = "explain",
-          .summary = "one mismatch or episode, in words and a picture",
+          .summary = "one mismatch, episode or finding, in words and a picture",
           .operands = "DIR ID",
           .flags = Flags{{"--svg", "FILE", "where to write the picture (DIR/explain-ID.svg)"}} + input_file_flags(),
           .run = run_explain,
-          .footer = "DIR is a result folder. ID is from its mismatches.csv, like 7, or its episodes.csv, like e1."};
+          .footer =
+              "DIR is a result folder. ID is from its mismatches.csv or findings.csv, like 7, or its\nepisodes.csv, "
+              "like e1."};
 }
 
 }  // namespace sensebench

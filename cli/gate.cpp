@@ -9,6 +9,7 @@
 #include "bench/gate/gate_report.hpp"
 #include "bench/gate/worker.hpp"
 #include "bench/text/text.hpp"
+#include "cli/scan.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -38,7 +39,8 @@ Exit run_gate(const Arguments& arguments, Console& console) {
       arguments, "--candidate",
       {"--agents", "--targets", "--ticks", "--seed", "--set", "--schedule", "--threads", "--repetitions", "--trace"});
 
-  if (arguments.has("--baseline")) return gate_on_baseline(arguments, console);
+  if (const auto baseline = arguments.value("--baseline"))
+    return holds_a_scan(*baseline) ? gate_on_scan(arguments, console) : gate_on_baseline(arguments, console);
   if (arguments.has("--paired") || arguments.has("--against")) return gate_on_time(arguments, console);
   throw Error("say what to compare with: --baseline DIR, --paired OLD NEW or --against BINARY");
 }
@@ -63,18 +65,22 @@ ResultFolder gate_folder_from(const Arguments& arguments) {
   return folder;
 }
 
+void add_to_job_summary(const std::string& markdown, Console& console) {
+  const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
+  if (summary == nullptr || *summary == '\0') return;
+  std::ofstream file(summary, std::ios::app);
+  file << markdown << '\n' << std::flush;
+  if (!file) console.warn(fmt::format("cannot add to GITHUB_STEP_SUMMARY, {}; gate.md has the same text", summary));
+}
+
 void print_verdict(const GateOutcome& outcome, Console& console) {
-  if (const char* summary = std::getenv("GITHUB_STEP_SUMMARY"); summary != nullptr && *summary != '\0') {
-    std::ofstream file(summary, std::ios::app);
-    file << gate_markdown(outcome) << '\n' << std::flush;
-    if (!file) console.warn(fmt::format("cannot add to GITHUB_STEP_SUMMARY, {}; gate.md has the same text", summary));
-  }
+  add_to_job_summary(gate_markdown(outcome), console);
   print_gate(outcome, console);
 }
 
 Command gate_command() {
   const Flags own{
-      {"--baseline", "DIR", "block on defects, reaction times and work that are worse than in these results"},
+      {"--baseline", "DIR", "block on defects, reaction times, work or a scan's findings that are worse than here"},
       {"--candidate", "DIR", "the results to hold against it, in place of a fresh run"},
       {"--update", "", "accept the new figures as the baseline, or make the first one"},
       {"--tolerance", "PERCENT", "the rise in work that passes (2%)"},

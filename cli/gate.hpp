@@ -5,7 +5,7 @@
 #include "bench/gate/outcome.hpp"
 #include "cli/shared_flags.hpp"
 
-// What the two halves of `gate` share.
+// What the parts of `gate` share.
 
 namespace sensebench {
 
@@ -18,7 +18,10 @@ double share_from(const Arguments& arguments, const std::string& flag, double fa
 /// As folder_from(), with room for the gate's own files too.
 ResultFolder gate_folder_from(const Arguments& arguments);
 
-/// Also adds it to a GitHub job's summary.
+/// If this is a GitHub job.
+void add_to_job_summary(const std::string& markdown, Console& console);
+
+/// Also adds it to the job's summary.
 void print_verdict(const GateOutcome& outcome, Console& console);
 
 }  // namespace sensebench

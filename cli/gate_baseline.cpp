@@ -15,6 +15,7 @@
 #include "bench/report/merge.hpp"
 #include "bench/report/result_files.hpp"
 #include "bench/results/run_record.hpp"
+#include "bench/results/scan_record.hpp"
 #include "bench/scenario/scenario.hpp"
 #include "bench/text/escape.hpp"
 #include "cli/conclude.hpp"
@@ -57,6 +58,10 @@ class BaselineGate {
   Exit run() {
     if (!updating_ || std::filesystem::exists(path_ / kRecordFile)) baseline_ = read_snapshot(path_);
     const std::optional<std::string> given = arguments_.value("--candidate");
+    if (given && holds_a_scan(*given)) {
+      throw Error(fmt::format("{} is a scan, and {} is none; make a scan's first baseline with `sensebench scan --out`",
+                              *given, path_.string()));
+    }
     if (given) candidate_ = read_snapshot(*given);
     const std::vector<Case> cases = choose_scope();
     if (!given) candidate_ = rerun(cases);

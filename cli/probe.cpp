@@ -75,12 +75,13 @@ Command probe_command() {
   return {.name = "probe",
           .summary = "answer a list of pairs",
           .operands = "[SCENARIO]",
-          .flags = own + level_flags() + strategy_flags(),
+          .flags = own + rerun_flags() + level_flags() + strategy_flags(),
           .run = run_probe,
           .footer =
               "Columns, in metres with Y up: x, y, z (observer); tx, ty, tz (target); fx, fy, fz\n"
               "(gaze) for sight; range for hearing; optional height, light, kind, tkind,\n"
               "ex, ey, ez and tex, tey, tez (the eyes), time (for doors and blockers) and kept.\n"
+              "A scan's findings.csv is read as its witness pairs.\n"
               "The reference answers unless strategies are named.\n" +
               strategies_footer()};
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <list>
 #include <vector>
@@ -6,6 +7,7 @@
 
 #include "bench/report/html/page.hpp"
 #include "bench/report/merge.hpp"
+#include "bench/results/scan_record.hpp"
 #include "cli/conclude.hpp"
 #include "cli/shared_flags.hpp"
 #include "core/base/error.hpp"
@@ -29,7 +31,11 @@ Exit run_report(const Arguments& arguments, Console& console) {
   } else {
     for (const std::filesystem::path& source : sources) reading.emplace_back(source, FolderLock::Use::kRead);
   }
-  const Merged merged = merge_results(sources, folder.path());
+  const auto scan = std::ranges::find_if(sources, holds_a_scan);
+  if (scan != sources.end() && sources.size() > 1)
+    throw Error(fmt::format("{} is a scan, which merges with nothing; name it alone", scan->string()));
+  Merged merged = merge_results(sources, folder.path());
+  if (scan != sources.end()) merged.files.merge(read_scan_results(*scan).files);
   reading.clear();
   folder.add(kReportFile, report_html(merged.files));
   if (in_place) {

@@ -60,8 +60,8 @@ FlatSettings flat_keys(Setting settings, std::span<const char* const> keys) {
 
 FlatSettings defining_settings(Setting settings) {
   // These say which rows there are, how they are timed and what is asked of them.
-  for (const char* key :
-       {"description", "agents", "run", "threads", "repetitions", "evict_mb", "frame_ms", "limits", "waivers"}) {
+  for (const char* key : {"description", "agents", "run", "threads", "repetitions", "evict_mb", "frame_ms", "limits",
+                          "waivers", "scan", "accepted"}) {
     settings.erase(key);
   }
   if (Setting* reaction = settings.find("reaction")) reaction->erase("allow");

@@ -23,7 +23,9 @@ bool asks_about(const TableReader& table, Sense sense) {
 std::vector<PairRow> read_pairs(TableReader& table, const Scenario& scenario, bool sight, bool hearing) {
   using Axes = TableReader::Axes;
   using Column = TableReader::Column;
-  const Axes observer = table.axes("");
+  // In a scan's findings, x, y and z are the finding's own place, and some rows have no witness pair.
+  const bool witnesses = table.find("finding") && table.find("ox");
+  const Axes observer = table.axes(witnesses ? "o" : "");
   const Axes target = table.axes("t");
   const Axes gaze = sight ? table.axes("f") : Axes{};
   const Column range = hearing ? table.column("range") : 0;
@@ -49,6 +51,10 @@ std::vector<PairRow> read_pairs(TableReader& table, const Scenario& scenario, bo
 
   std::vector<PairRow> rows;
   while (table.next()) {
+    if (witnesses && !(sight && table.any_filled(gaze)) && !(hearing && table.filled(range))) {
+      rows.emplace_back();
+      continue;
+    }
     PairRow row{.observer = narrow(pair_vector(table, observer)), .target = narrow(pair_vector(table, target))};
     if (hearing && (!sight || table.filled(range))) row.range_m = narrow(table.number(range, Range::from(0, 1e9)));
     if (sight && (!row.range_m || table.any_filled(gaze))) row.gaze = narrow(normalized(pair_vector(table, gaze)));

@@ -30,7 +30,7 @@ std::vector<std::string> pair_columns();
 /// Whether the table has a column that only this sense uses.
 bool asks_about(const TableReader& table, Sense sense);
 
-/// At least one row, each of which asks about one of the senses wanted.
+/// At least one row, each of which asks about one of the senses wanted. A row of a scan's findings may ask nothing.
 std::vector<PairRow> read_pairs(TableReader& table, const Scenario& scenario, bool sight, bool hearing);
 
 }  // namespace sensebench

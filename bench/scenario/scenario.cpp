@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "bench/scenario/play_spec.hpp"
+#include "bench/scenario/scan_spec.hpp"
 #include "bench/scenario/scenario_parts.hpp"
 #include "bench/text/limits.hpp"
 #include "bench/text/names.hpp"
@@ -188,6 +189,7 @@ Scenario read_scenario(const Setting& settings) {
   if (const auto ticks = top["ticks"]) check_length_of_run(*ticks, scenario);
   for (const Field& limit : top.list("limits")) scenario.limits.push_back(read_limit(limit));
   for (const Field& waiver : top.list("waivers")) scenario.waivers.push_back(read_waiver(waiver));
+  read_scan_keys(top);  // Only `scan` uses them, but every command reports a mistake in them.
   top.finish();
   refuse_replaced_keys(top, scenario);
   return scenario;

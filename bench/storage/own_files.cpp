@@ -25,6 +25,13 @@ struct FileSignature {
 constexpr auto kFileSignatures = std::to_array<FileSignature>({
     {"*.csv", "case,level,sense,strategy,schedule,agents,"},
     {"fit.csv", "kind,sense,trait,fitted,"},
+    {"findings.csv", "id,finding,x,y,z,size,groups,"},
+    {"watched.csv", "x,y,z,area_m2,standing,crouching"},
+    {"sound.csv", "x,y,z,area_m2,distance,grade"},
+    {"way.csv", "stance,x,y,z"},
+    {"gate.csv", "verdict,id,finding,"},
+    {"scan.json", "{", R"("sensebench": "scan")"},
+    {"plans.json", "{", R"("sensebench": "plans")"},
     {"*.html", "<!DOCTYPE html>", R"(<meta name="generator" content="sensebench">)"},
     {"*.svg", "<svg ", R"(data-by="sensebench")"},
     {"*.xml", "<?xml ", R"(<testsuites name="sensebench )"},

@@ -33,7 +33,8 @@ constexpr auto kRunFileNames = std::to_array<std::string_view>(
     {"run.json",      "timing.csv",    "benchmark.json", "correctness.csv", "causes.csv",   "mismatches.csv",
      "exposure.csv",  "reaction.csv",  "episodes.csv",   "capacity.csv",    "outcomes.csv", "plays.csv",
      "positions.csv", "heat_maps.csv", "heat.csv",       "pictures.jsonl",  "report.html",  "shard.json",
-     "gate.*",        "seeds.csv",     "scene-*.bin",    "breakdown.csv"});
+     "gate.*",        "seeds.csv",     "scene-*.bin",    "breakdown.csv",   "findings.csv", "watched.csv",
+     "way.csv",       "sound.csv",     "scan.json",      "plans.json"});
 
 /// The name of each file of ours, and the fingerprint of what we wrote.
 using FileList = std::set<std::pair<std::string, std::string>>;

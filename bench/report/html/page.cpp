@@ -5,13 +5,12 @@
 #include "bench/report/html/replay_script.hpp"
 #include "bench/report/html/sections.hpp"
 #include "bench/results/run_record.hpp"
+#include "bench/results/scan_record.hpp"
 #include "bench/text/numbers.hpp"
 
 namespace sensebench::page {
 namespace {
 
-/// What is left of 5 MB is ample for the style, the script, the findings and the list of cases, which are all bounded.
-constexpr std::size_t kBodyBytes = 4'200'000;
 /// About what the charts and the plan of one crowd size take.
 constexpr std::size_t kChartBytesAComparison = 200'000;
 constexpr std::size_t kFewPictureBytes = 60'000;
@@ -117,18 +116,23 @@ Html all_cases(const Tables& tables, const FileSet& files, const Results& run,
   return (cases.size() > 1 || shown == 0 ? html("<nav>{}</nav>\n", links) : Html{}) + body;
 }
 
-Html whole_page(const FileSet& files) {
-  const Results run = parse_run_record(files.at("run.json"), "run.json");
+PageContent run_content(const FileSet& files, const Results& run, Layout& layout) {
   const Tables tables = read_tables(files);
   const auto pictures = files.find(kFiguresFile);
   const std::vector<StoreyFigures> all_figures = read_figures_file(pictures == files.end() ? "" : pictures->second);
   const ChecksMade checks = checks_made(files, tables, run);
-  const Conclusion conclusion = conclusion_of(tables, run, checks);
+  return {status_badge(run.findings, checks), conclusion_of(tables, run, checks), checks,
+          all_cases(tables, files, run, all_figures, layout)};
+}
+
+Html whole_page(const FileSet& files) {
+  const Results run = parse_run_record(files.at("run.json"), "run.json");
   std::vector<std::string> parts = provenance_in_words(files.at("run.json"));
   Html machines = keep_the_first(parts);
   for (const std::string& part : parts) machines += html("<div>{}</div>", part);
   Layout layout;
-  const Html cases = all_cases(tables, files, run, all_figures, layout);
+  const auto [badge, conclusion, checks, main] =
+      run.command == kScanCommand ? scan_content(files, layout) : run_content(files, run, layout);
   const Script script = layout.has_replays ? replay_script() : Script{};
   return html(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="generator" content="sensebench">
@@ -142,8 +146,8 @@ Html whole_page(const FileSet& files) {
 <main>{6}</main>
 <footer>{7}</footer>{9}</body></html>
 )",
-              run.command, conclusion.headline, page_style(), status_badge(run.findings, checks), conclusion.detail,
-              findings_list(run.findings, checks), cases, machines, script.policy(), script.element());
+              run.command, conclusion.headline, page_style(), badge, conclusion.detail,
+              findings_list(run.findings, checks), main, machines, script.policy(), script.element());
 }
 
 }  // namespace

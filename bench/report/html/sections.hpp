@@ -49,6 +49,18 @@ struct Conclusion {
 Conclusion conclusion_of(const Tables& tables, const Results& run, const ChecksMade& checks);
 Conclusion how_the_plays_went(const Tables& tables);
 
+/// What is left of 5 MB is ample for the style, the script, the findings and the list of cases, which are all bounded.
+inline constexpr std::size_t kBodyBytes = 4'200'000;
+
+/// All that one command's page has of its own.
+struct PageContent {
+  Html badge;
+  Conclusion conclusion;
+  ChecksMade checks;
+  Html main;
+};
+PageContent scan_content(const FileSet& files, Layout& layout);
+
 Html page_style();
 
 }  // namespace sensebench::page

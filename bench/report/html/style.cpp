@@ -44,7 +44,7 @@ nav a, .tabs > label, [popover] header button { margin-bottom: 8px; padding: 4px
 .tabs > .cards { display: none; order: 1; width: 100%; margin-top: 4px }
 .tabs > input:checked + label + .cards { display: grid }
 .wide .tabs > .cards { grid-template-columns: minmax(0, 1fr) }
-.tabs, .wide { grid-column: 1 / -1; min-width: 0 }
+.tabs, .wide, .sheet { grid-column: 1 / -1; min-width: 0 }
 .card { min-width: 0; margin: 0; padding: 18px 20px; border: 1px solid var(--rule); border-radius: 12px;
   background: var(--card) }
 .wide, [popover]:popover-open { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 12px 28px }
@@ -53,7 +53,7 @@ nav a, .tabs > label, [popover] header button { margin-bottom: 8px; padding: 4px
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums;
   overflow-wrap: normal }
 th, td { padding: 5px 0 5px 10px; border-top: 1px solid var(--rule); font-weight: 400; text-align: right }
-th:first-child { padding-left: 0; text-align: left }
+th:first-child { padding-left: 0; text-align: left } .words { text-align: left }
 tr:first-child th { border: 0; color: var(--faint); vertical-align: bottom }
 small { color: var(--faint); font-size: 11px; white-space: nowrap } small.good { font-weight: 700 }
 .symbol { width: 14px; height: 14px; margin-right: 6px; vertical-align: -2px }
