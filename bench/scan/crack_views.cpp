@@ -258,6 +258,15 @@ double CrackViewer::cover_beside(const Mouth& mouth, Vec3d direction) const {
   return least;
 }
 
+bool CrackViewer::skirts_a_wall(const Mouth& mouth, const Witness& witness) const {
+  constexpr double kBesideM = 0.25;
+  const Vec3d ahead = normalized(widen(in_plan(witness.target - witness.observer)));
+  const Vec3d sideways = cross(ahead, kStraightUp);
+  return std::ranges::any_of(std::array{-1.0, 1.0}, [&](double out_m) {
+    return cast(mouth.middle + ahead * out_m - sideways * kBesideM, sideways, 2 * kBesideM).has_value();
+  });
+}
+
 std::vector<CrackViewer::Station> CrackViewer::stations(Vec3d from, Vec3d direction) const {
   const std::optional<RayHit> hit = cast(from, direction, range_m_);
   const double free_m = hit ? widen(hit->fraction) * range_m_ : range_m_;
@@ -308,6 +317,7 @@ void CrackViewer::try_witness(const Witness& witness, CrackView& view) const {
   if (view.witness && !is_firm) return;
   view.witness = witness;
   view.is_firm = is_firm;
+  view.exposure = sight_.exposure({observer, target, frame});
 }
 
 void CrackViewer::look_along(Vec3d pivot, Vec3d direction, CrackView& view) const {
@@ -361,6 +371,7 @@ std::optional<CrackView> CrackViewer::view_through(const Mouth& mouth) const {
     const Vec3d pivot = mouth.middle + mouth.across * (side * mouth.width_m);
     look_from(pivot, open_directions(mouth, pivot));
   }
+  view.skirts_a_wall = view.witness && skirts_a_wall(mouth, *view.witness);
   std::ranges::sort(view.cells);
   view.cells.erase(std::ranges::unique(view.cells).begin(), view.cells.end());
   return view;

@@ -15,6 +15,8 @@ namespace sensebench::scan {
 struct CrackView {
   std::optional<Witness> witness = {};
   bool is_firm = false;                   ///< No move of a millimetre spoils the witness.
+  double exposure = 1;                    ///< The share of the target that the witness sees.
+  bool skirts_a_wall = false;             ///< The witness looks along a wall, and not through one.
   std::vector<std::uint64_t> cells = {};  ///< Of the ground on which a body shows through it, sorted.
   double width_m = 0;                     ///< As it looks, which for a slanting crack is less than its mouth.
   double clearance_m = 0;                 ///< Of the mouth, over the ground before it.
@@ -62,6 +64,7 @@ class CrackViewer {
   bool is_blocked_nearby(Vec3d point, Vec3d direction) const;
   /// Whether the mouth runs into a wide opening one way, and does not go on as a crack the other.
   bool is_a_corner(const Mouth& mouth, Vec3d direction) const;
+  bool skirts_a_wall(const Mouth& mouth, const Witness& witness) const;
   double cover_beside(const Mouth& mouth, Vec3d direction) const;
 
   void look_along(Vec3d pivot, Vec3d direction, CrackView& view) const;

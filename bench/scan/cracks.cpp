@@ -46,6 +46,25 @@ std::vector<std::vector<const OpenMouth*>> chains_of(const std::vector<const Ope
   return chains;
 }
 
+/// A gap beside a pipe or a bracket: one side of it is too thin to hide anyone, and whoever shows through it shows
+/// round it as well, or is behind a wall that the line runs along. A railing is as open, but is long enough to be taken
+/// for cover.
+bool is_clutter(const std::vector<const OpenMouth*>& mouths) {
+  constexpr float kRailingM = 1.5F;
+  Box3 extent;
+  double cover = 0;
+  double witnessed = 0;
+  bool hides_a_body = false;
+  for (const OpenMouth* each : mouths) {
+    if (!each->view.witness) continue;
+    extent.add(narrow(each->mouth.middle));
+    cover += each->view.cover;
+    hides_a_body = hides_a_body || (each->view.exposure < 0.2 && !each->view.skirts_a_wall);
+    ++witnessed;
+  }
+  return cover / witnessed < 0.4 && !hides_a_body && length(in_plan(extent.size())) < kRailingM;
+}
+
 Finding crack_of(const std::vector<const OpenMouth*>& mouths, const Level& level) {
   Finding crack;
   std::set<std::string> groups;
@@ -133,7 +152,7 @@ std::vector<Finding> find_cracks(const Site& site, float gap_m, Monitor& monitor
   std::vector<Finding> cracks;
   for (const std::vector<const OpenMouth*>& mouths :
        chains_of(witnessed, kPlankM, [](const Mouth&, const Mouth&) { return true; }))
-    cracks.push_back(crack_of(mouths, site.world.level()));
+    if (!is_clutter(mouths)) cracks.push_back(crack_of(mouths, site.world.level()));
   std::ranges::sort(cracks, {}, [](const Finding& crack) {
     return std::tuple(-crack.ground_m2, crack.at.x, crack.at.y, crack.at.z);
   });
