@@ -104,8 +104,9 @@ std::optional<Watch> watch_ground(const Site& site, const GroundCells& ground, c
   for (const Cell& cell : ground.cells) watch.ground_m2 += widen(cell.area_m2);
   for (StanceWatch& stance : watch.stances) stance.shares.resize(ground.cells.size());
 
+  const OccludersByKind occluders = occluders_for(site.world, rounds);
   std::deque<RoundsSight> sights;
-  while (sights.size() < site.workers.threads()) sights.emplace_back(site, rounds);
+  while (sights.size() < site.workers.threads()) sights.emplace_back(site, rounds, occluders);
   const std::vector<std::vector<CellId>> blocks = blocks_of(ground);
   run_in_batches(site.workers, blocks.size(), monitor, "watching the ground",
                  [&](std::size_t block, std::size_t thread) {

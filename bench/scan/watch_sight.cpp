@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "bench/frames/surroundings.hpp"
 #include "core/base/angle.hpp"
-#include "core/geometry/box_tree.hpp"
 #include "core/navmesh/plan_geometry.hpp"
 
 namespace sensebench::scan {
@@ -29,9 +29,40 @@ Vec3 gaze_toward(const Agent& observer, Vec3 point, SinCos most) {
   return turned(observer.gaze, {side_of_gaze(observer, point) > 0 ? most.sin : -most.sin, most.cos});
 }
 
+std::vector<std::uint32_t> indices_below(std::size_t count) {
+  std::vector<std::uint32_t> indices(count);
+  std::iota(indices.begin(), indices.end(), 0U);
+  return indices;
+}
+
+std::size_t greatest_depth(const OccludersByKind& occluders) {
+  std::size_t depth = 0;
+  for (const auto& entry : occluders) depth = std::max(depth, entry.second.depth);
+  return depth;
+}
+
+/// No aim point is further than this from its target's feet, in plan.
+float aim_radius_m(const SightRule& rule) {
+  float radius_m = 0;
+  for (const AimPoint& aim : rule.aim_points) radius_m = std::max(radius_m, length(in_plan(aim.offset)));
+  return radius_m;
+}
+
 }  // namespace
 
-RoundsSight::RoundsSight(const Site& site, const Rounds& rounds) : site_(site), rounds_(rounds) {
+OccludersByKind occluders_for(const World& world, const Rounds& rounds) {
+  OccludersByKind occluders;
+  for (const Round& round : rounds.rounds)
+    occluders.try_emplace(round.kind, world.level(), world.rule().kinds[round.kind].sight.walls.opaque());
+  return occluders;
+}
+
+RoundsSight::RoundsSight(const Site& site, const Rounds& rounds, const OccludersByKind& occluders)
+    : site_(site),
+      rounds_(rounds),
+      occluders_(occluders),
+      batch_(greatest_depth(occluders)),
+      hints_(site.world.rule().kinds.size()) {
   for (KindId kind = 0; kind < site.world.rule().kinds.size(); ++kind) {
     // The players must not hide each other, so the placed agents' bodies come as blockers.
     SightRule rule = site.world.rule().kinds[kind].sight;
@@ -40,23 +71,40 @@ RoundsSight::RoundsSight(const Site& site, const Rounds& rounds) : site_(site), 
   }
 }
 
+template <typename Look>
+void RoundsSight::look_at_each(std::span<const std::uint32_t> players, const Look& look) {
+  queued_.size = 0;
+  queued_.make_room(lines_.size());
+  for (const std::uint32_t player : players) look(player);
+  if (queued_.size == 0) return;
+
+  std::vector<HintRow>& hints = hints_[observer_.kind];
+  hints.resize(std::max(hints.size(), frame_.targets.size()));
+  const std::span<const std::uint32_t> clear =
+      batch_.cast(queued_, {occluders_.at(observer_.kind), states_[observer_.kind].rays(), frame_.open_doors, hints})
+          .clear;
+  for (const std::uint32_t ray : clear) lines_[queued_.tags[ray]] = Line::kClear;
+  for (const std::uint32_t ray : clear) look(queued_.hint_rows[ray]);
+}
+
 std::vector<float> RoundsSight::shares(std::span<const Vec3> feet, float height_m) {
   place_players(feet, height_m);
   std::vector<std::bitset<Rounds::kInstants>> seen_at(feet.size());
+  const std::vector<std::uint32_t> players = indices_below(feet.size());
   for (const Round& round : rounds_.rounds) {
     if (!is_in_reach(round.eyes, round.kind)) continue;
     for (const Glance& sample : round.samples) {
-      if (!is_in_reach({sample.observer.eye, sample.observer.eye}, round.kind)) continue;
+      if (!may_be_in_view(sample, sample)) continue;
       turn_to(sample);
-      for (std::uint32_t player = 0; player < feet.size(); ++player) {
+      look_at_each(players, [&](std::uint32_t player) {
         if (!seen_at[player][sample.instant] && sees(sample.observer, player)) seen_at[player].set(sample.instant);
-      }
+      });
     }
   }
 
   std::vector<float> shares;
   std::vector<std::uint32_t> missed;
-  for (std::uint32_t player = 0; player < feet.size(); ++player) {
+  for (const std::uint32_t player : players) {
     std::uint32_t samples = 0;
     if (seen_at[player].none()) {
       missed.push_back(player);
@@ -73,9 +121,7 @@ std::vector<float> RoundsSight::shares(std::span<const Vec3> feet, float height_
 
 bool RoundsSight::ever_sees_any(std::span<const Vec3> feet, float height_m) {
   place_players(feet, height_m);
-  std::vector<std::uint32_t> all(feet.size());
-  std::iota(all.begin(), all.end(), 0U);
-  return never_seen(std::move(all)).size() < feet.size();
+  return never_seen(indices_below(feet.size())).size() < feet.size();
 }
 
 void RoundsSight::place_players(std::span<const Vec3> feet, float height_m) {
@@ -91,18 +137,22 @@ void RoundsSight::place_players(std::span<const Vec3> feet, float height_m) {
 }
 
 std::vector<std::uint32_t> RoundsSight::never_seen(std::vector<std::uint32_t> players) {
+  std::vector<std::uint8_t> seen(frame_.targets.size());
   for (const Round& round : rounds_.rounds) {
     if (!is_in_reach(round.eyes, round.kind)) continue;
     for (std::size_t index = 0; index < round.glances.size() && !players.empty(); ++index) {
       const Glance& glance = round.glances[index];
       const Glance& before = round.glances[glance.follows ? index - 1 : index];
-      if (!is_in_reach(bounds_of(std::array{before.observer.eye, glance.observer.eye}), round.kind)) continue;
+      if (!may_be_in_view(before, glance)) continue;
       turn_to(glance);
-      std::erase_if(players, [&](std::uint32_t player) {
-        const bool seen = glance.free_sweep_deg > 0 ? sees_in_arc(glance.observer, glance.free_sweep_deg, player)
-                                                    : sees(glance.observer, player);
-        return seen || sees_in_passing(before, glance, player);
+      const double arc_deg = glance.free_sweep_deg;
+      const SinCos half_arc = sin_cos_deg(std::min(arc_deg / 2, 180.0));
+      look_at_each(players, [&](std::uint32_t player) {
+        const bool now =
+            arc_deg > 0 ? sees_in_arc(glance.observer, arc_deg, half_arc, player) : sees(glance.observer, player);
+        if (now || sees_in_passing(before, glance, player)) seen[player] = 1;
       });
+      std::erase_if(players, [&](std::uint32_t player) { return seen[player] != 0; });
     }
   }
   return players;
@@ -111,12 +161,33 @@ std::vector<std::uint32_t> RoundsSight::never_seen(std::vector<std::uint32_t> pl
 bool RoundsSight::is_in_reach(const Box3& eyes, KindId kind) const {
   const SightState& state = states_[kind];
   if ((state.rule().senses & site_.world.rule().kinds[kPlayerKind].layer) == 0) return false;
-  float aside_m = 0;
-  for (const AimPoint& aim : state.rule().aim_points) aside_m = std::max(aside_m, length(in_plan(aim.offset)));
   const auto gap_m = [&](int axis) {
     return std::max({eyes.min[axis] - players_.max[axis], players_.min[axis] - eyes.max[axis], 0.0F});
   };
-  return length(Vec3{gap_m(0), 0, gap_m(2)}) <= (state.view().longest_range_m() + aside_m) * 1.001F;
+  return length(Vec3{gap_m(0), 0, gap_m(2)}) <= (state.view().longest_range_m() + aim_radius_m(state.rule())) * 1.001F;
+}
+
+/// A broad phase in plan: a circle round the players against each zone, as it moves and turns between the glances.
+bool RoundsSight::may_be_in_view(const Glance& before, const Glance& glance) const {
+  constexpr double kDegree = std::numbers::pi / 180;
+  const Agent& observer = glance.observer;
+  const SightRule& rule = states_[observer.kind].rule();
+  const Vec3d offset = widen(in_plan(lerp(players_.min, players_.max, 0.5F) - observer.eye));
+  const double radius_m = widen(length(in_plan(players_.size())) / 2 + aim_radius_m(rule) +
+                                distance(before.observer.eye, observer.eye) + 0.1F);
+  if (length(offset) <= radius_m) return true;
+  const auto angle_to = [&](Vec3d direction) {
+    return std::acos(std::clamp(dot(normalized(direction), normalized(widen(in_plan(observer.gaze)))), -1.0, 1.0));
+  };
+  const double off_gaze = angle_to(offset) - std::asin(radius_m / length(offset)) -
+                          angle_to(widen(in_plan(before.observer.gaze))) - glance.free_sweep_deg / 2 * kDegree;
+  const bool level = observer.gaze.y == 0;
+  return std::ranges::any_of(rule.zones, [&](const Zone& zone) {
+    // A cone that is tilted, or wider than a half space, is wider in plan than its angle.
+    const bool keeps_angle = zone.shape == Shape::kWedge || (level && zone.angle_deg < 180);
+    return length(offset) - radius_m <= widen(zone.range_m) &&
+           (!keeps_angle || off_gaze <= widen(zone.angle_deg) / 2 * kDegree);
+  });
 }
 
 void RoundsSight::turn_to(const Glance& glance) {
@@ -148,23 +219,25 @@ bool RoundsSight::sees(const Agent& observer, std::uint32_t player) {
   const SightState& state = states_[observer.kind];
   const std::span<const Vec3> points = state.aim_points(player);
   const auto blocked = [&](Vec3 point) {
-    const auto cast = [&] { return state.rays().blocked({observer.eye, point}, frame_.open_doors); };
-    if (observer.eye != observer_.eye) return cast();
+    if (observer.eye != observer_.eye) return state.rays().blocked({observer.eye, point}, frame_.open_doors);
     const auto aim = static_cast<std::size_t>(std::ranges::find(points, point) - points.begin());
-    Line& line = lines_[player * points.size() + aim];
-    if (line == Line::kUntested) line = cast() ? Line::kBlocked : Line::kClear;
+    const auto index = static_cast<std::uint32_t>(player * points.size() + aim);
+    Line& line = lines_[index];
+    if (line == Line::kUntested) {
+      queued_.add({observer.eye, point}, player, index);
+      line = Line::kBlocked;
+    }
     return line == Line::kBlocked;
   };
   Work work;
   return state.look_with(observer, player, frame_.open_doors, blocked, work) != Grade::kNone;
 }
 
-bool RoundsSight::sees_in_arc(Agent observer, double arc_deg, std::uint32_t player) {
+bool RoundsSight::sees_in_arc(Agent observer, double arc_deg, SinCos half_arc, std::uint32_t player) {
   const SightState& state = states_[observer.kind];
   const Agent centred = observer;
-  const SinCos most = sin_cos_deg(std::min(arc_deg / 2, 180.0));
   for (const Vec3 point : state.aim_points(player)) {
-    observer.gaze = gaze_toward(centred, point, most);
+    observer.gaze = gaze_toward(centred, point, half_arc);
     if (sees(observer, player)) return true;
   }
   // Facing a point is the best way to see it, except for a tilted zone with corners, which reach above and below its
@@ -173,7 +246,7 @@ bool RoundsSight::sees_in_arc(Agent observer, double arc_deg, std::uint32_t play
   if (centred.gaze.y == 0 || std::ranges::none_of(state.rule().zones, has_corners)) return false;
   const int steps = static_cast<int>(std::ceil(arc_deg / 2));
   const SinCos step = sin_cos_deg(arc_deg / steps);
-  observer.gaze = turned(centred.gaze, sin_cos_deg(-arc_deg / 2));
+  observer.gaze = turned(centred.gaze, {-half_arc.sin, half_arc.cos});
   for (int done = 0; done <= steps; ++done, observer.gaze = turned(observer.gaze, step)) {
     if (sees(observer, player)) return true;
   }

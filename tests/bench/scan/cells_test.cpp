@@ -26,12 +26,7 @@ TEST(GroundCells, CoverEveryStoreyAndAreJoinedAsTheNavmeshIs) {
     }
   }
   EXPECT_NEAR(ground_m2, 0, 0.01);
-  for (CellId id = 0; id < rooms.ground.cells.size(); ++id) {
-    // A speck of ground, where a polygon's corner just enters a square, may have no border that can be measured.
-    if (rooms.ground.cells[id].area_m2 > 1e-6F) {
-      EXPECT_EQ(sets.root(id), sets.root(rooms.cell_near({12, 0, 12})));
-    }
-  }
+  for (CellId id = 0; id < rooms.ground.cells.size(); ++id) EXPECT_EQ(sets.root(id), 0);
 }
 
 //  +---++---+   The slit is 10 cm wide, inside one column of squares.

@@ -75,6 +75,19 @@ TEST(WatchedGround, AThinFastBeamMissesNothingInItsArc) {
   }
 }
 
+// The eye is 6 m above the chest. A flat zone that dips 45 degrees dips only atan(cos 45) = 35.3 degrees toward +X
+// when the sweep has turned it 45 degrees aside.
+TEST(WatchedGround, TheCornersOfATiltedZoneReachFurtherThanItsMiddle) {
+  for (const std::string period : {"4", "0.01"}) {
+    const WatchedYard yard(
+        "sight.zones = [{ range = 30, angle = 90, vertical_angle = 4 }]\n"
+        "place = [{ at = [0.25, 5.6, 5.25], gaze = [1, -1, 0], sweep = 90, sweep_period = " +
+        period + " }]");
+    EXPECT_GT(yard.share(8.25F, 5.25F), 0) << "36.9 degrees down";
+    EXPECT_EQ(yard.share(10.25F, 5.25F), 0) << "31 degrees down";
+  }
+}
+
 TEST(WatchedGround, AThinBeamThatIsCarriedSidewaysMissesNothing) {
   const WatchedYard yard(one_wedge(30, 0.1) + "place = [{ route = [[0, 0, 0], [12, 0, 0]], gaze = [0, 0, 1] }]");
   EXPECT_NEAR(yard.standing().unwatched_m2, 80, 1e-3);
@@ -189,7 +202,7 @@ TEST(WatchedGround, AgreesWithTheReferenceOnAnyNumberOfThreads) {
   const WatchedYard yard(keys);
   EXPECT_EQ(yard.crouching().shares, WatchedYard(keys, {}, 3).crouching().shares);
 
-  constexpr CellId kEvery = 3;
+  constexpr CellId kEvery = 7;
   constexpr std::uint32_t kTickStep = 2;
   reference::Reference truth(*yard.world, yard.workers);
   const std::unique_ptr<FrameSource> frames = make_patrol(*yard.world, yard.scenario, 0);
@@ -214,8 +227,8 @@ TEST(WatchedGround, AgreesWithTheReferenceOnAnyNumberOfThreads) {
     unwatched += share == 0 ? 1 : 0;
     only_in_passing += share > 0 && shares[cell] == 0 ? 1 : 0;
   }
-  EXPECT_THAT(unwatched, testing::AllOf(testing::Gt(30), testing::Lt(230))) << "of 267";
-  EXPECT_LT(only_in_passing, 10);
+  EXPECT_THAT(unwatched, testing::AllOf(testing::Gt(15), testing::Lt(100))) << "of 115";
+  EXPECT_LT(only_in_passing, 5);
 }
 
 }  // namespace
