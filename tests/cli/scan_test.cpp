@@ -115,7 +115,7 @@ TEST_F(ScanCommand, ANavmeshThroughAWallLeaksAndFailsTheGate) {
   build_keep(0);
   folder_.write("flat.obj", "v 0.5 0 0.5\nv 0.5 0 9.5\nv 15.5 0 9.5\nv 15.5 0 0.5\nf 1 2 3 4\n");
   expect(0, "sensebench scan keep.toml --out old");
-  expect(1, "sensebench gate --baseline old --navmesh flat.obj", "new: a sound leak");
+  expect(1, "sensebench gate --baseline old --navmesh flat.obj --navmesh-scale 1", "new: a sound leak");
   const std::string id = rows("findings.csv").at(0).at("id");
   EXPECT_NE(test::row_where(probed(), {{"row", id}, {"sense", "hearing"}}).at("grade"), "none");
 }
@@ -127,7 +127,7 @@ TEST_F(ScanCommand, ACrackThroughAShutDoorFailsTheGateAndAnUnrelatedEditDoesNot)
   build_keep(0.02, 0, "o Crate\n" + test::obj_box(2, 0, 7, 3, 1, 8));
   expect(0, "sed -i 's/^o Wall/o Rampart/' keep.obj; sensebench gate --baseline old", "Passed");
   build_keep(0.06);
-  expect(1, "sensebench gate --baseline old", "wider: a crack of 6.0 cm");
+  expect(1, "sensebench gate --baseline old", "by Wall; it was 2.0 cm");
 
   build_keep(0.02, 0.05);
   expect(1, "sensebench gate keep.toml --baseline old", "Failed: 1 crack is new");
