@@ -123,6 +123,16 @@ class SoundLeakFinder {
     });
   }
 
+  /// Whether the line runs lengthwise inside a wall, as it does from the end face of one that butts against another.
+  bool runs_inside_wall(const Segment& eyes, Vec3 across) const {
+    const Vec3 aside = Vec3{-across.z, 0, across.x} * 0.35F;
+    return std::ranges::any_of(std::array{0.0F, 0.3F, 0.7F, 1.0F}, [&](float share) {
+      const Vec3 point = lerp(eyes.from, eyes.to, share);
+      return rays_.blocked({point, point + aside}, survey_.all_open()) &&
+             rays_.blocked({point, point - aside}, survey_.all_open());
+    });
+  }
+
   std::optional<SoundFault> fault_at(const Anchor& face, Vec3 facing, float eye_m, std::uint32_t group,
                                      std::size_t thread) const {
     constexpr float kStandOffM = 0.4F;
@@ -144,7 +154,8 @@ class SoundLeakFinder {
     constexpr Vec3 kKnee{0, SoundSurvey::kKneeM, 0};
     const bool walled = rays_.blocked(eyes, survey_.all_open()) &&
                         rays_.blocked({pair.observer + kKnee, pair.target + kKnee}, survey_.all_open());
-    if (!walled || has_way_round(eyes, facing) || !survey_.hears_round(pair, thread)) return std::nullopt;
+    if (!walled || runs_inside_wall(eyes, facing) || has_way_round(eyes, facing)) return std::nullopt;
+    if (!survey_.hears_round(pair, thread)) return std::nullopt;
     return SoundFault{face.point - facing * (thick_m / 2), facing, pair, group};
   }
 

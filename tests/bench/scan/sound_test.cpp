@@ -101,6 +101,17 @@ TEST(SoundLeaks, EachWallThatTheNavmeshCrossesIsOneLeakAndTheWorstIsFirst) {
   EXPECT_EQ(leaks_in(toml, 3).value().at(1).witness->target, leaks[1].witness->target);
 }
 
+//  |-----|   The ends of the middle wall are buried in the other two.
+TEST(SoundLeaks, WallsThatMeetAreOneLeakEach) {
+  const std::string walls =
+      "{ group = 'A', box = [[5, 0, 0], [5.2, 3, 10]] }, { group = 'B', box = [[14, 0, 0], [14.2, 3, 10]] }, "
+      "{ group = 'C', box = [[5.1, 0, 4.9], [14.1, 3, 5.1]] }";
+  std::vector<std::vector<std::string>> groups;
+  const std::vector<Finding> leaks = leaks_in(sound_yard(walls, one_navmesh())).value();
+  for (const Finding& leak : leaks) groups.push_back(leak.groups);
+  EXPECT_THAT(groups, testing::UnorderedElementsAre(ElementsAre("A"), ElementsAre("B"), ElementsAre("C")));
+}
+
 TEST(SoundLeaks, APostABeamADoorAndANavmeshThatStopsAtTheWallAreNoLeaks) {
   const std::string wall = "{ group = 'W', box = [[12, 0, 0], [13, 3, 10]] }";
   EXPECT_THAT(leaks_in(sound_yard("{ box = [[12, 0, 5], [12.5, 3, 5.5]] }", one_navmesh())), Optional(IsEmpty()));
