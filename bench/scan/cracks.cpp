@@ -46,6 +46,14 @@ std::vector<std::vector<const OpenMouth*>> chains_of(const std::vector<const Ope
   return chains;
 }
 
+/// Some mouths run from a front edge to a back one, and so are wider than the opening.
+double width_of_opening(const std::vector<const OpenMouth*>& mouths) {
+  std::vector<double> widths_m;
+  for (const OpenMouth* each : mouths) widths_m.push_back(each->view.width_m);
+  std::ranges::sort(widths_m);
+  return widths_m[widths_m.size() / 4];
+}
+
 /// A gap beside a pipe or a bracket: one side of it is too thin to hide anyone, and whoever shows through it shows
 /// round it as well, or is behind a wall that the line runs along. A railing is as open, but is long enough to be taken
 /// for cover.
@@ -69,12 +77,11 @@ Finding crack_of(const std::vector<const OpenMouth*>& mouths, const Level& level
   Finding crack;
   std::set<std::string> groups;
   std::set<std::uint64_t> cells;
-  std::vector<double> widths_m;
   double cover = 0;
   double witnessed = 0;
   for (const OpenMouth* each : mouths) {
     crack.extent.add(narrow(each->mouth.middle));
-    widths_m.push_back(each->view.width_m);
+    crack.size = std::max(crack.size, each->view.width_m);
     cells.insert(each->view.cells.begin(), each->view.cells.end());
     if (!each->view.witness) continue;
     for (const std::uint32_t triangle : each->mouth.triangles)
@@ -82,8 +89,6 @@ Finding crack_of(const std::vector<const OpenMouth*>& mouths, const Level& level
     cover += each->view.cover;
     ++witnessed;
   }
-  std::ranges::sort(widths_m);
-  crack.size = widths_m[widths_m.size() / 2];
   crack.groups.assign(groups.begin(), groups.end());
   // What shows through a railing shows round its bars too, so it counts for little.
   crack.ground_m2 = static_cast<double>(cells.size()) * std::pow(CrackViewer::kCellM * cover / witnessed, 2);
@@ -138,7 +143,7 @@ std::vector<OpenMouth> find_open_mouths(const Site& site, double gap_m, Monitor&
 std::vector<Finding> find_cracks(const Site& site, float gap_m, Monitor& monitor) {
   constexpr double kPlankM = 0.6;
   if (site.ground.empty()) return {};
-  const std::vector<OpenMouth> open = find_open_mouths(site, widen(gap_m), monitor);
+  std::vector<OpenMouth> open = find_open_mouths(site, widen(gap_m), monitor);
   std::vector<const OpenMouth*> all;
   for (const OpenMouth& each : open) all.push_back(&each);
 
@@ -146,8 +151,10 @@ std::vector<Finding> find_cracks(const Site& site, float gap_m, Monitor& monitor
   const auto run_alike = [](const Mouth& a, const Mouth& b) { return std::abs(dot(a.along, b.along)) > 0.8; };
   std::vector<const OpenMouth*> witnessed;
   for (const std::vector<const OpenMouth*>& opening : chains_of(all, 2 * MouthFinder::kSpacingM, run_alike)) {
-    if (std::ranges::any_of(opening, [](const OpenMouth* each) { return each->view.witness.has_value(); }))
-      witnessed.insert(witnessed.end(), opening.begin(), opening.end());
+    if (std::ranges::none_of(opening, [](const OpenMouth* each) { return each->view.witness.has_value(); })) continue;
+    const double width_m = width_of_opening(opening);
+    for (const OpenMouth* each : opening) open[static_cast<std::size_t>(each - open.data())].view.width_m = width_m;
+    witnessed.insert(witnessed.end(), opening.begin(), opening.end());
   }
   std::vector<Finding> cracks;
   for (const std::vector<const OpenMouth*>& mouths :

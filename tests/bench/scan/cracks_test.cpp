@@ -97,6 +97,7 @@ TEST(Cracks, OneBesideAShutDoorIsFound) {
   const std::vector<Finding> cracks = cracks_in_yard(doorway + door(1.15));
   ASSERT_EQ(cracks.size(), 1U);
   EXPECT_LT(distance(cracks[0].at, {0, 1.05F, 1.175F}), 0.1F);
+  EXPECT_NEAR(cracks[0].size, 0.05, 0.002);
   EXPECT_THAT(cracks[0].groups, ElementsAre("Door", "Wall"));
 }
 
