@@ -29,20 +29,23 @@ Exit run_fit(const Arguments& arguments, Console& console) {
   folder.require_room_for({kFitFile});
 
   adopt_trace_names(given.settings);
-  const Fitting fitting = fit_trace(given, !arguments.operands.empty(), console);
-  print_fit(fitting, console);
+  Fitting fitting = fit_trace(given, !arguments.operands.empty(), console);
   const Scenario scenario = read_scenario(fitting.fitted.settings);
   if (std::ranges::none_of(fitting.fits, &fit::SenseFit::perceives)) {
+    print_fit(fitting, console);
     throw Error(fmt::format(
         "nobody perceives anyone in {}, so there is no rule to find; record some play in view of an observer",
         scenario.trace->file.text));
   }
-  if (file) write_new_scenario(*file, fitted_scenario_file(fitting, file->parent_path()));
 
-  Findings findings{.diagnoses = fit_findings(fitting)};
+  Findings findings;
   const Comparison comparison = judge_trace(
       given.name, scenario, {.judging = {.exposure = false}, .after_judging = draw_figures}, findings, console);
+  add_faulty_beliefs(comparison, fitting);
+  findings.diagnoses = fit_findings(fitting);
+  print_fit(fitting, console);
   print_unexplained(fitting, comparison, console);
+  if (file) write_new_scenario(*file, fitted_scenario_file(fitting, file->parent_path()));
   if (file)
     console.line(fmt::format("Wrote {0}. To hold the sensor to it: sensebench judge {1}", file->string(),
                              shell_word(file->string())));

@@ -22,7 +22,7 @@ namespace sensebench::fit {
 namespace {
 
 /// How free a change is to fit whatever the sensor says. A tie goes to the less free, whose prediction was the bolder.
-enum class Freedom : std::uint8_t { kObstacle, kForm, kOverlooksWalls, kNumber, kNewNumber };
+enum class Freedom : std::uint8_t { kObstacle, kForm, kOverlooksWalls, kNumber, kNewNumber, kTiming };
 
 /// A change to the rule, and the pairs that it puts right and wrong.
 struct Explanation {
@@ -81,6 +81,8 @@ class Diagnostician {
       return Freedom::kOverlooksWalls;
     if (edit.is_obstacle) return Freedom::kObstacle;
     if (edit.own.empty() || !value_of(edit.own.front(), edit.edited)) return Freedom::kForm;
+    if (edit.own.front().quantity == Quantity::kHold || edit.own.front().quantity == Quantity::kAge)
+      return Freedom::kTiming;
     return complexity_of(edit.edited, scope_) > complexity_of(guess_, scope_) ? Freedom::kNewNumber : Freedom::kNumber;
   }
 
@@ -104,8 +106,8 @@ class Diagnostician {
 
   /// A true explanation breaks next to nothing that was right.
   bool convinces(const Explanation& trial) const {
-    // Any rule that is strict enough explains some of a silence, and a long hold some of any flicker.
-    const bool comes_cheap = !scope_.perceives || trial.tuned == Parameter{Quantity::kHold};
+    // Any rule that is strict enough explains some of a silence, and a long delay some of any fault.
+    const bool comes_cheap = !scope_.perceives || trial.freedom == Freedom::kTiming;
     const double least_share = comes_cheap ? 0.9 : kLeastShare;
     return trial.mended - trial.broken >= least_share * defects_ && trial.broken <= trial.mended / 5;
   }

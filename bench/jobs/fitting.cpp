@@ -12,6 +12,7 @@
 #include "bench/judge/event_log.hpp"
 #include "bench/sensors/trace_sensor.hpp"
 #include "bench/text/names.hpp"
+#include "bench/text/numbers.hpp"
 #include "bench/trace/trace.hpp"
 #include "bench/trace/trace_columns.hpp"
 #include "core/base/error.hpp"
@@ -75,6 +76,18 @@ Fitting fit_trace(const Case& given, bool is_meant, Monitor& monitor) {
   }
   fitting.fitted = {given.name, fit::fitted_settings(given.settings, scenario, *scene.world, fitting.fits)};
   return fitting;
+}
+
+void add_faulty_beliefs(const Comparison& judged, Fitting& fitting) {
+  for (const Row& row : judged.rows) {
+    if (!row.score) continue;
+    for (const auto& [kind, count] : row.score->causes) {
+      if (!is_about_belief(kind.second)) continue;
+      const auto [name, meaning] = cause_texts()[static_cast<std::size_t>(kind.second)];
+      fitting.diagnosis.push_back(
+          fmt::format("{}: in {}, {} ({})", row.key.sense, counted(count, "believed position"), meaning, name));
+    }
+  }
 }
 
 }  // namespace sensebench

@@ -13,7 +13,7 @@ namespace sensebench {
 struct Fitting {
   std::vector<std::string> kind_names;  ///< By KindId.
   std::vector<fit::SenseFit> fits;
-  std::vector<std::string> diagnosis;  ///< Of a kind that perceives nothing, where the scenario says that it should.
+  std::vector<std::string> diagnosis;  ///< Of faults that no fitted rule shows, such as a sense that reports nothing.
   Case fitted;                         ///< The scenario with that rule, less the bugs that no scenario can state.
 };
 
@@ -22,5 +22,8 @@ void adopt_trace_names(Setting& settings);
 
 /// With `is_meant`, the scenario's rule is what the user believes the sensor to follow.
 Fitting fit_trace(const Case& given, bool is_meant, Monitor& monitor);
+
+/// No rule explains a wrong believed position, so those that the judge found by the fitted one are bugs.
+void add_faulty_beliefs(const Comparison& judged, Fitting& fitting);
 
 }  // namespace sensebench
