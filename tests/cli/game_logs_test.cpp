@@ -182,9 +182,9 @@ TEST_F(BelievedPositions, AGuardThatTracksAHiddenPlayerIsNamed) {
   expect(0, "sensebench explain results/latest 1", "the believed position is (10.00, 0.00, ");
   judge(1, "--only 17:guard:player", "1 phantom");
   judge(0, "--only 16:guard:player");
-  EXPECT_THAT(expect(0, "sensebench fit rule.toml --level level.obj --trace trace.csv").out,
+  EXPECT_THAT(expect(0, "sensebench fit rule.toml --trace t.csv").out,
               testing::StartsWith("sight: in 23 believed positions, the observer knows where the target is now"));
-  judge(0, "--set 'waivers[0]={cause=\"tracks_unseen\", reason=\"intuition\"}'");
+  judge(0, R"(--set 'waivers[0]={cause="tracks_unseen", reason="intuition"}')");
 
   // The belief is as wrong when it has stopped following.
   record_guard([](int f) { return believes(10, z_at(std::min(f, 20))); });

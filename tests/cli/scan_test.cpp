@@ -128,6 +128,7 @@ TEST_F(ScanCommand, ACrackThroughAShutDoorFailsTheGateAndAnUnrelatedEditDoesNot)
   expect(0, "sed -i 's/^o Wall/o Rampart/' keep.obj; sensebench gate --baseline old", "Passed");
   build_keep(0.06);
   expect(1, "sensebench gate --baseline old", "by Wall; it was 2.0 cm");
+  EXPECT_NEAR(number(test::row_where(rows("findings.csv"), {{"finding", "crack"}}), "size"), 0.06, 0.002);
 
   build_keep(0.02, 0.05);
   expect(1, "sensebench gate keep.toml --baseline old", "Failed: 1 crack is new");

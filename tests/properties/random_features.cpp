@@ -106,7 +106,7 @@ RandomProps::Prop RandomProps::random_prop(AgentId id) {
   if (blocker.shape == kSphere) blocker.size.y = blocker.size.x;
   if (blocker.shape != kBox) blocker.size.z = blocker.size.x;
 
-  const Vec3 spot = in_plan(random_vector(random_, kHalfWidthM * (random_.chance(0.1) ? 5 : 1)));
+  const Vec3 spot = in_plan(random_vector(random_, kHalfWidthM * (random_.chance(0.1) ? 5.0F : 1.0F)));
   if (random_.chance(0.25)) {
     blocker.centre = middle_of(plot_) + Vec3{std::round(spot.x), 1, std::round(spot.z)};
     return {blocker};

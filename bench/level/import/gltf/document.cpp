@@ -110,8 +110,9 @@ std::string decode_data_uri(std::string_view uri) {
   const std::string_view text = uri.find(kMark) == uri.npos ? "" : uri.substr(uri.find(kMark) + kMark.size());
   std::string bytes(std::min(text.find_first_not_of(kDigits), text.size()) * 6 / 8, '\0');
   if (bytes.empty()) refuse("a buffer's data URI is not base64");
-  std::copy_n(iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>(text.data()), bytes.size(),
-              bytes.begin());
+  std::copy_n(
+      iterators::transform_width<iterators::binary_from_base64<std::string_view::const_iterator>, 8, 6>(text.begin()),
+      bytes.size(), bytes.begin());
   return bytes;
 }
 
