@@ -204,6 +204,7 @@ Hypothesis Search::polished(Hypothesis guess, Pass pass) const {
 Hypothesis Search::climbed(Hypothesis guess, Pass pass) const {
   constexpr int kMostEdits = 24;
   constexpr double kLargeShare = 0.2;
+  constexpr double kHopeless = 10;
   const Scope& scope = observations_.scope();
   for (int made = 0; made < kMostEdits; ++made) {
     guess = polished(std::move(guess), pass);
@@ -219,7 +220,10 @@ Hypothesis Search::climbed(Hypothesis guess, Pass pass) const {
       if (error < price && !simplifies && edit.edited.age_s == guess.age_s) continue;
       if (pass == Pass::kRough && std::ranges::any_of(edit.own, is_fine_detail)) continue;
       if (pass == Pass::kRough) std::erase_if(edit.coupled, is_fine_detail);
-      Hypothesis next = tuned(edit);
+      Hypothesis next = tuned(edit.edited, edit.own);
+      // Once the fit is close, no other parameter makes up for an edit that is this bad.
+      if (pass == Pass::kFine && cost(next) > now + kHopeless * (error + price)) continue;
+      next = tuned(std::move(next), edit.coupled);
       // A trait that is not really there has bent the others round it.
       if (simplifies && pass == Pass::kFine && cost(next) < now + error + 5 * price)
         next = polished(std::move(next), pass);

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "bench/frames/surroundings.hpp"
@@ -193,6 +194,9 @@ void Sightings::draw(const Hypothesis& guess) {
     }
   }
   for (const Reservoir* stratum : {&changed, &changing, &seen, &unseen}) stratum->pour_into(sample_);
+  // In this order a pass over the sample walks through the footage once, and finds the frames before in the cache.
+  std::ranges::sort(sample_, {},
+                    [](const Observation& each) { return std::tuple(each.still, each.observer, each.target); });
 }
 
 float Sightings::error_of(const Hypothesis& guess, const Observation& observation) const {
@@ -214,6 +218,9 @@ float Sightings::error_of(const Hypothesis& guess, const Observation& observatio
 
 std::optional<Grade> Sightings::look(const Hypothesis& guess, const Observation& observation, std::size_t still) const {
   const Frame& frame = stills_[observation.still].frame;
+  if (still == observation.still && guess.age_s == 0)
+    return grade(guess, stills_[still], frame.observers[observation.observer], frame.targets[observation.target],
+                 observation.kept);
   const std::optional<Agent> observer =
       pose_before(stills_, still, &Frame::observers, frame.observers[observation.observer], observation.observer,
                   guess.observer_is_aged ? guess.age_s : 0);
