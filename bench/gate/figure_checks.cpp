@@ -72,7 +72,7 @@ bool glimpses_count(const RowPair& pair) {
 void check_causes(const RowPair& pair, const RowFigures& after, std::vector<GateCheck>& checks) {
   const Score& old_score = *pair.before->row.score;
   const Score& new_score = *after.row.score;
-  if (!pair.before->has_causes || !after.has_causes) {
+  if (!pair.before->has_causes || !after.has_causes || pair.before->has_coarser_causes != after.has_coarser_causes) {
     const bool same_answers = pair.before->result_hash == after.result_hash && old_score.verdicts == new_score.verdicts;
     const auto in_both = [&](Verdict verdict) { return old_score[verdict] > 0 && new_score[verdict] > 0; };
     if (same_answers ||
@@ -83,8 +83,8 @@ void check_causes(const RowPair& pair, const RowFigures& after, std::vector<Gate
                       .before = static_cast<double>(old_score.defects(false)),
                       .after = static_cast<double>(new_score.defects(false)),
                       .verdict = GateVerdict::kInconclusive,
-                      .message = "its answers changed, and without causes.csv on both sides a new fault could hide in "
-                                 "the totals; --update adds it to a baseline"});
+                      .message = "its answers changed, and without this release's causes.csv on both sides a new fault "
+                                 "could hide in the totals; --update adds it to a baseline"});
     return;
   }
   auto all_causes = old_score.causes;

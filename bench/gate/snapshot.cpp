@@ -159,6 +159,9 @@ Snapshot read_snapshot(const std::filesystem::path& folder) {
   }
   Snapshot snapshot = make_snapshot(folder.string(), std::move(record), std::move(files));
   if (snapshot.rows.empty()) throw Error(fmt::format("{} holds no row; make the results again", folder.string()));
+  if (has_coarser_causes(snapshot.files.at(kRecordFile))) {
+    for (auto& [key, row] : snapshot.rows) row.has_coarser_causes = true;
+  }
   return snapshot;
 }
 

@@ -40,7 +40,8 @@ using Figures = std::map<std::string, double, std::less<>>;
 struct RowFigures {
   Row row;  ///< Its key, its claim and, if it was judged, its score.
   Figures figures;
-  bool has_causes = false;  ///< A baseline of format 1 may lack causes.csv.
+  bool has_causes = false;          ///< A baseline of format 1 may lack causes.csv.
+  bool has_coarser_causes = false;  ///< The same defect may have another cause today.
   std::string result_hash;
   std::map<std::uint32_t, double> tick_ms;  ///< By number of threads.
   std::vector<Figures> seeds;               ///< From seeds.csv, which a baseline of format 1 may have.

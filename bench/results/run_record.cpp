@@ -252,6 +252,11 @@ std::vector<std::string> provenance_in_words(const std::string& text) {
   return lines;
 }
 
+bool has_coarser_causes(const std::string& text) {
+  // The two came in one release.
+  return !RecordJson::parse(decode_text(text)).contains("level_reading");
+}
+
 bool reads_levels_otherwise(const std::string& text) {
   return RecordJson::parse(decode_text(text)).value("level_reading", 1) < kLevelReading;
 }

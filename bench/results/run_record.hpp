@@ -25,6 +25,8 @@ Results parse_run_record(const std::string& text, const std::filesystem::path& f
 /// For a record that parses: a line on the build and the machine, or one for each of the runs that were merged.
 std::vector<std::string> provenance_in_words(const std::string& text);
 
+/// For a record that parses: whether the release that made it told fewer causes apart.
+bool has_coarser_causes(const std::string& text);
 /// For a record that parses: whether the release that made it may have made something else of a level file.
 bool reads_levels_otherwise(const std::string& text);
 

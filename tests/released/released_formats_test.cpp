@@ -29,6 +29,13 @@ TEST_P(ReleasedFormats, StillGate) {
          "what the rule perceives fell");
 }
 
+TEST_P(ReleasedFormats, TheSameAnswersPassWhateverTheReleaseCalledTheirCauses) {
+  expect(0,
+         "sed -i 's/longer_way_round/through_wall/' game/results/causes.csv; "
+         "sensebench gate --strict --baseline game/results",
+         "Passed");
+}
+
 TEST_P(ReleasedFormats, StillExplainAndReport) {
   const test::CsvRow first = test::read_csv(folder_ / "game/results/mismatches.csv").front();
   expect(0, "sensebench explain game/results 1", first.at("cause"));
