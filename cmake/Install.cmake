@@ -4,12 +4,24 @@ include(GNUInstallDirs)
 
 # The library's headers include each other as "core/...", so they get a folder of their own.
 target_include_directories(sensebench_core PUBLIC "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/sensebench>")
-target_include_directories(sensebench_plugin INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-install(DIRECTORY core DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sensebench" FILES_MATCHING PATTERN "*.hpp")
+target_include_directories(sensebench_core PUBLIC "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+foreach(part c plugin)
+  target_include_directories(sensebench_${part} INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+endforeach()
+install(DIRECTORY core/include/ TYPE INCLUDE)
+# Those that docs/library.md lists.
+foreach(header IN ITEMS
+    base/parallel base/quaternion base/vec3 geometry/blocker geometry/level geometry/walls hearing/strategies
+    mind/awareness mind/memory mind/meters mind/minds model/frame model/percept model/rule model/strategy model/world
+    navmesh/anchors navmesh/bake navmesh/navmesh geometry/box_tree rays/rays rays/wall_counter schedule/schedule
+    sight/strategies base/error)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES core/${header}.hpp DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sensebench/core/${folder}")
+endforeach()
 install(FILES core/model/sensebench_plugin.h TYPE INCLUDE)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/sensebench")
-foreach(part core plugin)
+foreach(part c core plugin)
   set_target_properties(sensebench_${part} PROPERTIES EXPORT_NAME ${part})
   install(TARGETS sensebench_${part} EXPORT sensebench-${part})
   install(EXPORT sensebench-${part} NAMESPACE sensebench:: DESTINATION "${package_folder}")

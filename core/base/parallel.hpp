@@ -5,10 +5,22 @@
 
 namespace sensebench {
 
+/// A game's own job system. Without `run`, all work is done on the caller's thread.
+struct ParallelFor {
+  using Task = void (*)(std::size_t index, void* context);
+  std::size_t threads = 1;  ///< The most tasks in one call.
+  /// Must call `task(index, context)` once for each index below `count`, on any threads, and return when all have. No
+  /// task waits for another, so it may run them one after the other.
+  void (*run)(std::size_t count, Task task, void* context, void* user) = nullptr;
+  void* user = nullptr;
+};
+
 /// A fixed number of threads, the caller's among them. With one thread it is a plain loop.
 class Workers {
  public:
   explicit Workers(std::size_t threads = 1);
+  /// It starts no thread of its own.
+  explicit Workers(const ParallelFor& jobs);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   ~Workers();
@@ -43,6 +55,7 @@ class Workers {
   struct Arena;
   std::size_t threads_;
   std::unique_ptr<Arena> arena_;
+  ParallelFor jobs_;
 };
 
 }  // namespace sensebench

@@ -17,12 +17,15 @@ SoundBroadPhase::SoundBroadPhase(const Rule& rule, const Workers& workers) : wor
 void SoundBroadPhase::gather(const Frame& frame, Due due) {
   // Reserve for a busy tick even if this one is silent, so that later ticks do not allocate.
   constexpr std::size_t kUsualSounds = 64;
-  const std::size_t batches = (due.size() + SoundGrid::kMaxListeners - 1) / SoundGrid::kMaxListeners;
-  if (batches_.size() < batches) batches_.resize(batches);
+  const auto batches_for = [](std::size_t listeners) {
+    return (listeners + SoundGrid::kMaxListeners - 1) / SoundGrid::kMaxListeners;
+  };
+  const std::size_t batches = batches_for(due.size());
+  batches_.resize(std::max(batches_.size(), batches_for(frame.observers.size())));
   const std::size_t sounds = std::max({frame.sounds.size(), frame.targets.size() / 8, kUsualSounds});
   grid_.make_room(sounds);
   keep_room(starts_, sounds + 2);
-  keep_room(listeners_, due.size());
+  keep_room(listeners_, frame.observers.size());
   if (frame.sounds.empty()) return;
 
   grid_.build(frame, keenest_);

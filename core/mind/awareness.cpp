@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/branchless.hpp"
+
 namespace sensebench {
 namespace {
 
@@ -42,6 +44,13 @@ Alertness SenseAwareness::state(double now_s, const AwarenessRule& rule) const {
   return now_s <= suspicious_until_s ? Alertness::kSuspicious : Alertness::kPatrolling;
 }
 
+std::array<double, 3> SenseAwareness::deadlines_s(const AwarenessRule& rule) const {
+  const double last_s = held_ ? std::numeric_limits<double>::infinity() : last_percept_s_;
+  const double alert_until_s = last_s + rule.alert_s;
+  if (alerted_) return {alert_until_s, alert_until_s, alert_until_s};
+  return {suspicious_since_s_ + rule.escalate_s, last_s + rule.suspicious_s, alert_until_s};
+}
+
 void Awareness::see(const Stimulus& stimulus, double now_s, double before_s, const AwarenessRule& rule) {
   SenseAwareness& sight = senses_[static_cast<std::size_t>(Sense::kSight)];
   if (stimulus.grade == Grade::kNone) {
@@ -77,6 +86,16 @@ Alertness Awareness::acting(double now_s, const AwarenessRule& rule) const {
   const Alertness known = state(now_s, rule);
   if (known == Alertness::kAlert && now_s + kTimerSlackS >= acts_from_s_[1]) return Alertness::kAlert;
   return now_s + kTimerSlackS >= acts_from_s_[0] ? std::min(known, Alertness::kSuspicious) : Alertness::kPatrolling;
+}
+
+double Awareness::steady_until_s(double now_s, const AwarenessRule& rule) const {
+  double until_s = std::numeric_limits<double>::infinity();
+  const auto note = [&](double deadline_s) {
+    until_s = min_if(until_s, deadline_s, deadline_s + 2 * kTimerSlackS >= now_s);
+  };
+  std::ranges::for_each(acts_from_s_, note);
+  for (const SenseAwareness& sense : senses_) std::ranges::for_each(sense.deadlines_s(rule), note);
+  return until_s - 2 * kTimerSlackS;
 }
 
 std::optional<Vec3> Awareness::last_known(double now_s, const AwarenessRule& rule) const {

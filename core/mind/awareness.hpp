@@ -32,6 +32,9 @@ struct AwarenessRule {
 
   /// The pause that makes a guard seem human: longer for a far target, and for one among many.
   double delay_s(double distance_m, double longest_range_m, std::size_t targets) const;
+  /// How late a look may be for a reaction to come within `latest_s`, after the longest designed delay. A meter has no
+  /// such delay, but it adds up the lags of all the looks that fill it, so each gets only a part of the window.
+  double spare_s(double latest_s) const { return meter ? latest_s / 4 : latest_s - most_delay_s; }
 };
 
 /// One sense of one agent. It stores timestamps rather than countdowns, so it costs nothing on a tick with no percept,
@@ -48,6 +51,8 @@ class SenseAwareness {
   void release(double until_s);
 
   Alertness state(double now_s, const AwarenessRule& rule) const;
+  /// The times at which the state may change with no new percept.
+  std::array<double, 3> deadlines_s(const AwarenessRule& rule) const;
 
  private:
   double last_percept_s_ = -std::numeric_limits<double>::infinity();
@@ -75,8 +80,12 @@ class Awareness {
   Alertness state(double now_s, const AwarenessRule& rule) const;
   /// The state that the agent acts on: a rise shows only once its designed delay is over.
   Alertness acting(double now_s, const AwarenessRule& rule) const;
+  /// With no new look or sound, acting() stays as it is now until this time.
+  double steady_until_s(double now_s, const AwarenessRule& rule) const;
   /// Where the last percept came from; none while patrolling.
   std::optional<Vec3> last_known(double now_s, const AwarenessRule& rule) const;
+  /// The same, however long ago it was.
+  Vec3 last_percept_at() const { return last_known_; }
 
  private:
   void notice(Sense sense, const Stimulus& stimulus, double now_s, const AwarenessRule& rule);

@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "core/base/memory.hpp"
+
 namespace sensebench {
 
 void Memory::record(const Agent& target, LayerMask layer, double now_s) {
   forget(target.id);
   if (oldest_first_.size() == capacity_) oldest_first_.erase(oldest_first_.begin());
   oldest_first_.push_back({target.id, target.generation, layer, target.feet, now_s});
+}
+
+void Memory::prefetch() const {
+  for (const Recollection& seen : oldest_first_) prefetch_line(&seen);
+  prefetch_line(oldest_first_.data() + oldest_first_.size());
 }
 
 bool Memory::has_seen(const Agent& target) const {

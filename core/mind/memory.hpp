@@ -28,6 +28,9 @@ class Memory {
   /// Times must not run backwards.
   void record(const Agent& target, LayerMask layer, double now_s);
 
+  /// Asks the CPU for what record() will read.
+  void prefetch() const;
+
   /// This very agent, and not an earlier one with its id.
   bool has_seen(const Agent& target) const;
   /// All that it saw on any of these layers, the latest first.

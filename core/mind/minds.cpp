@@ -60,7 +60,7 @@ void Minds::focus_on(const Frame& frame, std::span<const Percept> percepts) {
     const float distance_squared = length_squared(at - observer->feet);
     if (std::tie(focus.grade, distance_squared, at.x, at.z) <
         std::tie(percept.grade, focus.distance_squared, focus.where.x, focus.where.z)) {
-      focus = {at, distance_squared, focus.targets, percept.grade};
+      focus = {at, distance_squared, focus.targets, percept.grade, {target->id, target->generation}};
     }
   }
 }
@@ -69,7 +69,7 @@ Awareness::Stimulus Minds::take_focus(const Agent& observer, float longest_m) {
   Mind& mind = minds_[observer.id];
   if (std::exchange(mind.generation, observer.generation) != observer.generation) mind.awareness = {};
   if (mind.focus.targets == 0) return {};
-  const Focus focus = std::exchange(mind.focus, {});
+  const Focus focus = std::exchange(mind.focus, {.source = mind.focus.source});
   return {focus.grade, focus.where,
           timers_.delay_s(widen(std::sqrt(focus.distance_squared)), widen(longest_m), focus.targets)};
 }
@@ -98,9 +98,14 @@ void Minds::hear(const Frame& frame, std::span<const Percept> percepts) {
   }
 }
 
-Awareness Minds::of(const Agent& observer) const {
+void Minds::prefetch(AgentId observer) const {
+  if (observer < minds_.size()) prefetch_record(minds_[observer]);
+}
+
+const Awareness& Minds::of(const Agent& observer) const {
+  static constexpr Awareness kBlank;
   const bool known = observer.id < minds_.size() && minds_[observer.id].generation == observer.generation;
-  return known ? minds_[observer.id].awareness : Awareness{};
+  return known ? minds_[observer.id].awareness : kBlank;
 }
 
 }  // namespace sensebench

@@ -23,8 +23,23 @@ class Minds {
   void see(const Frame& frame, std::span<const std::uint32_t> looked, std::span<const Percept> percepts);
   void hear(const Frame& frame, std::span<const Percept> percepts);
 
+  void reset(AgentId observer) {
+    if (observer < minds_.size()) minds_[observer] = {};
+  }
+
+  /// The agent or the sound behind an observer's last percept.
+  struct Source {
+    AgentId id = 0;
+    std::uint32_t generation = 0;
+  };
+  /// For an observer that has perceived something.
+  Source source_for(const Agent& observer) const { return minds_[observer.id].focus.source; }
+
   /// A blank one for an observer that has perceived nothing yet.
-  Awareness of(const Agent& observer) const;
+  const Awareness& of(const Agent& observer) const;
+  /// Asks the CPU for what of() will read.
+  void prefetch(AgentId observer) const;
+  std::size_t memory_bytes() const { return minds_.capacity() * sizeof(Mind); }
   const AwarenessRule& timers() const { return timers_; }
 
  private:
@@ -34,6 +49,7 @@ class Minds {
     float distance_squared = 0;
     std::uint32_t targets = 0;
     Grade grade = Grade::kNone;
+    Source source;  ///< It outlasts the rest, which is cleared once it is taken.
   };
   struct Mind {
     Awareness awareness;

@@ -31,6 +31,9 @@ struct Agent {
   Anchor anchor;
 };
 
+/// For a sound that no agent makes: the point that stands for its eye.
+constexpr Vec3 mouth_of_sound(Vec3 at) { return at + Vec3{0, 0.1F, 0}; }
+
 /// The capsule of an agent's body, as a solid blocker.
 inline Blocker body_of(const Agent& agent) {
   const float width_m = std::min(2 * kBodyRadius, agent.height_m);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -51,6 +52,9 @@ class Strategy {
   /// Time spent so far, inside the calls above, on work that is not the strategy's own. It is subtracted from the
   /// timings. Examples: the round trip to a plug-in's process, or listing the rays that `ray-floor` casts.
   virtual double overhead_ms() const { return 0; }
+
+  /// For a strategy that finds its own anchors: the time that it has spent on them so far, which is part of its ticks.
+  virtual std::optional<double> anchors_ms() const { return std::nullopt; }
 };
 
 }  // namespace sensebench

@@ -51,4 +51,9 @@ class World {
   std::vector<WallCounter> sound_walls_;
 };
 
+/// Where the eyes are for an agent of this kind, place and height.
+inline Vec3 eye_of(const Agent& agent, const World& world) {
+  return agent.feet + Vec3{0, world.kind_of(agent).sight.eye_height_m * (agent.height_m / kBodyHeight), 0};
+}
+
 }  // namespace sensebench

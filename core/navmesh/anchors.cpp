@@ -1,8 +1,11 @@
 #include "core/navmesh/anchors.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <limits>
+#include <memory_resource>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -13,10 +16,8 @@
 namespace sensebench {
 namespace {
 
-constexpr float kAnkleM = 0.11F;  // Feet may sink this far into a floor.
-constexpr float kKneeM = 0.5F;    // A ray this high clears steps.
+constexpr float kKneeM = 0.5F;  // A ray this high clears steps.
 constexpr float kInsetM = 0.02F;
-constexpr float kHoverM = 0.3F;  // No other floor fits between a polygon and feet this close above it.
 
 /// On a slope of 53 degrees, the nearest point is this share of the way straight down. Counting that way so short
 /// keeps feet over a ramp from sliding onto the next polygon.
@@ -78,7 +79,12 @@ Anchor AnchorFinder::underfoot(Vec3 feet, float drop_m) const {
 }
 
 Anchor AnchorFinder::nearest_in_view(Vec3 feet, OpenDoors doors) const {
-  std::vector<AnchorCandidate> candidates;
+  // Enough for all but freak meshes to stay off the heap.
+  constexpr std::size_t kUsualCandidates = 256;
+  std::array<std::byte, kUsualCandidates * sizeof(AnchorCandidate) + 64> stack;
+  std::pmr::monotonic_buffer_resource arena(stack.data(), stack.size(), std::pmr::new_delete_resource());
+  std::pmr::vector<AnchorCandidate> candidates(&arena);
+  candidates.reserve(kUsualCandidates);
   tree_.for_each(grown({feet, feet}, kReachM, kReachM), [&](PolygonId polygon) {
     const bool plumb = covers_in_plan(*mesh_, polygon, feet);
     Vec3 point = plumb ? feet : nearest_on_outline(*mesh_, polygon, feet);

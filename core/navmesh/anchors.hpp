@@ -12,6 +12,8 @@ namespace sensebench {
 class AnchorFinder {
  public:
   static constexpr float kReachM = 2.0F;
+  static constexpr float kAnkleM = 0.11F;  ///< Feet may sink this far into a floor.
+  static constexpr float kHoverM = 0.3F;   ///< No other floor fits between a polygon and feet this close above it.
 
   AnchorFinder(const NavMesh& mesh, const RayScene& walls);
 

@@ -10,6 +10,7 @@
 
 #include "bench/scenario/built_in.hpp"
 #include "bench/sensors/registry.hpp"
+#include "core/include/sensebench/senses.hpp"
 #include "core/schedule/schedule.hpp"
 #include "tests/support/play.hpp"
 
@@ -74,6 +75,29 @@ TEST(SteadyTick, NorDoTheyWithEveryFeatureOfTheRule) {
   std::string heist(std::ranges::find(scenarios, "heist", &BuiltInFile::name)->text);
   const std::string crowd = "agents = 1000";
   expect_no_steady_allocations(test::Playback(heist.replace(heist.find(crowd), crowd.size(), "agents = 400")));
+}
+
+TEST(SteadyTick, NorDoesTheLibrarysFrontDoor) {
+  const test::Playback play("agents = 400\nticks = 300");
+  const World& world = *play.world;
+  Result<Senses> senses = Senses::create({world.level(), world.rule(), world.navmesh()});
+  std::vector<AgentHandle> handles(play.frames[0].id_limit);
+  for (const Agent& agent : play.frames[0].observers) handles[agent.id] = senses->add_agent({agent.kind});
+  for (const Agent& agent : play.frames[0].targets) handles[agent.id] = senses->add_agent({agent.kind, false, true});
+  std::size_t when_steady = 0;
+  std::size_t events = 0;
+  for (const Frame& frame : play.frames) {
+    if (frame.tick == 30) when_steady = allocation_count;
+    for (const auto* agents : {&frame.observers, &frame.targets}) {
+      for (const Agent& agent : *agents) senses->set_pose(handles[agent.id], agent.feet, agent.gaze);
+    }
+    for (const Sound& sound : frame.sounds) senses->emit_sound(handles[frame.source_of(sound).id], sound.range_m);
+    senses->emit_sound(frame.observers[frame.tick].feet + Vec3{0.7F, 0, 0}, 10);
+    senses->update(1.0 / 60);
+    events += senses->events().size();
+  }
+  EXPECT_EQ(allocation_count - when_steady, 0U);
+  EXPECT_GT(events, 5000U);
 }
 
 TEST(SteadyTick, WavefrontHasRoomForManySoundsAtOnce) {
