@@ -1,10 +1,14 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
+find_package(Recast REQUIRED)
 
 add_executable(sensebench_tests)
 sensebench_target(sensebench_tests)
-target_link_libraries(sensebench_tests PRIVATE sensebench_bench GTest::gmock_main rapidcheck)
+target_link_libraries(sensebench_tests PRIVATE sensebench_bench sensebench_c Recast::Detour GTest::gmock_main rapidcheck)
 add_dependencies(sensebench_tests sensebench)
+get_target_property(sources sensebench_tests SOURCES)
+list(FILTER sources EXCLUDE REGEX "/benchmarks/[^/]*$")
+set_target_properties(sensebench_tests PROPERTIES SOURCES "${sources}")
 set_source_files_properties(support/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "SENSEBENCH_BINARY_DIR=\"${PROJECT_BINARY_DIR}\";SENSEBENCH_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 # The code under test is optimised; the tests' own code is quicker to build than to run.
@@ -23,6 +27,10 @@ foreach(source ../fixtures/plugin/example.c bench/sensors/plugin/test_plugin.c)
   target_link_libraries(${plugin} PRIVATE sensebench::plugin m)
   add_dependencies(sensebench_tests ${plugin})
 endforeach()
+
+add_executable(library_cost EXCLUDE_FROM_ALL benchmarks/library_cost.cpp)
+sensebench_options(library_cost)
+target_link_libraries(library_cost PRIVATE sensebench_bench)
 
 include(GoogleTest)
 gtest_discover_tests(sensebench_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES

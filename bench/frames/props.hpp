@@ -31,7 +31,4 @@ class Props {
   AgentId first_id_;
 };
 
-/// Where the straight line of a sound with no agent starts: a little above it, so as to clear the floor.
-inline Vec3 mouth_of_sound(Vec3 at) { return at + Vec3{0, 0.1F, 0}; }
-
 }  // namespace sensebench

@@ -29,9 +29,4 @@ class DoorTimetable {
 /// The ambient light plus each point light that reaches the middle of the agent's body, and 1 at most.
 float light_on(const Agent& agent, const Lighting& lighting, const World& world, OpenDoors doors);
 
-/// Where the eyes are for an agent of this kind, place and height.
-inline Vec3 eye_of(const Agent& agent, const World& world) {
-  return agent.feet + Vec3{0, world.kind_of(agent).sight.eye_height_m * (agent.height_m / kBodyHeight), 0};
-}
-
 }  // namespace sensebench

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <tuple>
 
@@ -44,6 +45,21 @@ std::vector<Tables> rows_grouped_by(const Tables& all, Value RowKey::* part) {
   return groups;
 }
 
+std::optional<double> mean_anchors_ms(const Timing& timing) {
+  std::vector<double> all;
+  for (const Repetition& repetition : timing.repetitions) {
+    if (repetition.anchors_ms) all.push_back(*repetition.anchors_ms);
+  }
+  return all.empty() ? std::nullopt : std::optional(mean_of(all));
+}
+
+std::optional<double> mean_awareness_ms(const Timing& timing) {
+  std::vector<double> all;
+  for (const Repetition& repetition : timing.repetitions)
+    std::ranges::copy(repetition.awareness_ms, std::back_inserter(all));
+  return all.empty() ? std::nullopt : std::optional(mean_of(all));
+}
+
 TimingRow timing_row(const RowKey& key, const Comparison& comparison, const Timing& timing) {
   const Repetition& first = timing.repetitions.front();
   const auto ticks = static_cast<double>(first.tick_ms.size());
@@ -66,7 +82,9 @@ TimingRow timing_row(const RowKey& key, const Comparison& comparison, const Timi
           .nodes = static_cast<double>(first.work.nodes) / ticks,
           .overflows = static_cast<double>(first.work.overflows) / ticks,
           .worst_work = first.worst_work,
-          .result_hash = hash_text(first.result_hash)};
+          .result_hash = hash_text(first.result_hash),
+          .anchors_ms = mean_anchors_ms(timing),
+          .awareness_ms = mean_awareness_ms(timing)};
 }
 
 ReactionRow reaction_row(const Row& row, const Comparison& comparison, const std::optional<FrameCost>& cost) {
@@ -180,8 +198,8 @@ bool must_be_in(std::string_view table, const Row& row) {
 }
 
 bool varies_between_runs(std::string_view column) {
-  return column.starts_with("tick_ms") || column == "cold_ms" || column == "setup_ms" || column == "memory_bytes" ||
-         column == "frame_verdict" || column == "result_hash";
+  return column.starts_with("tick_ms") || (column.ends_with("_ms") && column != "frame_ms") ||
+         column == "memory_bytes" || column == "frame_verdict" || column == "result_hash";
 }
 
 }  // namespace sensebench

@@ -31,6 +31,8 @@ struct TimingRow {
   double overflows = 0;
   Work worst_work;
   std::string result_hash;
+  std::optional<double> anchors_ms = {};
+  std::optional<double> awareness_ms = {};
 
   void columns(Columns& column) {
     column("targets", targets);
@@ -53,6 +55,8 @@ struct TimingRow {
     column("rays_max", worst_work.rays);
     column("nodes_max", worst_work.nodes);
     column("result_hash", result_hash);
+    column("anchors_ms", anchors_ms);
+    column("awareness_ms", awareness_ms);
   }
 };
 

@@ -201,9 +201,7 @@ struct ReactionBudget {
   std::array<double, 3> allowed{};  ///< The shares of episodes that may be early, late and unnoticed.
 
   bool is_metered(Sense sense) const { return sense == Sense::kSight && awareness.meter; }
-  /// How late a look may be and still meet the window, after the longest designed delay. A meter has no such delay, but
-  /// it adds up the lags of all the looks that fill it, so each gets only a part of the window.
-  double spare_s() const { return awareness.meter ? latest_s / 4 : latest_s - awareness.most_delay_s; }
+  double spare_s() const { return awareness.spare_s(latest_s); }
 };
 
 /// What to compare. An empty list leaves the choice to the command.

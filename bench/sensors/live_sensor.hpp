@@ -28,6 +28,7 @@ class LiveSensor final : public Sensor {
   const TickCost& cost() const { return cost_; }
 
   double setup_ms() const { return setup_ms_; }
+  std::optional<double> anchors_ms() const { return strategy_->anchors_ms(); }
   std::size_t memory_bytes() const { return strategy_->memory_bytes(); }
   /// Whether the times leave out work that is not the strategy's own, such as reaching a plug-in's process. If so, this
   /// process's CPU time says nothing about the strategy.

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/sensors/library_sensor.hpp"
 #include "bench/sensors/peers.hpp"
 #include "bench/sensors/plugin/factory.hpp"
 #include "bench/text/names.hpp"
@@ -18,6 +19,11 @@ namespace {
 /// For a strategy that takes no options.
 auto plain(const StrategyMaker& make) {
   return [make](Fields& /*options*/, Claim& /*claim*/) { return make; };
+}
+
+auto library_entry(Sense sense) {
+  return plain(
+      [=](const World& world, const Workers& workers) { return make_library_strategy(sense, world, workers); });
 }
 
 StrategyMaker configure_ray_fan(Fields& fields, Claim& /*claim*/) {
@@ -59,6 +65,8 @@ std::span<const StrategyEntry> strategy_registry() {
        "a physics engine's sphere query and rays"},
       {kSight, "ray-floor", kYardstick, kAll, plain(make_ray_floor),
        "Embree's time for just the rays of the pairs in a zone"},
+      {kSight, kLibraryStrategy, kExact, kByName, library_entry(kSight),
+       "the library's front door: coherent, its own schedule, memory and events"},
       {kSight, "reference", kExact, kByName, plain(make_sight_reference),
        "the truth: slow, plain and in double precision"},
       {kHearing, "radius", kApproximate, kDefault, plain(make_radius),
@@ -71,6 +79,8 @@ std::span<const StrategyEntry> strategy_registry() {
        "a ray, one Detour flood a sound, then a straightened path"},
       {kHearing, "wavefront", kExact, kBest, plain(make_wavefront),
        "one exact any-angle expansion a sound, over baked corners"},
+      {kHearing, kLibraryStrategy, kExact, kByName, library_entry(kHearing),
+       "the library's front door: wavefront, its own anchors, and events"},
       {kHearing, "reference", kExact, kByName, plain(make_hearing_reference),
        "the truth: truly shortest walks, in double precision"},
   };

@@ -38,6 +38,7 @@ struct StrategyFactory {
   StrategyMaker make;
   Claim claim = Claim::kApproximate;
   bool is_version_1_plugin = false;
+  bool has_minds = false;  ///< Its ticks take in the observers' awareness, so a frame budget does not add that again.
 };
 
 enum class Listing : std::uint8_t {

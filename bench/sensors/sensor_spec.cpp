@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "bench/sensors/library_sensor.hpp"
 #include "bench/sensors/plugin/factory.hpp"
 #include "bench/sensors/plugin/label.hpp"
 #include "bench/text/names.hpp"
@@ -88,7 +89,9 @@ std::vector<SensorSpec> choose_sensors(const Scenario& scenario, const Selection
                         .strategy = unused_label(strategy, sense, sensors),
                         .factory = factory_for(sense, strategy),
                         .spec = strategy.text};
-      if (sense == Sense::kHearing || schedules.empty()) {
+      const bool is_library = lower_case(strategy.name) == kLibraryStrategy;
+      if (is_library) sensor = library_sensor(sense, scenario);
+      if (sense == Sense::kHearing || schedules.empty() || is_library) {
         sensors.push_back(sensor);
         continue;
       }

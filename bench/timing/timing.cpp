@@ -146,6 +146,7 @@ Repetition time_sensor_pass(const SensorSpec& spec, const World& world, FrameSou
   LiveSensor sensor(spec, world, workers, frames.pace());
   Minds minds(world.rule(), scenario.reaction.awareness, scenario.noises.loudest_m());
   std::vector<double> awareness_ms;
+  double cold_anchors_ms = 0;
   std::uint64_t hash = 0;
   const Frame* frame = &frames.at(0);
 
@@ -156,9 +157,11 @@ Repetition time_sensor_pass(const SensorSpec& spec, const World& world, FrameSou
   const auto untimed = [&](std::uint32_t tick) {
     const Looks& looks = sensor.looks();
     awareness_ms.push_back(milliseconds_of([&] {
+      if (spec.factory.has_minds) return;
       if (spec.sense == Sense::kSight) return minds.see(*frame, looks.observers, looks.percepts);
       minds.hear(*frame, looks.percepts);
     }));
+    if (tick == 0 && frames.ticks() > 1) cold_anchors_ms = sensor.anchors_ms().value_or(0);
     hash = hash_percepts(hash, tick, looks.percepts);
     after_tick(looks);
     if (tick + 1 < frames.ticks()) frame = &frames.at(tick + 1);
@@ -167,6 +170,8 @@ Repetition time_sensor_pass(const SensorSpec& spec, const World& world, FrameSou
 
   result.awareness_ms.assign(awareness_ms.end() - std::ssize(result.tick_ms), awareness_ms.end());
   if (sensor.has_overhead()) result.cpu_ms = mean_of(result.tick_ms);
+  if (sensor.anchors_ms())
+    result.anchors_ms = (*sensor.anchors_ms() - cold_anchors_ms) / static_cast<double>(result.tick_ms.size());
   result.setup_ms = sensor.setup_ms();
   result.memory_bytes = sensor.memory_bytes();
   result.result_hash = hash;

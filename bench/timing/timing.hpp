@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Repetition {
   std::vector<double> tick_ms;
   std::vector<double> awareness_ms;  ///< What the observers' minds took on each of those ticks.
   double cpu_ms = 0;                 ///< A tick, over all threads, by Google Benchmark's clock.
+  std::optional<double> anchors_ms;  ///< A mean over `tick_ms`, for a strategy that finds its own.
   std::size_t memory_bytes = 0;
   Work work;  ///< Summed over `tick_ms`.
   std::uint64_t looks = 0;

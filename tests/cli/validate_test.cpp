@@ -33,13 +33,19 @@ TEST_F(ValidateCommand, EveryBuiltInStrategyFailsJustTheCasesThatItLists) {
   EXPECT_THAT(run.out, testing::Not(HasSubstr("listed as failing")));
   const std::vector<test::CsvRow> all = trials();
   for (const StrategyEntry& entry : strategy_registry()) {
-    if (entry.claim != Claim::kExact) continue;
+    if (entry.claim != Claim::kExact || entry.name == "senses") continue;
     const test::CsvRow key{
         {"case", "door"}, {"sense", std::string(name_of(entry.sense))}, {"strategy", std::string(entry.name)}};
     EXPECT_EQ(test::row_where(all, key).at("result"), "passed");
   }
   EXPECT_EQ(test::row_where(all, {{"case", "fan-gap"}, {"strategy", "ray-fan"}}).at("result"), "known");
   EXPECT_THAT(junit(), HasSubstr(R"(<testcase classname="sight.ray-fan" name="fan-gap"><skipped message="known to)"));
+}
+
+TEST_F(ValidateCommand, TheLibrarysFrontDoorPassesEveryCase) {
+  EXPECT_EQ(validate("--sight senses --hearing senses").exit_code, 0);
+  ASSERT_GE(trials().size(), 100U);
+  for (const test::CsvRow& trial : trials()) EXPECT_EQ(trial.at("result"), "passed") << trial.at("case");
 }
 
 TEST_F(ValidateCommand, AReportedOverflowPassesWhereTheCaseAcceptsIt) {

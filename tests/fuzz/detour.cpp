@@ -1,5 +1,5 @@
 // Needs: bench/level/import/clip.cpp bench/level/navmesh/detour_file.cpp
-// Needs: core/geometry/box_tree.cpp core/navmesh/{editor,plan_geometry,query,stitch}.cpp
+// Needs: core/geometry/box_tree.cpp core/navmesh/{detour_ground,editor,plan_geometry,query,stitch}.cpp
 
 #include "bench/level/navmesh/detour_file.hpp"
 #include "tests/fuzz/checks.hpp"

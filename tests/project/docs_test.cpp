@@ -71,7 +71,7 @@ TEST_P(ManualPage, ShowsCommandsThatRunAndLinksThatLeadSomewhere) {
 
   for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
     const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
-    const bool is_lambda = text[at - 1] == '[';
+    const bool is_lambda = text[at - 1] == '[' || text[at - 1] == '&';
     if (is_lambda || target.starts_with("http")) continue;
     EXPECT_TRUE(std::filesystem::exists(path.parent_path() / target)) << target;
   }

@@ -16,16 +16,25 @@ namespace sensebench::test {
 namespace {
 
 /// A folder includes only from itself and those before it. A subfolder that is not listed is part of its parent.
-constexpr auto kLayers = std::to_array<std::string_view>(
-    {"core/base/",           "core/geometry/",     "core/rays/",          "core/navmesh/",
-     "core/model/",          "core/sight/",        "core/hearing/",       "core/schedule/",
-     "core/mind/",           "bench/system/",      "bench/text/",         "bench/storage/",
-     "bench/settings/",      "bench/scenario/",    "bench/level/import/", "bench/level/generate/",
-     "bench/level/navmesh/", "bench/level/check/", "bench/level/",        "bench/frames/",
-     "bench/trace/",         "bench/reference/",   "bench/sensors/",      "bench/games/",
-     "bench/timing/",        "bench/judge/",       "bench/fit/",          "bench/scan/",
-     "bench/results/",       "bench/jobs/",        "bench/draw/",         "bench/report/terminal/",
-     "bench/report/html/",   "bench/report/",      "bench/gate/",         "cli/"});
+constexpr auto kLayers = std::to_array<std::string_view>({"core/base/",           "core/geometry/",
+                                                          "core/rays/",           "core/navmesh/",
+                                                          "core/model/",          "core/sight/",
+                                                          "core/hearing/",        "core/schedule/",
+                                                          "core/mind/",           "core/include/",
+                                                          "core/senses/",         "bench/system/",
+                                                          "bench/text/",          "bench/storage/",
+                                                          "bench/settings/",      "bench/scenario/",
+                                                          "bench/level/import/",  "bench/level/generate/",
+                                                          "bench/level/navmesh/", "bench/level/check/",
+                                                          "bench/level/",         "bench/frames/",
+                                                          "bench/trace/",         "bench/reference/",
+                                                          "bench/sensors/",       "bench/games/",
+                                                          "bench/timing/",        "bench/judge/",
+                                                          "bench/fit/",           "bench/scan/",
+                                                          "bench/results/",       "bench/jobs/",
+                                                          "bench/draw/",          "bench/report/terminal/",
+                                                          "bench/report/html/",   "bench/report/",
+                                                          "bench/gate/",          "cli/"});
 
 std::size_t layer_of(std::string_view path) {
   const auto holds = [&](std::string_view folder) { return path.starts_with(folder); };

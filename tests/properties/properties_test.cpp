@@ -16,6 +16,7 @@
 
 #include "bench/judge/answers.hpp"
 #include "bench/judge/truth.hpp"
+#include "bench/sensors/library_sensor.hpp"
 #include "bench/sensors/sensor_spec.hpp"
 #include "core/base/simd.hpp"
 #include "core/navmesh/detour.hpp"
@@ -84,8 +85,8 @@ std::string first_difference(const Truth& truth, const std::vector<Percept>& exp
 }
 
 /// The calls of sense() on one tick. For sight there may be none or several, with any observers in any order.
-std::vector<std::vector<std::uint32_t>> random_turns(const Frame& frame, Sense sense, Random& random) {
-  const bool everyone = sense == Sense::kHearing || random.chance(0.5);
+std::vector<std::vector<std::uint32_t>> random_turns(const Frame& frame, bool takes_any_turns, Random& random) {
+  const bool everyone = !takes_any_turns || random.chance(0.5);
   const double share = everyone ? 1 : random.unit();
   std::vector<std::vector<std::uint32_t>> turns(everyone ? 1 : random.below(4));
   for (std::uint32_t index = 0; index < frame.observers.size() && !turns.empty(); ++index) {
@@ -128,7 +129,8 @@ std::string first_defect(const Plot& plot, const std::vector<SensorSpec>& sensor
   for (const Frame& original : play.frames) {
     const Frame frame = original;  // NOLINT(performance-unnecessary-copy-initialization)
     const Truth truth(reference, sense, frame);
-    const auto turns = random_turns(frame, sense, random);
+    const auto turns =
+        random_turns(frame, sense == Sense::kSight && sensors.front().strategy != kLibraryStrategy, random);
     Looks looks;
     for (const auto& due : turns) looks.observers.insert(looks.observers.end(), due.begin(), due.end());
     std::vector<std::uint8_t> looked(frame.id_limit);
@@ -158,10 +160,11 @@ std::string first_defect(const Plot& plot, const std::vector<SensorSpec>& sensor
 
 /// A strategy joins the tests by being in the registry. The reference's own entry serves due observers on several
 /// threads, so it is one of them.
-void check_exact_strategies(Sense sense, int plots, const rc::Gen<Plot>& source) {
+void check_exact_strategies(Sense sense, int plots, const rc::Gen<Plot>& source, bool of_library = false) {
   std::vector<SensorSpec> sensors;
   for (const StrategyEntry& entry : strategy_registry()) {
-    if (entry.sense != sense || entry.claim != Claim::kExact) continue;
+    if (entry.sense != sense || entry.claim != Claim::kExact || (entry.name == kLibraryStrategy) != of_library)
+      continue;
     const Spec spec = Spec::parse(entry.name, "the test");
     sensors.push_back({.sense = sense, .strategy = spec.text, .factory = factory_for(sense, spec)});
   }
@@ -173,6 +176,12 @@ void check_exact_strategies(Sense sense, int plots, const rc::Gen<Plot>& source)
 TEST(Properties, ExactSightEqualsTheReference) { check_exact_strategies(Sense::kSight, 100, any_plot()); }
 
 TEST(Properties, ExactHearingEqualsTheReference) { check_exact_strategies(Sense::kHearing, 40, any_plot()); }
+
+// Senses chooses who looks, so it is asked about everyone.
+TEST(Properties, TheLibrarysFrontDoorEqualsTheReference) {
+  check_exact_strategies(Sense::kSight, 60, any_plot(), true);
+  check_exact_strategies(Sense::kHearing, 40, any_plot(), true);
+}
 
 TEST(Properties, ExactSightHoldsOnSurfacesAndWideTriangles) {
   check_exact_strategies(Sense::kSight, 60, awkward_plot());
