@@ -1,6 +1,5 @@
 #include "cli/gate.hpp"
 
-#include <cstdlib>
 #include <fstream>
 #include <initializer_list>
 
@@ -8,6 +7,7 @@
 
 #include "bench/gate/gate_report.hpp"
 #include "bench/gate/worker.hpp"
+#include "bench/system/system.hpp"
 #include "bench/text/text.hpp"
 #include "cli/scan.hpp"
 #include "core/base/error.hpp"
@@ -66,11 +66,11 @@ ResultFolder gate_folder_from(const Arguments& arguments) {
 }
 
 void add_to_job_summary(const std::string& markdown, Console& console) {
-  const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
-  if (summary == nullptr || *summary == '\0') return;
-  std::ofstream file(summary, std::ios::app);
+  const std::optional<std::string> summary = environment_variable("GITHUB_STEP_SUMMARY");
+  if (!summary) return;
+  std::ofstream file(*summary, std::ios::app | std::ios::binary);
   file << markdown << '\n' << std::flush;
-  if (!file) console.warn(fmt::format("cannot add to GITHUB_STEP_SUMMARY, {}; gate.md has the same text", summary));
+  if (!file) console.warn(fmt::format("cannot add to GITHUB_STEP_SUMMARY, {}; gate.md has the same text", *summary));
 }
 
 void print_verdict(const GateOutcome& outcome, Console& console) {

@@ -37,7 +37,7 @@ std::vector<Sense> senses_of_pair(const Arguments& arguments, const std::vector<
     const std::string fault = fault_as(Sense::kSight, strategy);
     if (!fault.empty() && !fault_as(Sense::kHearing, strategy).empty()) {
       const bool hears = std::ranges::any_of(
-          pair, [](const std::string& other) { return fault_as(Sense::kHearing, split(other, ':').front()).empty(); });
+          pair, [](const std::string& other) { return fault_as(Sense::kHearing, spec_parts(other).front()).empty(); });
       throw Error(hears ? fault_as(Sense::kHearing, strategy) : fault);
     }
   }

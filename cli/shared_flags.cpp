@@ -9,6 +9,7 @@
 #include "bench/report/result_files.hpp"
 #include "bench/results/run_record.hpp"
 #include "bench/results/shard.hpp"
+#include "bench/sensors/plugin/label.hpp"
 #include "bench/sensors/registry.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/error.hpp"
@@ -237,7 +238,8 @@ ResultFolder folder_from(const Arguments& arguments) {
 
 bool is_same_folder(const std::filesystem::path& a, const std::filesystem::path& b) {
   const auto resolved = [](const auto& path) { return std::filesystem::weakly_canonical("." / path) / ""; };
-  return resolved(a) == resolved(b);
+  std::error_code ignored;
+  return std::filesystem::equivalent(a, b, ignored) || resolved(a) == resolved(b);
 }
 
 void keep_shard(const Arguments& arguments, std::vector<Case>& cases, ResultFolder& folder) {
@@ -247,7 +249,7 @@ void keep_shard(const Arguments& arguments, std::vector<Case>& cases, ResultFold
   for (const char* flag : {"--sight", "--hearing", "--schedule", "--paired", "--decide"}) {
     // A plug-in's folder may differ between machines.
     for (const std::string& list : arguments.all(flag)) {
-      for (const std::string& name : split(list, ',')) strategies += flag + name.substr(name.rfind('/') + 1);
+      for (const std::string& name : split(list, ',')) strategies += flag + plugin::file_and_options(name);
     }
   }
   folder.require_room_for({kShardFile});

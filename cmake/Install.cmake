@@ -41,6 +41,10 @@ endif()
 # Libraries from outside the system's folders are still found after the build folder is gone.
 set_target_properties(sensebench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS sensebench)
+install(DIRECTORY docs fixtures TYPE DOC)
+if(WIN32)
+  return()
+endif()
 
 # Installs what `sensebench generate FORMAT` prints. It runs at that time, so any build of the binary is enough.
 function(install_generated format path)
@@ -55,7 +59,6 @@ install_generated(man "${CMAKE_INSTALL_MANDIR}/man1/sensebench.1")
 install_generated(bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions/sensebench")
 install_generated(zsh "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_sensebench")
 install_generated(fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/sensebench.fish")
-install(DIRECTORY docs fixtures TYPE DOC)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -1,10 +1,19 @@
 find_package(GTest CONFIG REQUIRED)
-find_package(rapidcheck CONFIG REQUIRED)
 find_package(Recast REQUIRED)
 
 add_executable(sensebench_tests)
 sensebench_target(sensebench_tests)
-target_link_libraries(sensebench_tests PRIVATE sensebench_bench sensebench_c Recast::Detour GTest::gmock_main rapidcheck)
+target_link_libraries(sensebench_tests PRIVATE sensebench_bench sensebench_c Recast::Detour GTest::gmock)
+sensebench_program(sensebench_tests)
+if(WIN32)
+  # The others type commands into bash. scripts/test-windows has the Linux build run them on the Windows command.
+  get_target_property(sources sensebench_tests SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/tests/(cli|fuzz|independent|project|released)/|/(properties_test|browser)\\.cpp$")
+  set_target_properties(sensebench_tests PROPERTIES SOURCES "${sources}" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/core")
+else()
+  find_package(rapidcheck CONFIG REQUIRED)
+  target_link_libraries(sensebench_tests PRIVATE rapidcheck)
+endif()
 add_dependencies(sensebench_tests sensebench)
 get_target_property(sources sensebench_tests SOURCES)
 list(FILTER sources EXCLUDE REGEX "/benchmarks/[^/]*$")
@@ -37,7 +46,7 @@ gtest_discover_tests(sensebench_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 
   PROPERTIES ENVIRONMENT "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp':print_suppressions=0")
 
 # These build other projects, which the sanitizers would only slow down.
-if(SENSEBENCH_INSTALL AND NOT SENSEBENCH_SANITIZE)
+if(SENSEBENCH_INSTALL AND NOT SENSEBENCH_SANITIZE AND NOT WIN32)
   set(install_cases plugin library fetch)
   if(EXISTS /etc/debian_version)
     list(APPEND install_cases packages)

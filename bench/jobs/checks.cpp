@@ -23,11 +23,12 @@ constexpr std::array kLimitedVerdicts{Verdict::kMissed, Verdict::kPhantom, Verdi
 /// folder.
 bool names_row(const std::string& strategy, const RowKey& key) {
   if (strategy.empty()) return true;
-  std::string pattern = plugin::label_of(strategy);
+  std::string pattern = plugin::with_own_ending(plugin::label_of(strategy));
   if (pattern.starts_with("./")) pattern.erase(0, 2);
   const std::string file = plugin::file_and_options(key.strategy);
-  return std::ranges::any_of(std::array{key.strategy, file, "./" + file}, [&](const std::string& label) {
-    const std::string bare = split(label, ':').front();
+  const std::array labels{plugin::with_own_ending(key.strategy), file, "./" + file};
+  return std::ranges::any_of(labels, [&](const std::string& label) {
+    const std::string bare = spec_parts(label).front();
     return std::ranges::any_of(std::array{pattern, "./" + pattern},
                                [&](const std::string& each) { return matches(each, label) || matches(each, bare); });
   });
@@ -46,7 +47,7 @@ std::vector<std::string> judged_strategies(std::optional<Sense> sense) {
 }
 
 bool fits_a_built_in(const std::string& strategy, std::optional<Sense> sense) {
-  const std::string name = split(strategy, ':').front();
+  const std::string name = spec_parts(strategy).front();
   return strategy.empty() ||
          std::ranges::any_of(judged_strategies(sense), [&](const std::string& known) { return matches(name, known); });
 }
@@ -170,7 +171,7 @@ void check_idle_limits(std::span<const Row> rows, const Scenario& scenario, Find
     if (!built_in && unheld_plugin != rows.end()) {
       findings.errors.push_back(fmt::format("{}: the limit for '{}' fits nothing that ran; did you mean '{}'?",
                                             limit.origin, limit.strategy,
-                                            split(plugin::file_and_options(unheld_plugin->key.strategy), ':').front()));
+                                            spec_parts(plugin::file_and_options(unheld_plugin->key.strategy)).front()));
     } else if (!built_in && !plugin::is_path(limit.strategy)) {
       findings.errors.push_back(
           fmt::format("{}: the limit for '{}' fits no strategy; name a built-in one, or a plug-in's file", limit.origin,

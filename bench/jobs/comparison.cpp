@@ -23,6 +23,7 @@
 #include "bench/sensors/recording.hpp"
 #include "bench/sensors/trace_sensor.hpp"
 #include "bench/storage/user_cache.hpp"
+#include "bench/text/escape.hpp"
 #include "bench/timing/timing.hpp"
 #include "bench/trace/trace_columns.hpp"
 #include "bench/trace/trace_reader.hpp"
@@ -93,8 +94,8 @@ std::vector<Sense> senses_reported_in_trace(const Scenario& scenario) {
   if (!trace.has(kSees) && !trace.has(kHears) && !trace.has(kReacts)) {
     throw Error(
         fmt::format("{0} has no sees, hears or reacts column, so there is nothing to judge; add one, or replay "
-                    "its movement with: sensebench run --trace {0}",
-                    scenario.trace->file.text));
+                    "its movement with: sensebench run --trace {1}",
+                    scenario.trace->file.text, shell_word(scenario.trace->file.text)));
   }
   if (!trace.has(kHears)) return {Sense::kSight};
   return trace.has(kSees) ? std::vector{Sense::kSight, Sense::kHearing} : std::vector{Sense::kHearing};

@@ -25,7 +25,7 @@ Ladder ladder_of(const std::string& text, const std::string& option, const std::
 }
 
 std::vector<Ladder> strategy_ladders(const std::string& text) {
-  const std::string name = lower_case(split(text, ':').front());
+  const std::string name = lower_case(spec_parts(text).front());
   if (name == "overlap-sphere") {
     Ladder ladder = ladder_of(text, "buffer", {4, 8, 16, 24, 32, 48, 64, 96, 128, 256});
     if (ladder.back() != text) ladder.push_back(text);
@@ -41,7 +41,7 @@ std::vector<Ladder> strategy_ladders(const std::string& text) {
 
 /// `rays_a_tick` is what the strategy casts when everyone looks.
 Ladder schedule_ladder(const std::string& text, double tick_hz, double rays_a_tick) {
-  const std::string name = lower_case(split(text, ':').front());
+  const std::string name = lower_case(spec_parts(text).front());
   std::vector<double> values;
   if (name == "interval") {
     // Periods of whole ticks: a rate between two of them has the lag of the slower at the cost of more looks.

@@ -125,7 +125,7 @@ bool ConformanceCase::tests(Sense sense) const {
 }
 
 const KnownFailure* Casebook::known_failure(const std::string& spec, const std::string& case_name) const {
-  const std::string bare = split(spec, ':').front();
+  const std::string bare = spec_parts(spec).front();
   const std::string file_name = std::filesystem::path(bare).filename().string();
   const auto found = std::ranges::find_if(known_failures, [&](const KnownFailure& known) {
     return known.case_name == case_name &&

@@ -13,6 +13,7 @@
 #include "bench/scenario/scenario_file.hpp"
 #include "bench/scenario/scenario_parts.hpp"
 #include "bench/settings/field.hpp"
+#include "bench/text/escape.hpp"
 #include "bench/text/limits.hpp"
 #include "bench/text/names.hpp"
 #include "core/base/error.hpp"
@@ -37,7 +38,7 @@ SettingsFile open_settings(const std::string& source, const std::filesystem::pat
   }
   const std::filesystem::path path = folder / source;
   std::error_code ignored;
-  if (source.find_first_of("./") == std::string::npos && !std::filesystem::exists(path, ignored)) {
+  if (source.find_first_of("./\\") == std::string::npos && !std::filesystem::exists(path, ignored)) {
     throw Error(fmt::format("'{}' is no file and no built-in scenario or suite; {}", source, suggest(source, names)));
   }
   constexpr std::uintmax_t kLargestScenario = 16U << 20U;
@@ -51,8 +52,12 @@ SettingsFile open_settings(const std::string& source, const std::filesystem::pat
 
 void anchor_paths(Setting& settings, const std::filesystem::path& folder) {
   for_each_path(settings, [&](std::string& path) {
+    if (path.find_first_of("\b\f\n\r\t") != std::string::npos) {
+      throw Error(fmt::format("in the path {}, TOML took a backslash for an escape; put it in 'single quotes'",
+                              toml_quoted(path)));
+    }
     std::ranges::replace(path, '\\', '/');
-    path = (folder / path).string();
+    path = (folder / path).make_preferred().string();
   });
 }
 

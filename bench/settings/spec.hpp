@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "bench/settings/field.hpp"
 #include "bench/settings/setting.hpp"
@@ -27,5 +29,11 @@ struct Spec {
   /// For reading the options; the result points into this object.
   Fields fields() const { return Fields(Field(options, name)); }
 };
+
+/// A spec's name and then its options, as they were typed. The colon of a drive, as in `C:\game\sensor.dll`, parts
+/// nothing.
+std::vector<std::string> spec_parts(std::string_view text);
+/// Of the first part, with its spaces.
+std::size_t spec_part_length(std::string_view text);
 
 }  // namespace sensebench

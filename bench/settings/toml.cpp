@@ -79,7 +79,10 @@ Setting parse_toml(std::string_view text, const std::string& name) {
   try {
     return from_toml(toml::parse(text), name, true, 0);
   } catch (const toml::parse_error& error) {
-    throw Error(fmt::format("{}:{}: not valid TOML: {}", name, error.source().begin.line, error.description()));
+    const std::string_view fault = error.description();
+    const bool is_escape = fault.find("escape sequence") != fault.npos || fault.find("unicode scalar") != fault.npos;
+    throw Error(fmt::format("{}:{}: not valid TOML: {}{}", name, error.source().begin.line, fault,
+                            is_escape ? "; put a path with backslashes in 'single quotes'" : ""));
   }
 }
 

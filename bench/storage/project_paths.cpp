@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "bench/storage/user_cache.hpp"
+#include "bench/system/system.hpp"
 #include "bench/text/numbers.hpp"
 #include "core/base/hash.hpp"
 
@@ -19,22 +20,30 @@ std::filesystem::path project_folder(const std::filesystem::path& working_folder
   return working_folder;
 }
 
+/// From the root, or from a drive's.
+bool is_rooted(std::string_view path) {
+  const std::string_view separators = conventions().separators;
+  const std::size_t first = path.find_first_of(separators);
+  return first == 0 || (first == 2 && path[1] == ':' && separators.size() > 1);
+}
+
 /// How much of `text` is the folder part of a path. Names may hold spaces, so the file system says where it ends.
 std::size_t folder_length_at_start(std::string_view text) {
+  const std::string_view separators = conventions().separators;
   std::size_t length = 0;
   int depth = 0;
   std::error_code ignored;
-  for (std::size_t slash = text.find('/', 1);
+  for (std::size_t slash = text.find_first_of(separators, 1);
        slash != std::string_view::npos && std::filesystem::is_directory(text.substr(0, slash), ignored);
-       slash = text.find('/', slash + 1)) {
+       slash = text.find_first_of(separators, slash + 1)) {
     length = slash + 1;
     ++depth;
   }
   const std::string_view rest = text.substr(length, text.find(' ', length) - length);
-  const std::size_t last_slash = rest.rfind('/');
+  const std::size_t last_slash = rest.find_last_of(separators);
   if (last_slash == std::string_view::npos) return length;
   // Either a path into a folder that is missing, or a name that only starts like a path, as Godot's /root/Level/Guard.
-  const bool ends_as_a_file = text.starts_with('/') && rest.find('.', last_slash) < rest.size() - 1;
+  const bool ends_as_a_file = is_rooted(text) && rest.find('.', last_slash) < rest.size() - 1;
   return depth > 1 || ends_as_a_file ? length + last_slash + 1 : 0;
 }
 
@@ -58,7 +67,7 @@ std::string without_outside_folders(std::string_view text) {
   std::string result;
   while (!text.empty()) {
     const std::string_view folder = text.substr(0, folder_length_at_start(text));
-    if (!folder.starts_with('/') && folder.find("..") == std::string_view::npos) {
+    if (!is_rooted(folder) && folder.find("..") == std::string_view::npos) {
       result += folder;
     } else if (const std::optional<std::filesystem::path> inside = path_in_project(folder)) {
       result += (*inside / "").generic_string();

@@ -1,14 +1,13 @@
 #include "bench/storage/user_cache.hpp"
 
-#include <cstdlib>
 #include <filesystem>
 #include <random>
 #include <stdexcept>
 #include <system_error>
-#include <utility>
 
 #include <fmt/format.h>
 
+#include "bench/system/system.hpp"
 #include "bench/text/files.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
@@ -17,11 +16,8 @@ namespace sensebench {
 namespace {
 
 std::optional<std::filesystem::path> cache_entry_path(const std::string& name) {
-  for (const auto& [variable, below] : {std::pair("SENSEBENCH_CACHE", ""), std::pair("XDG_CACHE_HOME", "sensebench"),
-                                        std::pair("HOME", ".cache/sensebench")}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return std::filesystem::path(value) / below / name;
-  }
+  if (const auto chosen = environment_variable("SENSEBENCH_CACHE")) return std::filesystem::path(*chosen) / name;
+  if (const std::optional<std::filesystem::path> home = cache_home()) return *home / "sensebench" / name;
   return std::nullopt;
 }
 

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "bench/system/native_handle.hpp"
+
 namespace sensebench {
 
 /// Keeps other sensebench processes from changing a folder, or with kWrite from reading it too. It waits for its turn,
@@ -17,7 +19,7 @@ class FolderLock {
   ~FolderLock();
 
  private:
-  int descriptor_;
+  NativeHandle locked_ = kNoHandle;
 };
 
 }  // namespace sensebench

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "bench/system/native_handle.hpp"
 
 // Child processes, and the messages that pass between one and its parent.
 
@@ -21,12 +23,12 @@ enum class Delivery : std::uint8_t {
   kTimedOut,  ///< It was silent for the whole limit. Time spent suspended, as by Ctrl-Z, does not count.
 };
 
-/// One end of a socket pair that carries whole messages of any bytes. It is of no use after a failed delivery.
-/// `gate --against` talks to other releases over it, so its framing must not change.
+/// One end of a socket pair, or of a pipe on Windows, that carries whole messages of any bytes. It is of no use after a
+/// failed delivery. `gate --against` talks to other releases over it, so its framing must not change.
 class Channel {
  public:
   /// In a program that a ChildProcess started, the channel to its parent. From then on the program dies with its
-  /// parent, and every process that it starts dies with it. It forks, so call it before the program starts a thread.
+  /// parent, and every process that it starts dies with it. It may fork, so call it before the program starts a thread.
   /// Throws an Error in a program that was started in any other way.
   static Channel to_parent();
 
@@ -39,10 +41,13 @@ class Channel {
 
  private:
   friend class ChildProcess;
-  explicit Channel(int socket = -1) : socket_(socket) {}
+  explicit Channel(NativeHandle end = kNoHandle) : end_(end) {}
+  [[noreturn]] static void refuse_without_parent();
+  Delivery send_bytes(const void* data, std::size_t bytes, double limit_s) const;
+  Delivery receive_bytes(void* data, std::size_t bytes, double limit_s) const;
   void close();
 
-  int socket_;
+  NativeHandle end_;
 };
 
 struct Ending {
@@ -56,8 +61,6 @@ class ChildProcess {
  public:
   /// `program` is a path: PATH is not searched. Throws an Error if it cannot be started.
   ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments);
-  /// Runs `work` in a fork of this process, with its output discarded. For code that may crash.
-  explicit ChildProcess(const std::function<void(const Channel& parent)>& work);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess() { finish(0); }
@@ -70,9 +73,13 @@ class ChildProcess {
 
  private:
   Channel channel_;
-  int id_ = 0;
+  NativeHandle process_ = kNoHandle;
+  [[maybe_unused]] NativeHandle job_ = kNoHandle;  ///< On Windows, what holds the process and all that it starts.
   std::optional<Ending> ending_;
 };
+
+/// For a child that runs code which may crash: discards its output, and leaves no core file.
+void expect_to_crash();
 
 /// The file of the running program.
 std::filesystem::path own_program();

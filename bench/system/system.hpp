@@ -1,16 +1,38 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-// What depends on the operating system. This folder holds the POSIX form.
+// What depends on the operating system. The folders posix/ and windows/ each hold one form of it.
 
 namespace sensebench {
+
+enum class Shell : std::uint8_t { kPosix, kPowerShell };
+
+/// How this system's users write things.
+struct Conventions {
+  std::string_view separators;      ///< Of the folders in a path.
+  std::string_view library_ending;  ///< ".so"
+  Shell shell = Shell::kPosix;
+};
+Conventions conventions();
+
+/// Call first. From then on text goes out as UTF-8 with the line ends that it has, and a file that outgrows its limit
+/// is an ordinary write error.
+void prepare_process();
+
+/// Where the user's programs keep their caches, if anywhere.
+std::optional<std::filesystem::path> cache_home();
+
+/// None if it is not set, or empty.
+std::optional<std::string> environment_variable(const char* name);
 
 struct FileCloser {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -26,12 +48,10 @@ std::filesystem::path make_unique_folder(const std::filesystem::path& parent, co
 /// Runs `action` with Ctrl-C and termination deferred until it returns.
 void without_interruption(const std::function<void()>& action);
 
-/// Turns the signal for a file that outgrows its limit into an ordinary write error.
-void report_write_limits_as_errors();
-
 /// Writes and flushes, and ignores a broken pipe, as after `| head`.
 void write_if_heard(std::FILE* stream, std::string_view bytes);
 
+/// One that takes the escape codes for colour and for erasing a line.
 bool is_terminal(std::FILE* stream);
 /// 80 if `stream` is no terminal.
 int terminal_columns(std::FILE* stream);

@@ -78,20 +78,50 @@ std::string escape_terminal(std::string_view text) {
   });
 }
 
-std::string shell_word(std::string_view text) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=";
-  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) return std::string(text);
+namespace {
+
+constexpr std::string_view kPlainInShells = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=";
+
+std::string powershell_word(std::string_view text) {
+  // It would take a word that starts with a dash for a parameter, and cut it at a dot.
+  if (!text.empty() && text[0] != '-' &&
+      text.find_first_not_of(std::string(kPlainInShells) + '\\') == std::string::npos)
+    return std::string(text);
+  if (escape_terminal(text) == text) {
+    // Typographic quotes count as quotes.
+    const auto doubled = [](const Utf8Character& c) {
+      const bool is_quote = c.code == U'\'' || (c.code >= U'\u2018' && c.code <= U'\u201B');
+      return std::string(c.bytes).append(is_quote ? c.bytes : "");
+    };
+    return "'" + respelled(text, doubled) + "'";
+  }
+  const auto spelled = [](const Utf8Character& c) {
+    const std::uint32_t code = c.code.value_or(U'\uFFFD');
+    const bool is_plain = code > 0xFFFF || kPlainInShells.find(c.bytes) != std::string_view::npos;
+    return is_plain ? std::string(c.bytes) : fmt::format("$([char]{:#x})", code);
+  };
+  return '"' + respelled(text, spelled) + '"';
+}
+
+std::string posix_word(std::string_view text) {
+  if (!text.empty() && text.find_first_not_of(kPlainInShells) == std::string_view::npos) return std::string(text);
   // What a terminal does not show cannot be copied from it, so it takes the form of quoting that spells bytes out.
   const bool spelled = escape_terminal(text) != text;
   std::string word = spelled ? "$'" : "'";
   for (const char c : text) {
-    if (spelled && kPlain.find(c) == std::string_view::npos) {
+    if (spelled && kPlainInShells.find(c) == std::string_view::npos) {
       word += fmt::format("\\{:03o}", static_cast<std::uint8_t>(c));
     } else {
       word += c == '\'' ? std::string_view(R"('\'')") : std::string_view(&c, 1);
     }
   }
   return word + "'";
+}
+
+}  // namespace
+
+std::string shell_word(std::string_view text, Shell shell) {
+  return shell == Shell::kPowerShell ? powershell_word(text) : posix_word(text);
 }
 
 }  // namespace sensebench

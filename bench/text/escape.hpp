@@ -5,6 +5,8 @@
 
 // Names come from users' files, and may be any bytes. Each function keeps them mere text in one kind of output.
 
+#include "bench/system/system.hpp"
+
 namespace sensebench {
 
 /// With U+FFFD for each byte that is not part of a UTF-8 character.
@@ -21,6 +23,6 @@ std::string escape_markdown(std::string_view text);
 std::string escape_terminal(std::string_view text);
 
 /// One word of a shell's command line, quoted if it must be.
-std::string shell_word(std::string_view text);
+std::string shell_word(std::string_view text, Shell shell = conventions().shell);
 
 }  // namespace sensebench

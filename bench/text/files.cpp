@@ -36,7 +36,7 @@ void require_file(const std::filesystem::path& path) {
 
 std::string read_file(const std::filesystem::path& path) {
   require_file(path);
-  const File file(std::fopen(path.c_str(), "rb"));
+  const File file(std::fopen(path.string().c_str(), "rb"));
   std::string bytes;
   std::array<char, 1U << 16U> block{};
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
@@ -69,7 +69,7 @@ std::string read_level_bytes(const std::filesystem::path& path) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
+  std::FILE* file = std::fopen(path.string().c_str(), "wb");
   const bool written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
   // A full disk often shows only when the last block is flushed.
   const bool closed = file != nullptr && std::fclose(file) == 0;

@@ -2,6 +2,10 @@
 
 #include <cstddef>
 
+#ifndef __GNUC__
+#include <xmmintrin.h>
+#endif
+
 namespace sensebench {
 
 /// SIMD may read and write this many values past the end of a list, which must have room for them.
@@ -9,9 +13,13 @@ inline constexpr std::size_t kSimdOverrun = 16;
 
 /// A prefetch never faults, so any address will do.
 inline void prefetch_line(const void* address) {
+#ifdef __GNUC__
   __builtin_prefetch(address);
   // To GCC a function that only prefetches has no effect, and it drops the calls to one. This counts as an effect.
   asm volatile("");
+#else
+  _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
+#endif
 }
 
 /// Prefetches every cache line of a record.

@@ -1,9 +1,13 @@
 #include "core/base/simd.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include <hwy/targets.h>
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
 
 namespace sensebench {
 
@@ -24,8 +28,13 @@ bool hold_simd_to(std::string_view target) {
 }
 
 Vectors vectors_beside_embree() {
-#if HWY_ARCH_X86
+#if HWY_ARCH_X86 && defined(__GNUC__)
   if (__builtin_cpu_is("intel")) return Vectors::kUpTo256Bits;
+#elif HWY_ARCH_X86
+  constexpr int kGenu = 0x756E6547;  // Of "GenuineIntel".
+  std::array<int, 4> vendor{};
+  __cpuid(vendor.data(), 0);
+  if (vendor[1] == kGenu) return Vectors::kUpTo256Bits;
 #endif
   return Vectors::kWidest;
 }

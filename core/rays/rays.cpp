@@ -13,6 +13,7 @@
 #else
 #include <embree3/rtcore.h>
 #endif
+#include <hwy/base.h>
 
 #include "core/base/error.hpp"
 #include "core/rays/crossing.hpp"
@@ -111,7 +112,7 @@ bool any_end_near_plane(const RTCFilterFunctionNArguments* hits) {
   return any != 0;
 }
 
-[[gnu::noinline]] void recheck_in_double(const RTCFilterFunctionNArguments* hits) {
+HWY_NOINLINE void recheck_in_double(const RTCFilterFunctionNArguments* hits) {
   for_each_lane(hits, [&](const Query& query, const EmbreePrimitives& primitives, unsigned lane) {
     const Segment& segment = query.segments[RTCRayN_id(hits->ray, hits->N, lane)];
     if (!plane_crossing(segment, primitives.corners(RTCHitN_primID(hits->hit, hits->N, lane)))) hits->valid[lane] = 0;

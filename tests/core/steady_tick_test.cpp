@@ -14,7 +14,8 @@
 #include "core/schedule/schedule.hpp"
 #include "tests/support/play.hpp"
 
-#ifndef __SANITIZE_ADDRESS__
+// Windows has no aligned_alloc().
+#if !defined(__SANITIZE_ADDRESS__) && !defined(_WIN32)
 
 namespace {
 

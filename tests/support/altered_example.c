@@ -103,7 +103,7 @@ static void altered_sense(void* state, SbHost* host, const SbFrame* frame, const
   }
 }
 
-const SbPlugin* sensebench_plugin(void) {
+SB_EXPORT const SbPlugin* sensebench_plugin(void) {
   static SbPlugin plugin;
   plugin = *example_plugin();
   plugin.exact = CLAIMS_EXACT ? SB_SIGHT : 0;

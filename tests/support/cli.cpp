@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 
 #include "tests/support/files.hpp"
 
@@ -13,22 +12,26 @@ namespace sensebench::test {
 namespace {
 
 /// The tests keep their baked navmeshes with the build, and out of the user's own cache.
-const int kCacheIsSet = setenv("SENSEBENCH_CACHE", SENSEBENCH_BINARY_DIR "/test-cache", 1);
+const int kCacheIsSet = set_variable("SENSEBENCH_CACHE", (build_folder() / "test-cache").string());
 
 }  // namespace
 
+#ifndef _WIN32
 Outcome shell(const std::string& line, const std::filesystem::path& folder) {
   const TempFolder streams;
   const std::string script = streams.write("line.sh", line).string();
   const int status =
       std::system(fmt::format("cd '{}' && PATH='{}':\"$PATH\" bash '{}' >'{}' 2>'{}' </dev/null", folder.string(),
-                              SENSEBENCH_BINARY_DIR, script, (streams / "out").string(), (streams / "err").string())
+                              build_folder().string(), script, (streams / "out").string(), (streams / "err").string())
                       .c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(streams / "out"), read_file(streams / "err")};
 }
+#endif
 
 std::filesystem::path source_folder() { return SENSEBENCH_SOURCE_DIR; }
-std::filesystem::path build_folder() { return SENSEBENCH_BINARY_DIR; }
+std::filesystem::path build_folder() {
+  return environment_variable("SENSEBENCH_UNDER_TEST").value_or(SENSEBENCH_BINARY_DIR);
+}
 
 std::vector<CsvRow> parse_csv(const std::string& text) {
   std::vector<std::vector<std::string>> lines{{""}};

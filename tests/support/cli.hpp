@@ -17,6 +17,7 @@ struct Outcome {
 Outcome shell(const std::string& line, const std::filesystem::path& folder);
 
 std::filesystem::path source_folder();
+/// It holds the command and tests/lib*.so. SENSEBENCH_UNDER_TEST names another such folder.
 std::filesystem::path build_folder();
 
 using CsvRow = std::map<std::string, std::string>;

@@ -7,6 +7,7 @@
 
 #include <gtest/gtest.h>
 
+#include "bench/system/system.hpp"
 #include "bench/text/files.hpp"
 #include "core/base/error.hpp"
 
@@ -15,11 +16,7 @@ namespace sensebench::test {
 /// An empty folder that goes away with the object.
 class TempFolder {
  public:
-  TempFolder() {
-    std::string name = (std::filesystem::temp_directory_path() / "sensebench-test-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) throw Error("cannot make " + name);
-    path_ = name;
-  }
+  TempFolder() : path_(make_unique_folder(std::filesystem::temp_directory_path(), "sensebench-test-")) {}
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;
   ~TempFolder() {
@@ -28,7 +25,7 @@ class TempFolder {
   }
 
   const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+  std::filesystem::path operator/(std::string_view name) const { return (path_ / name).make_preferred(); }
   std::filesystem::path write(std::string_view name, std::string_view bytes) const {
     std::filesystem::create_directories((path_ / name).parent_path());
     write_file(path_ / name, bytes);
@@ -38,6 +35,14 @@ class TempFolder {
  private:
   std::filesystem::path path_;
 };
+
+inline int set_variable(const char* name, const std::string& value) {
+#ifdef _WIN32
+  return _putenv_s(name, value.c_str());
+#else
+  return setenv(name, value.c_str(), 1);
+#endif
+}
 
 /// The folder of third-party levels and answers, or an empty path.
 inline std::filesystem::path outside_data() {

@@ -16,8 +16,8 @@
 #include "bench/text/text.hpp"
 #include "core/base/error.hpp"
 
-// The child sends an error message, empty if there is none; the number of meshes; each mesh's vertices and faces; and
-// then each node's transform, name and links, until an empty message.
+// The parent sends the file. The child sends an error message, empty if there is none; the number of meshes; each
+// mesh's vertices and faces; and then each node's transform, name and links, until an empty message.
 
 namespace sensebench {
 namespace {
@@ -168,8 +168,15 @@ class AssimpReceiver {
 AssimpScene import_with_assimp(std::string_view bytes, const std::string& format) {
   // Many times what a valid file takes.
   const double limit_s = 30 + 2 * static_cast<double>(bytes.size()) / 1e6;
-  ChildProcess child([&](const Channel& parent) { run_assimp(parent, bytes, format); });
+  ChildProcess child(own_program(), {std::string(kAssimpCommand), format});
+  child.channel().send(bytes, limit_s);
   return AssimpReceiver(child, limit_s).scene();
+}
+
+void serve_assimp(const std::string& format) {
+  const Channel parent = Channel::to_parent();
+  expect_to_crash();
+  if (std::string bytes; parent.receive(bytes) == Delivery::kDone) run_assimp(parent, bytes, format);
 }
 
 }  // namespace sensebench

@@ -30,4 +30,8 @@ struct AssimpScene {
 /// `format` is "fbx" or "stl". Assimp runs in a child process, so a file on which it crashes or hangs is an Error.
 AssimpScene import_with_assimp(std::string_view bytes, const std::string& format);
 
+/// That child is this program, started as `PROGRAM serve-assimp FORMAT`. Its main() must then call serve_assimp().
+inline constexpr std::string_view kAssimpCommand = "serve-assimp";
+void serve_assimp(const std::string& format);
+
 }  // namespace sensebench

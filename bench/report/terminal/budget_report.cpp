@@ -101,7 +101,7 @@ std::string cheapest_as_toml(const Results& results) {
                         toml_quoted(result.name), comparison.agents);
     for (const RowKey& key : comparison.cheapest) {
       const double ms = std::ranges::find(comparison.rows, key, &Row::key)->costs.front().mean;
-      if (plugin::is_path(split(key.strategy, ':').front())) toml += "# On the command line only: ";
+      if (plugin::is_path(spec_parts(key.strategy).front())) toml += "# On the command line only: ";
       toml += fmt::format("{} = [{}]  # {} ms a tick\n", key.sense, toml_quoted(key.strategy), three_digits(ms));
       if (key.sense == "sight") toml += fmt::format("schedule = [{}]\n", toml_quoted(key.schedule));
     }

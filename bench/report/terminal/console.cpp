@@ -4,7 +4,6 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -17,15 +16,9 @@
 namespace sensebench {
 namespace {
 
-bool is_capable_terminal(std::FILE* stream) {
-  const char* term = std::getenv("TERM");
-  return is_terminal(stream) && (term == nullptr || std::string_view(term) != "dumb");
-}
+bool is_capable_terminal(std::FILE* stream) { return is_terminal(stream) && environment_variable("TERM") != "dumb"; }
 
-bool takes_colour(std::FILE* stream) {
-  const char* no_colour = std::getenv("NO_COLOR");
-  return is_capable_terminal(stream) && (no_colour == nullptr || *no_colour == '\0');
-}
+bool takes_colour(std::FILE* stream) { return is_capable_terminal(stream) && !environment_variable("NO_COLOR"); }
 
 std::size_t width_of(std::string_view text) {
   const auto starts_character = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; };

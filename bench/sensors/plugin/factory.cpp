@@ -111,7 +111,7 @@ void check_may_load(Sense sense, const Spec& spec) {
 
 /// The values go to the plug-in as they were typed, not as TOML reads them.
 std::vector<Option> options_as_typed(const Spec& spec) {
-  const std::vector<std::string> parts = split(spec.text, ':');
+  const std::vector<std::string> parts = spec_parts(spec.text);
   std::vector<Option> options;
   for (const std::string_view part : std::span(parts).subspan(1)) {
     const std::size_t equals = part.find('=');
@@ -131,7 +131,9 @@ std::optional<Description> describe_library(const std::shared_ptr<Library>& libr
 
 }  // namespace
 
-bool is_path(std::string_view name) { return name.find('/') != std::string_view::npos || matches("*.so*", name); }
+bool is_path(std::string_view name) {
+  return name.find_first_of("/\\") != std::string_view::npos || matches("*.so*", name) || matches("*.dll*", name);
+}
 
 StrategyFactory factory_for(Sense sense, const Spec& spec) {
   check_may_load(sense, spec);

@@ -8,10 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if !defined(_WIN32)
 #define SBS_API __attribute__((visibility("default")))
+#elif defined(SBS_BUILDING)
+#define SBS_API __declspec(dllexport)
 #else
-#define SBS_API
+#define SBS_API __declspec(dllimport)
 #endif
 
 #ifdef __cplusplus

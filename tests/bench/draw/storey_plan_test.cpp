@@ -1,5 +1,6 @@
 #include "bench/draw/storey_plan.hpp"
 
+#include <regex>
 #include <string>
 
 #include <gmock/gmock.h>
@@ -83,8 +84,8 @@ TEST_F(GalleryPlans, WritesHeightsAndCoordinatesWhereTheyAre) {
   const std::string svg = canvas.svg("");
   EXPECT_THAT(svg, testing::AllOf(HasSubstr(">y=0<"), HasSubstr(">y=-1.7<"), Not(HasSubstr(">y=4<"))));
   // The plan is 20 m wide with a fourteenth more on each side, and is centred in 760 by 560 pixels.
-  EXPECT_THAT(svg, testing::ContainsRegex(R"(<text x="380" [^>]*>x=10<)"));
-  EXPECT_THAT(svg, testing::ContainsRegex(R"(<text x="[0-9]+" y="118" [^>]*>z=0<)"));
+  EXPECT_TRUE(std::regex_search(svg, std::regex(R"(<text x="380" [^>]*>x=10<)")));
+  EXPECT_TRUE(std::regex_search(svg, std::regex(R"(<text x="[0-9]+" y="118" [^>]*>z=0<)")));
 }
 
 }  // namespace

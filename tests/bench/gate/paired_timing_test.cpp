@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -133,7 +134,7 @@ TEST(PairedTiming, TurnsComeInSeededBlocksOfAbba) {
     compare_times([&] { return TimedPair{player('A'), player('B'), 2}; }, {.seed = seed}, [] { return 0.0; });
     return order;
   };
-  EXPECT_THAT(order_for(1), testing::MatchesRegex("(ABBA|BAAB){10}"));
+  EXPECT_TRUE(std::regex_match(order_for(1), std::regex("(ABBA|BAAB){10}")));
   EXPECT_EQ(order_for(1), order_for(1));
   EXPECT_NE(order_for(1), order_for(2));
 }

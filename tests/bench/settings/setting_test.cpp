@@ -65,5 +65,12 @@ TEST(Spec, SplitsIntoANameAndOptionsOfWhichTheLastWins) {
             "--sight: '32' in ray-fan:32 is not an option; write ray-fan:KEY=VALUE");
 }
 
+TEST(Spec, TheColonOfADrivePartsNothing) {
+  using Parts = std::vector<std::string>;
+  EXPECT_EQ(spec_parts(R"(C:\game\sensor.dll:rays=8)"), (Parts{R"(C:\game\sensor.dll)", "rays=8"}));
+  EXPECT_EQ(spec_parts("mine.dll:table=d:/a.csv:x=y:z=1"), (Parts{"mine.dll", "table=d:/a.csv", "x=y", "z=1"}));
+  EXPECT_EQ(spec_parts("c:rays=8:"), (Parts{"c", "rays=8", ""}));
+}
+
 }  // namespace
 }  // namespace sensebench

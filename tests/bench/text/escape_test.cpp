@@ -28,12 +28,24 @@ TEST(Escape, TheTerminalIsShownWhatItWouldObey) {
   EXPECT_EQ(escape_terminal("\xC2\x9B \xE2\x80\xA8"), R"(\x9b \u2028)");
 }
 
+// By about_Quoting_Rules in PowerShell's manual.
+TEST(Escape, AWordIsQuotedAsPowerShellReadsIt) {
+  const auto word = [](std::string_view text) { return shell_word(text, Shell::kPowerShell); };
+  EXPECT_EQ(word(R"(C:\game\sensor.dll:rays=8)"), R"(C:\game\sensor.dll:rays=8)");
+  EXPECT_EQ(word("Zoë's $game, ‘a’"), "'Zoë''s $game, ‘‘a’’'");
+  EXPECT_EQ(word("-1.5"), "'-1.5'");
+  EXPECT_EQ(word(""), "''");
+  EXPECT_EQ(word("a\n$"), R"x("a$([char]0xa)$([char]0x24)")x");
+}
+
+#ifndef _WIN32
 TEST(Escape, AShellReadsAWordBackAsItWas) {
   for (const std::string word : {"", "plain", "it's $HOME `pwd` * \\", "two\nlines' \x1b\xff"}) {
     EXPECT_EQ(test::shell("printf '[%s]' " + shell_word(word), ".").out, "[" + word + "]");
     EXPECT_EQ(escape_terminal(shell_word(word)), shell_word(word));
   }
 }
+#endif
 
 }  // namespace
 }  // namespace sensebench

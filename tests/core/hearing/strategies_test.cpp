@@ -133,6 +133,7 @@ TEST(PairLoop, LosesNoOneWhateverTheSpreadAndTheRanges) {
   }
 }
 
+#ifndef _WIN32
 TEST(Wavefront, HearsJustAboveEachPublishedLengthAndNotJustBelow) {
   SKIP_WITHOUT_OUTSIDE_DATA();
   const test::TempFolder folder;
@@ -158,6 +159,7 @@ TEST(Wavefront, HearsJustAboveEachPublishedLengthAndNotJustBelow) {
     }
   }
 }
+#endif
 
 }  // namespace
 }  // namespace sensebench

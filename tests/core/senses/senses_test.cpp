@@ -324,12 +324,14 @@ std::vector<std::tuple<Event::Type, AgentHandle, AgentHandle>> events_of_a_crowd
   return events;
 }
 
+#ifdef __linux__
 TEST(Senses, StartsNoThreadOfItsOwn) {
   const auto threads = [] { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); };
   if (threads() > 1) GTEST_SKIP() << "an earlier test has started threads; ctest runs this one alone";
   EXPECT_GT(events_of_a_crowd({}).size(), 1000U);
   EXPECT_EQ(threads(), 1);
 }
+#endif
 
 TEST(Senses, GivesTheSameEventsOnTheGamesJobSystem) {
   int calls = 0;

@@ -185,9 +185,9 @@ std::vector<double> binary_array(const Record::Value& value) {
   if (deflated && size > 0) {
     constexpr std::size_t kBestDeflateRatio = 1032;
     inflated.resize(std::min({size, bytes.size() * kBestDeflateRatio, kMaxLevelFileBytes}));
-    uLongf made = inflated.size();
+    auto made = static_cast<uLongf>(inflated.size());
     if (uncompress(reinterpret_cast<Bytef*>(inflated.data()), &made, reinterpret_cast<const Bytef*>(bytes.data()),
-                   bytes.size()) != Z_OK)
+                   static_cast<uLong>(bytes.size())) != Z_OK)
       refuse_damaged("an array does not decompress");
     bytes = std::string_view(inflated).substr(0, made);
   }

@@ -1,10 +1,8 @@
-#include <csignal>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "bench/level/import/formats.hpp"
-#include "bench/system/process.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/level_measures.hpp"
@@ -154,18 +152,6 @@ TEST(FbxLevel, OldVersionsAndNurbsAreRefusedWithTheWayOut) {
 TEST(FbxLevel, AFileThatCrashesAssimpIsAnError) {
   EXPECT_THAT(test::error_of([] { expect_wall_size(sample_fbx("good-records-bad-skin.fbx"), {2, 3, 0.8F}); }),
               testing::AnyOf(HasSubstr("damaged"), "(no error)"));
-}
-
-TEST(AssimpProcess, ACrashEndsOnlyTheChild) {
-  ChildProcess child([](const Channel& parent) {
-    parent.send("started");
-    std::raise(SIGSEGV);
-  });
-  std::string message;
-  EXPECT_EQ(child.channel().receive(message), Delivery::kDone);
-  EXPECT_EQ(message, "started");
-  EXPECT_EQ(child.channel().receive(message), Delivery::kClosed);
-  EXPECT_THAT(child.finish(60).how, HasSubstr("signal 11"));
 }
 
 TEST(StlLevel, DamageInTheMiddleNamesTheLine) {

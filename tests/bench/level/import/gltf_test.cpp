@@ -146,15 +146,20 @@ TEST_F(GltfLevel, ReadsNoBufferOutsideItsFolderUnlessAllowed) {
   const test::TempFolder folder;
   const std::filesystem::path outside = folder.write("maps-2/a.bin", binary);
   folder.write("maps/parts/a.bin", binary);
+  std::vector<std::string> uris{"../maps-2/a.bin", "%2E%2E%2Fmaps-2/a.bin", "parts/../../maps-2/a.bin",
+                                outside.string()};
+#ifdef _WIN32
+  uris.emplace_back(R"(..\maps-2\a.bin)");
+#else
   std::filesystem::create_symlink(outside, folder / "maps/link.bin");
   std::filesystem::create_directory_symlink(outside.parent_path(), folder / "maps/linked");
+  uris.insert(uris.end(), {"link.bin", "linked/a.bin"});
+#endif
   const auto read = [&](const std::string& uri, bool allowed) {
     root["buffers"][0]["uri"] = uri;
     return test::error_of([&] { read_level(folder.write("maps/a.gltf", root.dump()), {.outside_buffers = allowed}); });
   };
-  for (const std::string& uri :
-       std::vector<std::string>{"../maps-2/a.bin", "%2E%2E%2Fmaps-2/a.bin", "parts/../../maps-2/a.bin",
-                                outside.string(), "link.bin", "linked/a.bin"}) {
+  for (const std::string& uri : uris) {
     EXPECT_THAT(read(uri, false), HasSubstr("add --outside-buffers")) << uri;
     EXPECT_EQ(read(uri, true), "(no error)") << uri;
   }

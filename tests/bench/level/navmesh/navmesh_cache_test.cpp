@@ -18,7 +18,7 @@ class NavMeshCache : public testing::Test {
   }
   void TearDown() override { use(before_); }
 
-  static void use(const std::filesystem::path& path) { setenv("SENSEBENCH_CACHE", path.c_str(), 1); }
+  static void use(const std::filesystem::path& path) { test::set_variable("SENSEBENCH_CACHE", path.string()); }
   std::vector<std::filesystem::path> files() const { return {std::filesystem::directory_iterator(folder.path()), {}}; }
   void expect_as_baked(const BakeSettings& settings = {.cell_m = 0.3F}) const {
     const NavMesh cached = bake_navmesh_cached(level, settings, Workers());
@@ -39,9 +39,10 @@ class NavMeshCache : public testing::Test {
 TEST_F(NavMeshCache, ReadsBackWhatItWrote) {
   expect_as_baked();
   ASSERT_EQ(files().size(), 1);
-  std::filesystem::create_hard_link(files()[0], folder / "link");
+  const std::filesystem::path entry = files()[0];
+  std::filesystem::create_hard_link(entry, folder / "link");
   expect_as_baked();
-  EXPECT_EQ(std::filesystem::hard_link_count(folder / "link"), 2);  // A second bake would have replaced the file.
+  EXPECT_TRUE(std::filesystem::equivalent(entry, folder / "link"));  // A second bake would have replaced the file.
 }
 
 TEST_F(NavMeshCache, KeepsDifferentInputsApart) {

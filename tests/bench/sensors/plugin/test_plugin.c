@@ -36,10 +36,12 @@ static void show_queries(SbHost* host, const SbFrame* frame) {
 
 /* With note=fork: a child, and a grandchild in a session of its own. Both hold every open file, and sleep. */
 static void leave_processes(void) {
+#ifndef _WIN32
   if (fork() != 0) return;
   if (fork() == 0) setsid();
   sleep(100);
   _exit(0);
+#endif
 }
 
 static void* create(SbHost* host) {
@@ -58,6 +60,7 @@ static void begin_tick(void* state, SbHost* host, const SbFrame* frame) {
 
 static void go_wrong(SbHost* host, const SbAgent* observer, uint32_t target) {
   if (acts(host, "crash")) abort();
+  if (acts(host, "trap")) __builtin_trap();
   if (acts(host, "exit")) exit(0);
   if (acts(host, "hang")) puts("hanging");
   while (acts(host, "hang")) sleep(1);

@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/system/supervisor.hpp"
+#include "bench/system/posix/supervisor.hpp"
 #include "core/base/error.hpp"
 
 namespace sensebench {
@@ -25,12 +25,6 @@ namespace {
 
 /// The file descriptor of a child's end of the channel.
 constexpr int kChannelDescriptor = 3;
-
-struct MessageHeader {
-  std::uint64_t bytes = 0;
-  std::uint64_t check =
-      ~std::uint64_t{0};  ///< The complement of `bytes`, so that a stray write is not taken for a length.
-};
 
 /// Waits in short slices and counts them, since a clock would run on while the process is suspended.
 bool socket_is_ready(int socket, short event, double limit_s) {
@@ -58,18 +52,6 @@ Delivery move_all_bytes(int socket, short event, std::size_t bytes, double limit
   return Delivery::kDone;
 }
 
-Delivery send_bytes(int socket, const void* data, std::size_t bytes, double limit_s) {
-  return move_all_bytes(socket, POLLOUT, bytes, limit_s, [&](std::size_t done) {
-    return send(socket, static_cast<const char*>(data) + done, bytes - done, MSG_DONTWAIT | MSG_NOSIGNAL);
-  });
-}
-
-Delivery receive_bytes(int socket, void* data, std::size_t bytes, double limit_s) {
-  return move_all_bytes(socket, POLLIN, bytes, limit_s, [&](std::size_t done) {
-    return recv(socket, static_cast<char*>(data) + done, bytes - done, MSG_DONTWAIT);
-  });
-}
-
 /// The child's wait status, if it ends within the limit.
 std::optional<int> status_within(pid_t child, double limit_s) {
   int status = 0;
@@ -93,30 +75,29 @@ Channel Channel::to_parent() {
   // In this order, a parent that died before the request is noticed too.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getsockopt(kChannelDescriptor, SOL_SOCKET, SO_PEERCRED, &maker, &size) != 0 || kill(maker.pid, 0) != 0) {
-    throw Error("this command is for sensebench's own use; `sensebench --help` lists the others");
+    refuse_without_parent();
   }
   fcntl(kChannelDescriptor, F_SETFD, FD_CLOEXEC);
   continue_under_supervisor();
   return Channel(kChannelDescriptor);
 }
 
-Delivery Channel::send(std::string_view message, double limit_s) const {
-  const MessageHeader header{message.size(), ~std::uint64_t{message.size()}};
-  const Delivery delivery = send_bytes(socket_, &header, sizeof header, limit_s);
-  return delivery == Delivery::kDone ? send_bytes(socket_, message.data(), message.size(), limit_s) : delivery;
+Delivery Channel::send_bytes(const void* data, std::size_t bytes, double limit_s) const {
+  const auto socket = static_cast<int>(end_);
+  return move_all_bytes(socket, POLLOUT, bytes, limit_s, [&](std::size_t done) {
+    return ::send(socket, static_cast<const char*>(data) + done, bytes - done, MSG_DONTWAIT | MSG_NOSIGNAL);
+  });
 }
 
-Delivery Channel::receive(std::string& message, double limit_s) const {
-  MessageHeader header;
-  const Delivery delivery = receive_bytes(socket_, &header, sizeof header, limit_s);
-  if (delivery != Delivery::kDone) return delivery;
-  if (header.check != ~header.bytes) return Delivery::kClosed;
-  message.resize(header.bytes);
-  return receive_bytes(socket_, message.data(), message.size(), limit_s);
+Delivery Channel::receive_bytes(void* data, std::size_t bytes, double limit_s) const {
+  const auto socket = static_cast<int>(end_);
+  return move_all_bytes(socket, POLLIN, bytes, limit_s, [&](std::size_t done) {
+    return recv(socket, static_cast<char*>(data) + done, bytes - done, MSG_DONTWAIT);
+  });
 }
 
 void Channel::close() {
-  if (socket_ >= 0) ::close(std::exchange(socket_, -1));
+  if (end_ != kNoHandle) ::close(static_cast<int>(std::exchange(end_, kNoHandle)));
 }
 
 ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments) {
@@ -125,7 +106,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   };
   std::array<int, 2> sockets{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) throw refusal(errno);
-  channel_.socket_ = sockets[0];
+  channel_.end_ = sockets[0];
   const Channel far_end(sockets[1]);
 
   arguments.insert(arguments.begin(), program.string());
@@ -134,51 +115,35 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, far_end.socket_, kChannelDescriptor);
+  posix_spawn_file_actions_adddup2(&actions, sockets[1], kChannelDescriptor);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  const int failure = posix_spawn(&id_, program.c_str(), &actions, nullptr, words.data(), environ);
+  pid_t child = 0;
+  const int failure = posix_spawn(&child, program.c_str(), &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) throw refusal(failure);
-}
-
-ChildProcess::ChildProcess(const std::function<void(const Channel& parent)>& work) {
-  const auto refusal = [] { return Error(fmt::format("cannot start a process: {}", std::strerror(errno))); };
-  std::array<int, 2> sockets{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) throw refusal();
-  channel_.socket_ = sockets[0];
-  const Channel far_end(sockets[1]);
-  id_ = fork();
-  if (id_ < 0) throw refusal();
-  if (id_ > 0) return;
-
-  // The forked child must run none of the parent's signal handlers and destructors, and leave no core file.
-  channel_.close();
-  for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prctl(PR_SET_DUMPABLE, 0);
-  const int nowhere = open("/dev/null", O_WRONLY);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
-  try {
-    work(far_end);
-  } catch (...) {
-    _exit(1);
-  }
-  _exit(0);
+  process_ = child;
 }
 
 Ending ChildProcess::finish(double grace_s) {
   if (ending_) return *ending_;
   channel_.close();
-  if (const std::optional<int> status = status_within(id_, grace_s)) return ending_.emplace(ending_of(*status));
+  const auto child = static_cast<pid_t>(process_);
+  if (const std::optional<int> status = status_within(child, grace_s)) return ending_.emplace(ending_of(*status));
   // SIGTERM first, so that a supervisor can kill what the program started.
   constexpr double kCleanUpS = 5;
-  kill(id_, SIGTERM);
-  if (!status_within(id_, kCleanUpS)) {
-    kill(id_, SIGKILL);
-    waitpid(id_, nullptr, 0);
+  kill(child, SIGTERM);
+  if (!status_within(child, kCleanUpS)) {
+    kill(child, SIGKILL);
+    waitpid(child, nullptr, 0);
   }
   return ending_.emplace(Ending{false, "did not end, and was killed"});
+}
+
+void expect_to_crash() {
+  prctl(PR_SET_DUMPABLE, 0);
+  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
 }
 
 std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }

@@ -9,14 +9,14 @@
 namespace sensebench {
 
 FolderLock::FolderLock(const std::filesystem::path& folder, Use use)
-    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-  if (descriptor_ < 0) return;
-  while (flock(descriptor_, use == Use::kRead ? LOCK_SH : LOCK_EX) != 0 && errno == EINTR) {
+    : locked_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (locked_ == kNoHandle) return;
+  while (flock(static_cast<int>(locked_), use == Use::kRead ? LOCK_SH : LOCK_EX) != 0 && errno == EINTR) {
   }
 }
 
 FolderLock::~FolderLock() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (locked_ != kNoHandle) close(static_cast<int>(locked_));
 }
 
 }  // namespace sensebench

@@ -1,4 +1,4 @@
-#include "bench/system/supervisor.hpp"
+#include "bench/system/posix/supervisor.hpp"
 
 #include <cerrno>
 #include <csignal>
