@@ -26,6 +26,9 @@ std::string with_text_replaced(std::string text, const std::string& from, const 
   return text;
 }
 
+/// tests/windows/check gates a DLL as these do.
+bool is_for_windows(const std::string& job) { return job.find("windows") != std::string::npos; }
+
 std::string exports_of(const Yaml& variables) {
   std::string script;
   for (const auto& item : variables.items())
@@ -47,6 +50,7 @@ std::string script_of_github_step(const Yaml& step) {
 std::vector<CiJob> github_jobs(const Yaml& file) {
   std::vector<CiJob> jobs;
   for (const auto& item : file.at("jobs").items()) {
+    if (is_for_windows(item.key())) continue;
     std::string script = exports_of(file.at("env"));
     for (const Yaml& step : item.value().at("steps")) script += script_of_github_step(step);
     const Yaml shards = item.value().value(Yaml::json_pointer("/strategy/matrix/shard"), Yaml::array({1}));
@@ -60,7 +64,7 @@ std::vector<CiJob> github_jobs(const Yaml& file) {
 std::vector<CiJob> gitlab_jobs(const Yaml& file) {
   std::vector<CiJob> jobs;
   for (const auto& item : file.items()) {
-    if (item.key().starts_with('.')) continue;
+    if (item.key().starts_with('.') || is_for_windows(item.key())) continue;
     Yaml job = file.at(item.value().at("extends").get<std::string>());
     job.update(item.value());
     std::string script = exports_of(job.at("variables")) + "apt-get() { :; }\ncp -r ../artifacts/. .\n";
