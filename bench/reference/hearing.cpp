@@ -14,10 +14,11 @@ double travel_on_foot(const Pair& pair, const Anchor& source, const Anchor& list
   return std::sqrt(walk * walk + rise * rise);
 }
 
-Hearing::Hearing(const World& world, const Rays& rays, const AnchorFinder& anchors)
+Hearing::Hearing(const World& world, const Rays& rays, const AnchorFinder& anchors, const KnownWalks* known)
     : world_(world),
       rays_(rays),
       anchors_(anchors),
+      known_(known),
       walls_(groups_that(world.level(), &Group::blocks_sound)),
       every_group_(world.level().groups.size(), true),
       walks_(world.navmesh()) {
@@ -41,6 +42,13 @@ double Hearing::straight_m(const Pair& pair) const {
   return share > 0 ? distance(pair.target.feet, pair.observer.feet) / share : std::numeric_limits<double>::infinity();
 }
 
+std::vector<double> Hearing::walk_lengths(const Anchor& from, std::span<const Anchor> to, double limit_m,
+                                          OpenDoors doors) {
+  const auto known_m = known_ != nullptr && to.size() == 1 ? known_->length_m(from, to[0], doors) : std::nullopt;
+  if (!known_m) return walks_.lengths(from, to, limit_m, doors);
+  return {*known_m <= limit_m ? *known_m : std::numeric_limits<double>::infinity()};
+}
+
 std::vector<Travel> Hearing::travels(std::span<const Pair> pairs, double limit_m) {
   std::vector<Travel> found(pairs.size());
   std::vector<std::size_t> on_foot;
@@ -58,10 +66,11 @@ std::vector<Travel> Hearing::travels(std::span<const Pair> pairs, double limit_m
   if (on_foot.empty()) return found;
 
   const Anchor& source = pairs.front().target.agent->anchor;
-  const std::vector<double> lengths = walks_.lengths(source, listeners, limit_m, pairs.front().doors());
+  const std::vector<double> lengths = walk_lengths(source, listeners, limit_m, pairs.front().doors());
   for (std::size_t i = 0; i < on_foot.size(); ++i) {
     const double round_m = travel_on_foot(pairs[on_foot[i]], source, listeners[i], lengths[i]);
     if (round_m < found[on_foot[i]].distance_m) found[on_foot[i]] = {false, round_m};
+    if (std::isfinite(lengths[i])) found[on_foot[i]].between_anchors_m = lengths[i];
   }
   return found;
 }
@@ -83,7 +92,7 @@ bool Hearing::grade_after_some_move(const Pair& pair, float range_m, const std::
     if (!rule(pair).round_corners || !source.valid() || !listener.valid())
       return std::numeric_limits<double>::infinity();
     const double between =
-        walks_.lengths(source, std::span(&listener, 1), reach_m(pair, range_m) + slack, pair.doors()).front();
+        walk_lengths(source, std::span(&listener, 1), reach_m(pair, range_m) + slack, pair.doors()).front();
     return travel_on_foot(moved, source, listener, between);
   };
   const auto anchor_of = [&](const Body& body) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "bench/reference/known_walks.hpp"
 #include "bench/reference/obstacle.hpp"
 #include "bench/reference/pair.hpp"
 #include "bench/reference/rays.hpp"
@@ -19,6 +20,7 @@ namespace sensebench::reference {
 struct Travel {
   bool direct = false;                                          ///< By the straight way, muffled or not.
   double distance_m = std::numeric_limits<double>::infinity();  ///< Infinity if no way is short enough to matter.
+  std::optional<double> between_anchors_m = std::nullopt;       ///< The walk, if one was looked for and found.
 };
 
 /// The travel distance by the way round, given the length of the walk between these two anchors.
@@ -28,7 +30,7 @@ double travel_on_foot(const Pair& pair, const Anchor& source, const Anchor& list
 class Hearing {
  public:
   /// `anchors` is asked only where an agent is moved, to see whether an answer is borderline.
-  Hearing(const World& world, const Rays& rays, const AnchorFinder& anchors);
+  Hearing(const World& world, const Rays& rays, const AnchorFinder& anchors, const KnownWalks* known = nullptr);
 
   const HearingRule& rule(const Pair& pair) const { return world_.kind_of(*pair.observer.agent).hearing; }
   bool senses(const Pair& pair) const;
@@ -55,9 +57,13 @@ class Hearing {
   bool connected(const Pair& pair);
 
  private:
+  /// As Walks::lengths().
+  std::vector<double> walk_lengths(const Anchor& from, std::span<const Anchor> to, double limit_m, OpenDoors doors);
+
   const World& world_;
   const Rays& rays_;
   const AnchorFinder& anchors_;
+  const KnownWalks* known_;
   GroupMask walls_;
   GroupMask every_group_;
   std::vector<GroupMask> opaque_;  ///< By kind.

@@ -20,6 +20,21 @@ constexpr double kAlongPlaneM = 0.001;
 constexpr double kEndShare = 0.0001;
 constexpr double kEndLimitM = 0.01;
 
+/// Whether the triangle is well clear of every segment whose ends are within `margin` of these, by a separating axis.
+bool is_apart(Vec3d from, Vec3d to, Vec3d margin, const std::array<Vec3d, 3>& corners) {
+  const auto separates = [&](Vec3d axis) {
+    constexpr double kSpareM = 1e-6;
+    const double spread = std::abs(axis.x) * (margin.x + kSpareM) + std::abs(axis.y) * (margin.y + kSpareM) +
+                          std::abs(axis.z) * (margin.z + kSpareM);
+    const auto along = [&](Vec3d point) { return dot(axis, point - from); };
+    const auto [low, high] = std::minmax({along(corners[0]), along(corners[1]), along(corners[2])});
+    return high < std::min(along(to), 0.0) - spread || low > std::max(along(to), 0.0) + spread;
+  };
+  const auto& [a, b, c] = corners;
+  return separates(cross(b - a, c - a)) || separates(cross(b - a, to - from)) || separates(cross(c - b, to - from)) ||
+         separates(cross(a - c, to - from));
+}
+
 double half_area(const Box3& box) {
   const Vec3d size = widen(box.size());
   return size.x * size.y + size.y * size.z + size.z * size.x;
@@ -178,7 +193,7 @@ bool Rays::blocked(Vec3d from, Vec3d to, const GroupMask& groups, OpenDoors door
 Corridor Rays::corridor(Vec3d from, Vec3d to, Vec3d margin, const GroupMask& groups, OpenDoors doors) const {
   Corridor corridor;
   search(from, to, margin, groups, doors, [&](const auto& corners, std::uint32_t group) {
-    corridor.triangles.emplace_back(corners, group);
+    if (!is_apart(from, to, margin, corners)) corridor.triangles.emplace_back(corners, group);
     return false;
   });
   return corridor;

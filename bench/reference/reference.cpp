@@ -53,7 +53,8 @@ Reference::Reference(const World& world, const Workers& workers)
       rays_(world.level()),
       anchors_(world.navmesh(), world.walker_rays()),
       sight_(world, rays_) {
-  for (std::size_t thread = 0; thread < workers.threads(); ++thread) hearing_.emplace_back(world, rays_, anchors_);
+  for (std::size_t thread = 0; thread < workers.threads(); ++thread)
+    hearing_.emplace_back(world, rays_, anchors_, &known_walks_);
 }
 
 std::vector<std::vector<Percept>> Reference::see(const Frame& frame, std::span<const std::uint32_t> due) const {
@@ -87,6 +88,7 @@ std::vector<std::vector<Percept>> Reference::hear(const Frame& frame, std::span<
   listeners.sort();
 
   std::vector<std::vector<Percept>> found(frame.sounds.size());
+  std::vector<std::vector<std::pair<Anchor, double>>> walks(frame.sounds.size());
   workers_.parallel_for(found.size(), [&](std::size_t index, std::size_t thread) {
     const Sound& sound = frame.sounds[index];
     const Agent& source = frame.source_of(sound);
@@ -100,8 +102,15 @@ std::vector<std::vector<Percept>> Reference::hear(const Frame& frame, std::span<
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       const Grade grade = hearing_[thread].grade(pairs[i], travels[i].distance_m, sound.range_m);
       if (grade != Grade::kNone) found[index].push_back({pairs[i].observer.agent->id, source.id, grade});
+      if (const auto walk_m = travels[i].between_anchors_m)
+        walks[index].emplace_back(pairs[i].observer.agent->anchor, *walk_m);
     }
   });
+  known_walks_.start_again(frame.open_doors);
+  for (std::size_t index = 0; index < walks.size(); ++index) {
+    for (const auto& [listener, walk_m] : walks[index])
+      known_walks_.add(frame.source_of(frame.sounds[index]).anchor, listener, walk_m);
+  }
   return found;
 }
 

@@ -42,6 +42,7 @@ class Reference {
   Rays rays_;
   AnchorFinder anchors_;
   Sight sight_;
+  KnownWalks known_walks_;  ///< Of the latest frame. They change only while no thread asks.
   std::deque<Hearing> hearing_;
 };
 

@@ -71,7 +71,11 @@ class Sight::Sightlines {
 
   double share(Vec3d from, Vec3d to, double slack_m = 0) {
     if (!opaque_) opaque_ = corridor_of(sight_.opaque_[pair_.observer.agent->kind]);
-    return opaque_->blocked(from, to) ? 0 : share_past_clutter(from, to, slack_m);
+    // Through a dense mesh, the BVH is the quicker way to the same answer.
+    constexpr std::size_t kFew = 48;
+    const bool blocked =
+        opaque_->triangles.size() > kFew ? sight_.blocked(pair_, from, to) : opaque_->blocked(from, to);
+    return blocked ? 0 : share_past_clutter(from, to, slack_m);
   }
 
   /// For a line that no opaque wall stops.
