@@ -58,7 +58,7 @@ std::string command_to_reproduce(const std::filesystem::path& folder, const std:
   if (!of_engine) add(key.sense, plugin::recall_spec(key.strategy));
   if (key.schedule != "every-tick") add("schedule", key.schedule);
   if (!event.is_episode) add("only", fmt::format("{}:{}:{}", event.tick, event.observer, event.target));
-  add("out", (folder / ("again-" + id)).string());
+  add("out", (folder / ("again-" + id)).generic_string());
   return command;
 }
 
@@ -163,8 +163,9 @@ Account account_of_finding(const std::filesystem::path& folder, const std::strin
   Account account{"Finding " + id, {finding_steps(*row), draw_finding(*world, *row)}};
   if (row->witness) {
     account.sequel = fmt::format("try the witness pairs, of which this is row {}", row - findings.begin() + 1);
-    account.command = fmt::format("sensebench probe --from {} --pairs {}{}", shell_word(folder.string()),
-                                  shell_word((folder / kFindingsFile).string()), input_files_as_typed(arguments));
+    account.command =
+        fmt::format("sensebench probe --from {} --pairs {}{}", shell_word(folder.string()),
+                    shell_word((folder / kFindingsFile).generic_string()), input_files_as_typed(arguments));
   }
   return account;
 }

@@ -39,7 +39,7 @@ class WholeRule : public test::CommandTest {
       #define sensebench_plugin example_plugin
       #include "fixtures/plugin/example.c"
       #undef sensebench_plugin
-      const SbPlugin* sensebench_plugin(void) {
+      SB_EXPORT const SbPlugin* sensebench_plugin(void) {
         static SbPlugin plugin;
         plugin = *example_plugin();
         plugin.version = 1;

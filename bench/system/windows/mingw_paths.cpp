@@ -21,7 +21,8 @@ extern "C" std::size_t __wrap_mbrtowc(wchar_t* out, const char* bytes, std::size
   const auto length = std::min<std::size_t>(
       size, static_cast<std::size_t>(std::clamp(std::countl_one(static_cast<unsigned char>(*bytes)), 1, 4)));
   std::array<wchar_t, 2> units{};
-  const int count = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, bytes, static_cast<int>(length), units.data(), 2);
+  const int count =
+      MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, bytes, static_cast<int>(length), units.data(), 2);
   *out = count == 0 ? L'\uFFFD' : units[0];
   *low_surrogate = count == 2 ? units[1] : 0;
   return count == 0 ? 1 : length - static_cast<std::size_t>(count - 1);

@@ -144,6 +144,7 @@ Ending ending_of(HANDLE process) {
        {0xC0000409, " (abort, or a failed check)"}}};
   DWORD code = 0;
   GetExitCodeProcess(process, &code);
+  if (code == 3) return {false, "exited with code 3, as abort() does"};
   if (code < kFirstException) return {code == 0, fmt::format("exited with code {}", code)};
   std::string how = fmt::format("was killed by exception 0x{:08X}", code);
   for (const auto& [known, name] : kExceptions) how += known == code ? name : "";
@@ -160,6 +161,7 @@ Channel Channel::to_parent() {
   SetEnvironmentVariableA(kChannelVariable, nullptr);
   SetHandleInformation(handle_of(end), HANDLE_FLAG_INHERIT, 0);
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+  std::setvbuf(stderr, nullptr, _IONBF, 0);
   SetUnhandledExceptionFilter(end_without_a_dialog);
   return Channel(end);
 }

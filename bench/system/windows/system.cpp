@@ -52,7 +52,11 @@ void allow_cores(const std::vector<unsigned>& cores) {
 Conventions conventions() { return {"/\\", ".dll", Shell::kPowerShell}; }
 
 void prepare_process() {
-  for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  for (std::FILE* stream : {stdout, stderr}) {
+    _setmode(_fileno(stream), _O_BINARY);
+    // Unbuffered, a console would get a character's bytes one by one. Whoever writes also flushes.
+    std::setvbuf(stream, nullptr, _IOFBF, 1U << 16U);
+  }
   restore_code_page();
   if (GetConsoleOutputCP() != CP_UTF8 && SetConsoleOutputCP(CP_UTF8) != 0) std::atexit(restore_code_page);
   SetConsoleCtrlHandler(wait_for_uninterrupted_work, TRUE);

@@ -30,7 +30,7 @@ std::string message_from(const ChildProcess& child) {
 
 int test::act_as_child(std::string_view act, const std::vector<std::string>& words) {
   const Channel parent = Channel::to_parent();
-  if (act == "quits") return 3;
+  if (act == "quits") return 4;
   if (act == "crashes") {
     expect_to_crash();
     __builtin_trap();
@@ -72,7 +72,7 @@ TEST(ChildProcess, TellsHowItEnded) {
   ChildProcess quitter = child_that("quits");
   EXPECT_EQ(quitter.channel().receive(message), Delivery::kClosed);
   EXPECT_EQ(quitter.channel().send("anyone there?"), Delivery::kClosed);
-  EXPECT_EQ(quitter.finish(kNoTimeLimit).how, "exited with code 3");
+  EXPECT_EQ(quitter.finish(kNoTimeLimit).how, "exited with code 4");
   EXPECT_THAT(child_that("crashes").finish(kNoTimeLimit).how, testing::StartsWith("was killed by"));
   EXPECT_THAT(test::error_of([] { ChildProcess("/no/such/program", {}); }),
               testing::StartsWith("cannot start /no/such/program: "));
