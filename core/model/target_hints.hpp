@@ -38,6 +38,8 @@ class TargetHints {
   }
 
   std::span<HintRow> rows() { return rows_; }
+  std::span<const HintRow> rows() const { return rows_; }
+  std::size_t id_limit() const { return row_by_id_.size(); }
   std::uint32_t row_of(AgentId target) const { return row_by_id_[target]; }
   AgentId target_of(std::uint32_t row) const { return id_by_row_[row]; }
   std::size_t memory_bytes() const { return heap_bytes(rows_, row_by_id_, id_by_row_); }

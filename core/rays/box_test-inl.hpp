@@ -3,6 +3,8 @@
 // They are conservative: rounding never culls a box that a ray touches. The error that grows with the coordinates is
 // covered by the padding of the BVH's boxes. The error that grows with the ray's length is a few ULPs of t, which
 // kBoxEpsilon covers.
+//
+// With kSweeps, a ray stands for a box that moves along it. That is a ray against boxes that have grown by its size.
 
 #if defined(SENSEBENCH_BOX_TEST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SENSEBENCH_BOX_TEST_INL
@@ -42,6 +44,7 @@ HWY_INLINE void set_slabs(Floats origin, Floats run, std::size_t first, Scratch:
 }
 
 /// One ray against all the boxes of a node.
+template <bool kSweeps>
 HWY_INLINE LaneSet boxes_touched(const Scratch& scratch, std::size_t ray, const Node& node) {
   const FloatTag d;
   LaneSet boxes = 0;
@@ -50,12 +53,14 @@ HWY_INLINE LaneSet boxes_touched(const Scratch& scratch, std::size_t ray, const 
     Floats leave = hn::Set(d, 1);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const Scratch::Slabs& slabs = scratch.slabs[axis];
-      const auto fraction_at = [&](std::size_t side) HWY_ATTR {
+      const auto fraction_at = [&](std::size_t side, float shift) HWY_ATTR {
         return hn::MulAdd(hn::LoadU(d, &node.sides[axis][side + slot]), hn::Set(d, slabs.scale[ray]),
-                          hn::Set(d, slabs.shift[ray]));
+                          hn::Set(d, shift));
       };
-      enter = hn::Max(enter, fraction_at(slabs.entry_side[ray]));
-      leave = hn::Min(leave, fraction_at(slabs.entry_side[ray] ^ kHighSides));
+      const float shift = slabs.shift[ray];
+      enter = hn::Max(enter, fraction_at(slabs.entry_side[ray], kSweeps ? shift - slabs.lead[ray] : shift));
+      leave =
+          hn::Min(leave, fraction_at(slabs.entry_side[ray] ^ kHighSides, kSweeps ? shift + slabs.lead[ray] : shift));
     }
     boxes |= set_of(d, hn::Le(enter, hn::Add(leave, hn::Set(d, kBoxEpsilon)))) << slot;
   }
@@ -63,6 +68,7 @@ HWY_INLINE LaneSet boxes_touched(const Scratch& scratch, std::size_t ray, const 
 }
 
 /// The vector of rays that starts at `first` against one box, which is not empty.
+template <bool kSweeps>
 HWY_INLINE LaneSet rays_touching(const Scratch& scratch, std::size_t first, const Node& node, std::size_t slot) {
   const FloatTag d;
   Floats enter = hn::Zero(d);
@@ -70,8 +76,10 @@ HWY_INLINE LaneSet rays_touching(const Scratch& scratch, std::size_t first, cons
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Floats scale = hn::LoadU(d, &scratch.slabs[axis].scale[first]);
     const Floats shift = hn::LoadU(d, &scratch.slabs[axis].shift[first]);
-    const Floats at_low = hn::MulAdd(hn::Set(d, node.sides[axis][slot]), scale, shift);
-    const Floats at_high = hn::MulAdd(hn::Set(d, node.sides[axis][kHighSides + slot]), scale, shift);
+    const float low = node.sides[axis][slot];
+    const float high = node.sides[axis][kHighSides + slot];
+    const Floats at_low = hn::MulAdd(hn::Set(d, kSweeps ? low - scratch.half_size[axis] : low), scale, shift);
+    const Floats at_high = hn::MulAdd(hn::Set(d, kSweeps ? high + scratch.half_size[axis] : high), scale, shift);
     enter = hn::Max(enter, hn::Min(at_low, at_high));
     leave = hn::Min(leave, hn::Max(at_low, at_high));
   }
@@ -83,7 +91,7 @@ struct RayBounds {
   std::array<float, 4> low, high;
 };
 
-HWY_INLINE RayBounds bounds_of(std::span<const Scratch::Ray> rays) {
+HWY_INLINE RayBounds bounds_of(std::span<const Scratch::Ray> rays, const std::array<float, 4>& half_size) {
   const hn::CappedTag<float, 4> d;
   RayBounds bounds;
   for (std::size_t axis = 0; axis < 3; axis += hn::Lanes(d)) {
@@ -93,7 +101,7 @@ HWY_INLINE RayBounds bounds_of(std::span<const Scratch::Ray> rays) {
       low = hn::Min(low, hn::Min(hn::LoadU(d, &ray.from[axis]), hn::LoadU(d, &ray.to[axis])));
       high = hn::Max(high, hn::Max(hn::LoadU(d, &ray.from[axis]), hn::LoadU(d, &ray.to[axis])));
     }
-    const auto slack = hn::Mul(hn::Sub(high, low), hn::Set(d, 2 * kBoxEpsilon));
+    const auto slack = hn::MulAdd(hn::Sub(high, low), hn::Set(d, 2 * kBoxEpsilon), hn::LoadU(d, &half_size[axis]));
     hn::StoreU(hn::Sub(low, slack), d, &bounds.low[axis]);
     hn::StoreU(hn::Add(high, slack), d, &bounds.high[axis]);
   }

@@ -73,6 +73,43 @@ std::size_t list_unresolved_rays(const RayList& rays, const HintRow* hints, cons
   return found;
 }
 
+std::size_t list_unresolved_chosen(const RayList& rays, std::span<const std::uint32_t> chosen,
+                                   const std::uint32_t* hints, const Occluder* occluders, std::uint32_t* unresolved) {
+  const FloatTag d;
+  const WordTag du;
+  const std::size_t lanes = hn::Lanes(du);
+  constexpr std::size_t kBlockSize = 128;
+  std::array<const Occluder*, kBlockSize + kSimdOverrun> hinted;
+  std::array<std::uint32_t, kBlockSize + kSimdOverrun> block;
+  std::size_t found = 0;
+  for (std::size_t start = 0; start < chosen.size(); start += kBlockSize) {
+    const std::size_t some = std::min(kBlockSize, chosen.size() - start);
+    for (std::size_t i = 0; i < some; ++i) {
+      block[i] = chosen[start + i];
+      hinted[i] = &occluders[hints[start + i]];
+      prefetch_line(hinted[i]);
+    }
+    std::fill_n(&hinted[some], lanes, occluders);
+    std::fill_n(&block[some], lanes, 0);
+    for (std::size_t i = 0; i < some; i += lanes) {
+      const Words ray = hn::LoadU(du, &block[i]);
+      const auto of = [&](const std::vector<float>& column) HWY_ATTR {
+        return hn::GatherIndex(d, column.data(), hn::BitCast(hn::RebindToSigned<FloatTag>(), ray));
+      };
+      const Floats x = of(rays.to[0]);
+      const Floats y = of(rays.to[1]);
+      const Floats z = of(rays.to[2]);
+      test_occluders(
+          x, y, z, hn::Sub(of(rays.from[0]), x), hn::Sub(of(rays.from[1]), y), hn::Sub(of(rays.from[2]), z),
+          [&](std::size_t lane) -> const Occluder& { return *hinted[i + lane]; },
+          [&](FloatMask hit, FloatMask /*missed*/, Floats /*fraction*/) HWY_ATTR {
+            found += pack(du, ray, hn::AndNot(hn::RebindMask(du, hit), hn::FirstN(du, some - i)), unresolved + found);
+          });
+    }
+  }
+  return found;
+}
+
 }  // namespace sensebench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -80,6 +117,13 @@ HWY_AFTER_NAMESPACE();
 namespace sensebench {
 
 HWY_EXPORT(list_unresolved_rays);
+HWY_EXPORT(list_unresolved_chosen);
+
+std::size_t try_own_hints(const RayList& rays, std::span<const std::uint32_t> chosen,
+                          std::span<const std::uint32_t> hints, std::span<const Occluder> occluders,
+                          std::uint32_t* unresolved) {
+  return HWY_DYNAMIC_DISPATCH(list_unresolved_chosen)(rays, chosen, hints.data(), occluders.data(), unresolved);
+}
 
 std::size_t try_hints(const RayList& rays, std::span<const HintRow> hints, std::span<const Occluder> occluders,
                       std::uint32_t* slots, std::uint32_t* unresolved) {

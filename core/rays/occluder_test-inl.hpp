@@ -7,6 +7,7 @@
 #define SENSEBENCH_OCCLUDER_TEST_INL
 #endif
 
+#include <array>
 #include <cstddef>
 
 #include <hwy/highway.h>
@@ -74,6 +75,57 @@ HWY_INLINE void test_occluders(Floats end_x, Floats end_y, Floats end_z, Floats 
   const Floats clearance = hn::MulAdd(span, hn::Set(d, kFreeEndShare), hn::Add(epsilon, hn::Set(d, kCoplanarM)));
   report(hn::And(hn::Gt(straddle, clearance), hn::Gt(depth, tolerance)),
          hn::Or(hn::Lt(straddle, hn::Neg(epsilon)), hn::Lt(depth, hn::Neg(tolerance))), hn::Div(approach, span));
+}
+
+/// The lanes in which a box of `half` size, swept along the ray, surely misses the occluder.
+///
+/// It looks for a separating axis among the normal, and each edge crossed with the ray. `height`, `u` and `v` are those
+/// of test_occluders(), with its margins. Each is linear in the ray's end, so moving the whole ray within the box
+/// changes it by at most the box's support along its gradient.
+template <typename OccluderAt>
+HWY_INLINE FloatMask sweeps_miss(Floats end_x, Floats end_y, Floats end_z, Floats run_x, Floats run_y, Floats run_z,
+                                 const std::array<float, 4>& half, const OccluderAt& occluder) {
+  const FloatTag d;
+  const auto dot = [](Floats ax, Floats ay, Floats az, Floats bx, Floats by, Floats bz)
+                       HWY_ATTR { return hn::MulAdd(ax, bx, hn::MulAdd(ay, by, hn::Mul(az, bz))); };
+  const auto support = [&](Floats x, Floats y, Floats z) HWY_ATTR {
+    return dot(hn::Abs(x), hn::Abs(y), hn::Abs(z), hn::Set(d, half[0]), hn::Set(d, half[1]), hn::Set(d, half[2]));
+  };
+  Floats x, y, z, own_epsilon;
+  load_columns([&](std::size_t lane) { return &occluder(lane).corner.x; }, x, y, z, own_epsilon);
+  end_x = hn::Sub(end_x, x);
+  end_y = hn::Sub(end_y, y);
+  end_z = hn::Sub(end_z, z);
+  // Of the longest segment in the swept volume.
+  const Floats length = hn::Add(size_of(run_x, run_y, run_z), hn::Set(d, 2 * (half[0] + half[1] + half[2])));
+  const Floats epsilon =
+      hn::MulAdd(hn::Add(size_of(end_x, end_y, end_z), length), hn::Set(d, 2 * Occluder::kRounding), own_epsilon);
+
+  Floats normal_x, normal_y, normal_z, uv_gradient;
+  load_columns([&](std::size_t lane) { return &occluder(lane).normal.x; }, normal_x, normal_y, normal_z, uv_gradient);
+  const Floats height = dot(normal_x, normal_y, normal_z, end_x, end_y, end_z);
+  const Floats climb = dot(normal_x, normal_y, normal_z, run_x, run_y, run_z);
+  const Floats other_height = hn::Add(height, climb);
+  const Floats span = hn::Abs(climb);
+  const Floats gap = hn::Max(hn::Min(height, other_height), hn::Neg(hn::Max(height, other_height)));
+  FloatMask misses = hn::Gt(gap, hn::Add(epsilon, support(normal_x, normal_y, normal_z)));
+
+  // Along each of these axes the occluder runs from 0 to `span`.
+  const Floats tolerance = hn::Mul(hn::Mul(uv_gradient, length), hn::Add(epsilon, epsilon));
+  const auto separates = [&](Floats to_x, Floats to_y, Floats to_z) HWY_ATTR {
+    const Floats slide = hn::Xor(dot(to_x, to_y, to_z, run_x, run_y, run_z), hn::Xor(climb, span));
+    const Floats axis_x = hn::NegMulAdd(slide, normal_x, hn::Mul(to_x, span));
+    const Floats axis_y = hn::NegMulAdd(slide, normal_y, hn::Mul(to_y, span));
+    const Floats axis_z = hn::NegMulAdd(slide, normal_z, hn::Mul(to_z, span));
+    const Floats at = dot(axis_x, axis_y, axis_z, end_x, end_y, end_z);
+    return hn::Gt(hn::Max(hn::Neg(at), hn::Sub(at, span)), hn::Add(tolerance, support(axis_x, axis_y, axis_z)));
+  };
+  Floats v_x, v_y, v_z, is_triangle, unused;
+  load_columns([&](std::size_t lane) { return &occluder(lane).to_u.x; }, x, y, z, is_triangle);
+  load_columns([&](std::size_t lane) { return &occluder(lane).to_v.x; }, v_x, v_y, v_z, unused);
+  misses = hn::Or(misses, hn::Or(separates(x, y, z), separates(v_x, v_y, v_z)));
+  const FloatMask beyond_third_edge = separates(hn::Add(x, v_x), hn::Add(y, v_y), hn::Add(z, v_z));
+  return hn::Or(misses, hn::And(beyond_third_edge, hn::Gt(is_triangle, hn::Zero(d))));
 }
 
 }  // namespace sensebench::HWY_NAMESPACE

@@ -44,7 +44,23 @@ class RayBatch {
   /// If the BVH is not usable(), Embree takes every ray.
   Outcome cast(const RayList& rays, const Scene& scene);
 
-  std::size_t memory_bytes() const { return sizeof(*this) + heap_bytes(scratch_.visits, hint_slots_, unresolved_); }
+  // The stages, for a caller with a cache of its own and a usable BVH. Each result holds until the next call.
+
+  /// Stage 1. Returns the rays that are not surely blocked.
+  std::span<const std::uint32_t> try_direction_hints(const RayList& rays, const Scene& scene);
+  /// The same for the chosen rays, each against the one at its place in `occluders`, which must be no door.
+  std::span<const std::uint32_t> try_occluders(const RayList& rays, std::span<const std::uint32_t> chosen,
+                                               std::span<const std::uint32_t> occluders, const OccluderBvh& bvh);
+  /// Stages 2 and 3, after stage 1. Returns the clear rays. Unless `blockers` is empty, `blockers[ray]` becomes an
+  /// occluder that surely blocks the ray and is no door, where there is one.
+  std::span<const std::uint32_t> trace(const RayList& rays, std::span<const std::uint32_t> chosen, const Scene& scene,
+                                       std::span<std::uint32_t> blockers);
+  /// Sweeps a box along each segment. Gives 0 where it surely touches no occluder, open doors included, and else 1.
+  std::span<const std::uint8_t> sweep(const RayList& segments, Vec3 half_size, const Scene& scene);
+
+  std::size_t memory_bytes() const {
+    return sizeof(*this) + heap_bytes(scratch_.visits, hint_slots_, unresolved_, touches_);
+  }
 
   /// The buffers between the stages of traversal. A *job* is one ray at one node or occluder, packed as `ray <<
   /// kRayShift | link`.
@@ -66,9 +82,11 @@ class RayBatch {
     /// One axis of the rays, ready for the slab test: a ray reaches coordinate c at t = c * scale + shift.
     struct alignas(64) Slabs {
       List<float> scale, shift;
+      List<float> lead;                ///< In a sweep, by how much t the box reaches a plane before its centre.
       List<std::uint32_t> entry_side;  ///< Offset in Node::sides of the planes that the ray enters by.
     };
 
+    std::array<float, 4> half_size;  ///< In a sweep, of the box.
     List<Ray> rays;
     std::array<Slabs, 3> slabs;
     List<std::uint64_t> nearest;                    ///< By ray: the nearest hit, from pack_hit().
@@ -85,6 +103,7 @@ class RayBatch {
   Scratch scratch_{};
   std::vector<std::uint32_t> hint_slots_;  ///< By ray: the slot of its direction in its HintRow.
   std::vector<std::uint32_t> unresolved_;  ///< The rays that are not known to be blocked.
+  std::vector<std::uint8_t> touches_;
 };
 
 }  // namespace sensebench

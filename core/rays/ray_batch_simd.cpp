@@ -68,13 +68,14 @@ void prepare_rays(Scratch& scratch, const RayList& rays, std::span<const std::ui
 
 /// Tests each visit's ray against its node's 16 boxes, writes a child job for each box hit, and returns their count.
 /// Two loops halve the dependency chain, so that more visits are in flight at once.
+template <bool kSweeps>
 std::size_t visit_nodes(Scratch& scratch, std::span<const std::uint32_t> visits, const Node* nodes) {
   const WordTag du;
   std::array<LaneSet, Scratch::kMaxVisits> touched;
   for (std::size_t at = 0; at < visits.size(); ++at) {
     constexpr std::size_t kAhead = 6;
     prefetch_record(nodes[visits[std::min(at + kAhead, visits.size() - 1)] & kIndexMask]);
-    touched[at] = boxes_touched(scratch, visits[at] >> Scratch::kRayShift, nodes[visits[at] & kIndexMask]);
+    touched[at] = boxes_touched<kSweeps>(scratch, visits[at] >> Scratch::kRayShift, nodes[visits[at] & kIndexMask]);
   }
   std::uint32_t* out = scratch.child_jobs.data();
   for (std::size_t at = 0; at < visits.size(); ++at) {
@@ -119,9 +120,33 @@ void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene
   }
 }
 
+/// The same for sweeps. One that may touch an occluder gets an ambiguous hit.
+void sweep_occluders(Scratch& scratch, std::size_t count, const Scene& scene) {
+  const WordTag du;
+  const Occluder* occluders = scene.bvh.occluders.data();
+  std::uint32_t* jobs = scratch.tests.data();
+  hn::StoreU(hn::Zero(du), du, jobs + count);
+  std::size_t hits = 0;
+  for (std::size_t at = 0; at < count; ++at) prefetch_line(&occluders[jobs[at] & kIndexMask]);
+  for (std::size_t first = 0; first < count; first += hn::Lanes(du)) {
+    Floats end_x, end_y, end_z, x, y, z;
+    load_rays(
+        [&](std::size_t lane) -> const Scratch::Ray& { return scratch.rays[jobs[first + lane] >> Scratch::kRayShift]; },
+        end_x, end_y, end_z, x, y, z);
+    const FloatMask missed =
+        sweeps_miss(end_x, end_y, end_z, x, y, z, scratch.half_size,
+                    [&](std::size_t lane) -> const Occluder& { return occluders[jobs[first + lane] & kIndexMask]; });
+    const auto kept = hn::AndNot(hn::RebindMask(du, missed), hn::FirstN(du, count - first));
+    hits += pack(du, hn::LoadU(du, jobs + first), kept, &scratch.hits[hits]);
+  }
+  for (std::size_t at = 0; at < hits; ++at)
+    scratch.nearest[scratch.hits[at] >> Scratch::kRayShift] = pack_hit(kAmbiguous, 0);
+}
+
 /// Single-ray BVH traversal, for the first `child_jobs` jobs, which have left their packets. Each round pops from the
 /// top of the stack, so each group of jobs on it starts deeper in the BVH than the group below. The stack therefore
 /// holds at most one group per level.
+template <bool kSweeps>
 void traverse_singly(Scratch& scratch, std::size_t child_jobs, const Scene& scene) {
   const WordTag du;
   std::uint32_t* stack = scratch.visits.data();
@@ -135,12 +160,13 @@ void traverse_singly(Scratch& scratch, std::size_t child_jobs, const Scene& scen
       tests += pack(du, jobs, hn::And(at_occluder, real), &scratch.tests[tests]);
       waiting += pack(du, jobs, hn::AndNot(at_occluder, real), stack + waiting);
     }
-    if (tests >= Scratch::kMaxChildJobs || waiting == 0) intersect_occluders(scratch, std::exchange(tests, 0), scene);
+    if (tests >= Scratch::kMaxChildJobs || waiting == 0)
+      (kSweeps ? sweep_occluders : intersect_occluders)(scratch, std::exchange(tests, 0), scene);
     if (waiting == 0) return;
 
     const std::size_t round = std::min(waiting, Scratch::kMaxVisits);
     waiting -= round;
-    child_jobs = visit_nodes(scratch, {stack + waiting, round}, scene.bvh.nodes.data());
+    child_jobs = visit_nodes<kSweeps>(scratch, {stack + waiting, round}, scene.bvh.nodes.data());
   }
 }
 
@@ -148,6 +174,7 @@ void traverse_singly(Scratch& scratch, std::size_t child_jobs, const Scene& scen
 /// in space, so each SIMD vector of rays starts as a packet. The packet's bounding box culls most of a node's children,
 /// and each remaining child is tested against all the rays at once. Where too few rays enter a child for that to pay,
 /// they leave the packet.
+template <bool kSweeps>
 void traverse(Scratch& scratch, std::size_t rays, const Scene& scene) {
   const WordTag du;
   const std::size_t lanes = hn::Lanes(du);
@@ -164,17 +191,18 @@ void traverse(Scratch& scratch, std::size_t rays, const Scene& scene) {
   std::size_t child_jobs = 0;
   for (std::size_t first = 0; first < rays; first += lanes) {
     const std::size_t count = std::min(lanes, rays - first);
-    const RayBounds bounds = bounds_of({&scratch.rays[first], count});
+    const RayBounds bounds =
+        bounds_of({&scratch.rays[first], count}, kSweeps ? scratch.half_size : std::array<float, 4>{});
     queue[0] = {nodes, boxes_within(bounds, *nodes)};
     for (std::size_t next = 0, end = 1; next < end; ++next) {
       if (child_jobs + OccluderBvh::kWidth * lanes > Scratch::kMaxChildJobs)
-        traverse_singly(scratch, std::exchange(child_jobs, 0), scene);
+        traverse_singly<kSweeps>(scratch, std::exchange(child_jobs, 0), scene);
       const Node& node = *queue[next].node;
       const Words numbers = hn::ShiftLeft<Scratch::kRayShift>(counting_from(first));
       for (LaneSet rest = queue[next].boxes; rest != 0; rest &= rest - 1) {
         const auto slot = static_cast<std::size_t>(std::countr_zero(rest));
         const std::uint32_t link = node.links[slot];
-        const LaneSet touching = rays_touching(scratch, first, node, slot) & first_lanes(count);
+        const LaneSet touching = rays_touching<kSweeps>(scratch, first, node, slot) & first_lanes(count);
         if (hwy::PopCount(touching) >= kMinPacket && link < OccluderBvh::kOccluderBit && end < queue.size()) {
           queue[end] = {&nodes[link], boxes_within(bounds, nodes[link])};
           if (2 * hwy::PopCount(queue[end].boxes) < visit_cost * hwy::PopCount(touching)) {
@@ -186,15 +214,16 @@ void traverse(Scratch& scratch, std::size_t rays, const Scene& scene) {
       }
     }
   }
-  traverse_singly(scratch, child_jobs, scene);
+  traverse_singly<kSweeps>(scratch, child_jobs, scene);
 }
 
 /// Writes the chosen rays that nothing blocks to `clear`, and returns their count. `clear` may overlap `chosen` if it
 /// starts no later.
 std::size_t trace_rays(Scratch& scratch, const RayList& rays, std::span<const std::uint32_t> chosen,
-                       const std::uint32_t* hint_slots, const Scene& scene, std::uint32_t* clear) {
+                       const std::uint32_t* hint_slots, const Scene& scene, std::uint32_t* clear,
+                       std::span<std::uint32_t> blockers) {
   prepare_rays(scratch, rays, chosen);
-  traverse(scratch, chosen.size(), scene);
+  traverse<false>(scratch, chosen.size(), scene);
 
   // A branchless partition: clear rays go to `clear`, and the others to `tests`, which is free by now.
   std::size_t found = 0;
@@ -212,12 +241,30 @@ std::size_t trace_rays(Scratch& scratch, const RayList& rays, std::span<const st
     const auto occluder = static_cast<std::uint32_t>(scratch.nearest[at]);
     if (scratch.nearest[at] >= pack_hit(kAmbiguous, 0)) {
       if (!scene.embree.blocked(rays.segment(ray), scene.doors)) clear[found++] = ray;
-    } else if (!scene.hints.empty() && scene.bvh.occluders[occluder].door == kNoDoor) {
+    } else if (scene.bvh.occluders[occluder].door == kNoDoor) {
       // Doors are never cached, so a hint holds whichever doors are open.
-      learn_hint(scene.hints[rays.hint_rows[ray]], hint_slots[ray], occluder);
+      if (!scene.hints.empty()) learn_hint(scene.hints[rays.hint_rows[ray]], hint_slots[ray], occluder);
+      if (!blockers.empty()) blockers[ray] = occluder;
     }
   }
   return found;
+}
+
+/// Sweeps Scratch::kMaxRays segments at most, from `first` on.
+void sweep_boxes(Scratch& scratch, const RayList& segments, std::size_t first, const Scene& scene,
+                 std::uint8_t* touches) {
+  const FloatTag d;
+  const std::size_t count = std::min(segments.size - first, Scratch::kMaxRays);
+  std::iota(scratch.tests.data(), scratch.tests.data() + count, static_cast<std::uint32_t>(first));
+  prepare_rays(scratch, segments, std::span(scratch.tests).first(count));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    Scratch::Slabs& slabs = scratch.slabs[axis];
+    for (std::size_t at = 0; at < count; at += hn::Lanes(d))
+      hn::StoreU(hn::Mul(hn::Abs(hn::LoadU(d, &slabs.scale[at])), hn::Set(d, scratch.half_size[axis])), d,
+                 &slabs.lead[at]);
+  }
+  traverse<true>(scratch, count, scene);
+  for (std::size_t at = 0; at < count; ++at) touches[first + at] = scratch.nearest[at] == pack_hit(kNoHit, 0) ? 0 : 1;
 }
 
 }  // namespace sensebench::HWY_NAMESPACE
@@ -227,6 +274,7 @@ HWY_AFTER_NAMESPACE();
 namespace sensebench {
 
 HWY_EXPORT(trace_rays);
+HWY_EXPORT(sweep_boxes);
 
 RayBatch::RayBatch(std::size_t bvh_depth) { scratch_.visits.resize(bvh_depth * Scratch::kMaxChildJobs + kSimdOverrun); }
 
@@ -234,6 +282,7 @@ void RayBatch::make_room_for(const RayList& rays) {
   if (unresolved_.size() >= rays.room()) return;
   unresolved_.resize(rays.room());
   hint_slots_.resize(rays.room());
+  touches_.resize(rays.room());
 }
 
 RayBatch::Outcome RayBatch::cast_with_embree(const RayList& rays, const Scene& scene) {
@@ -247,20 +296,45 @@ RayBatch::Outcome RayBatch::cast_with_embree(const RayList& rays, const Scene& s
 RayBatch::Outcome RayBatch::cast(const RayList& rays, const Scene& scene) {
   make_room_for(rays);
   if (!scene.bvh.usable()) return cast_with_embree(rays, scene);
-  assert(scratch_.visits.size() > scene.bvh.depth * Scratch::kMaxChildJobs);
-  std::size_t unresolved = rays.size;
-  if (scene.hints.empty()) {
-    std::iota(unresolved_.data(), unresolved_.data() + unresolved, 0U);
-  } else {
-    unresolved = try_hints(rays, scene.hints, scene.bvh.occluders, hint_slots_.data(), unresolved_.data());
-  }
+  const std::span<const std::uint32_t> unresolved = try_direction_hints(rays, scene);
+  return {trace(rays, unresolved, scene, {}), unresolved.size()};
+}
 
+std::span<const std::uint32_t> RayBatch::try_direction_hints(const RayList& rays, const Scene& scene) {
+  make_room_for(rays);
+  if (scene.hints.empty()) std::iota(unresolved_.data(), unresolved_.data() + rays.size, 0U);
+  return std::span(unresolved_)
+      .first(scene.hints.empty()
+                 ? rays.size
+                 : try_hints(rays, scene.hints, scene.bvh.occluders, hint_slots_.data(), unresolved_.data()));
+}
+
+std::span<const std::uint32_t> RayBatch::try_occluders(const RayList& rays, std::span<const std::uint32_t> chosen,
+                                                       std::span<const std::uint32_t> occluders,
+                                                       const OccluderBvh& bvh) {
+  return std::span(unresolved_).first(try_own_hints(rays, chosen, occluders, bvh.occluders, unresolved_.data()));
+}
+
+std::span<const std::uint32_t> RayBatch::trace(const RayList& rays, std::span<const std::uint32_t> chosen,
+                                               const Scene& scene, std::span<std::uint32_t> blockers) {
+  assert(scratch_.visits.size() > scene.bvh.depth * Scratch::kMaxChildJobs);
   std::size_t clear = 0;
-  for (std::size_t first = 0; first < unresolved; first += Scratch::kMaxRays) {
-    const auto chosen = std::span(unresolved_).subspan(first, std::min(unresolved - first, Scratch::kMaxRays));
-    clear += HWY_DYNAMIC_DISPATCH(trace_rays)(scratch_, rays, chosen, hint_slots_.data(), scene, &unresolved_[clear]);
+  for (std::size_t first = 0; first < chosen.size(); first += Scratch::kMaxRays) {
+    const auto some = chosen.subspan(first, std::min(chosen.size() - first, Scratch::kMaxRays));
+    clear += HWY_DYNAMIC_DISPATCH(trace_rays)(scratch_, rays, some, hint_slots_.data(), scene, &unresolved_[clear],
+                                              blockers);
   }
-  return {std::span(unresolved_).first(clear), unresolved};
+  return std::span(unresolved_).first(clear);
+}
+
+std::span<const std::uint8_t> RayBatch::sweep(const RayList& segments, Vec3 half_size, const Scene& scene) {
+  // A little more, for the rounding of an offset from a box's centre.
+  const Vec3 half = half_size * 1.001F;
+  scratch_.half_size = {half.x, half.y, half.z, 0};
+  touches_.resize(std::max(touches_.size(), segments.size));
+  for (std::size_t first = 0; first < segments.size; first += Scratch::kMaxRays)
+    HWY_DYNAMIC_DISPATCH(sweep_boxes)(scratch_, segments, first, scene, touches_.data());
+  return std::span(touches_).first(segments.size);
 }
 
 }  // namespace sensebench

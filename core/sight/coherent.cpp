@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "core/model/chunked_job.hpp"
 #include "core/model/target_hints.hpp"
 #include "core/rays/ray_batch.hpp"
 #include "core/sight/broad_phase.hpp"
+#include "core/sight/pair_cache.hpp"
 #include "core/sight/point_tally.hpp"
 #include "core/sight/second_look.hpp"
 #include "core/sight/strategies.hpp"
@@ -17,16 +19,20 @@ namespace {
 ///
 ///   eye o------|- - - o target     1. The broad phase lists a ray for each pair that is in a zone, as in `batched`.
 ///   eye o------|- - /              2. Each ray first tries the target's cached occluder for that direction.
-///             hint                 3. Only the rays that the hint does not block traverse the BVH (RayBatch).
-///                                4. Only the clear rays meet bodies, blockers and translucent walls.
+///             hint                 3. Then its pair's own occluder, or a proof that it is still clear (PairCache).
+///                                  4. Only the rays that are left traverse the BVH (RayBatch).
+///                                  5. Only the clear rays meet bodies, blockers and translucent walls.
 ///
-/// The hints are all that is kept between ticks, and each is tested against the actual ray, so the result is exact
-/// whatever moved. A target belongs to one chunk, so threads never share a HintRow and any number of them learns the
-/// same hints.
+/// Hints and proofs are all that is kept between ticks, and each is checked against the actual ray, so the result is
+/// exact whatever moved. A target belongs to one chunk, so threads share no row and any number of them learns the same.
 class Coherent final : public Strategy {
  public:
   Coherent(const World& world, const Workers& workers)
-      : workers_(workers), broad_phase_(world), hints_(world.rule().kinds.size()), job_(workers) {
+      : workers_(workers),
+        broad_phase_(world),
+        hints_(world.rule().kinds.size()),
+        pairs_(hints_.size()),
+        job_(workers) {
     std::size_t depth = 0;
     for (const Kind& kind : world.rule().kinds) {
       const OccluderBvh*& bvh = bvh_by_kind_.emplace_back();
@@ -50,14 +56,22 @@ class Coherent final : public Strategy {
         hints.make_room(batch.state.targets().size(), frame.id_limit);
         for (const SightTarget& target : batch.state.targets()) hints.admit(target.id);
       }
+      pairs_[batch.kind].follow(batch, hints);
       for (ThreadScratch& scratch : scratch_) scratch.make_room(batch);
       const RayBatch::Scene scene{*bvh_by_kind_[batch.kind], batch.state.rays(), frame.open_doors, hints.rows()};
       work += job_.run(batch.targets.size(), kTargetsPerChunk, out, [&](const Chunk& chunk) {
-        const NarrowPhase narrow_phase{batch, batch.state, batch.eyes, hints, scene, scratch_[chunk.thread], chunk};
+        const NarrowPhase narrow_phase{
+            batch, batch.state, batch.eyes, hints, pairs_[batch.kind], scene, scratch_[chunk.thread], chunk};
         const std::span<const std::uint32_t> targets = batch.targets.subspan(chunk.first, chunk.last - chunk.first);
         const bool one_point = batch.state.rule().aim_points.size() == 1;
         one_point ? narrow_phase.look_at_one_point(targets) : narrow_phase.look_at_several_points(targets);
       });
+      PairCache::Tally tally;
+      for (ThreadScratch& scratch : scratch_) {
+        const auto [rays, unresolved, clear] = std::exchange(scratch.pairs.tally, {});
+        tally = {tally.rays + rays, tally.unresolved + unresolved, tally.clear + clear};
+      }
+      pairs_[batch.kind].adapt(tally);
     });
     return work;
   }
@@ -66,9 +80,10 @@ class Coherent final : public Strategy {
     std::size_t bytes = broad_phase_.memory_bytes() + job_.memory_bytes();
     for (const auto& [groups, bvh] : bvhs_) bytes += bvh.memory_bytes();
     for (const TargetHints& hints : hints_) bytes += hints.memory_bytes();
+    for (const PairCache& pairs : pairs_) bytes += pairs.memory_bytes();
     for (const ThreadScratch& scratch : scratch_) {
       bytes += scratch.ray_batch.memory_bytes() + scratch.rays.memory_bytes() + scratch.tally.memory_bytes() +
-               scratch.bundle.memory_bytes();
+               scratch.bundle.memory_bytes() + scratch.pairs.memory_bytes();
     }
     return bytes;
   }
@@ -83,6 +98,7 @@ class Coherent final : public Strategy {
     RayList rays;
     PointTally tally;
     RayBundle bundle;
+    PairCache::Scratch pairs;
 
     explicit ThreadScratch(std::size_t bvh_depth) : ray_batch(bvh_depth) {}
     void make_room(const ObserverBatch& batch) {
@@ -90,6 +106,7 @@ class Coherent final : public Strategy {
       bundle.make_room(observers, batch.state.occluders().size());
       rays.make_room(kEnoughRays + observers);
       ray_batch.make_room_for(rays);
+      pairs.make_room_for(rays);
       tally.make_room(observers);
     }
   };
@@ -100,6 +117,7 @@ class Coherent final : public Strategy {
     const SightState& state;
     const EyeGrid& eyes;
     const TargetHints& hints;
+    PairCache& pairs;
     const RayBatch::Scene& scene;
     ThreadScratch& scratch;
     const Chunk& chunk;
@@ -110,18 +128,29 @@ class Coherent final : public Strategy {
         const SightTarget& target = state.targets()[index];
         add_rays(target, target.centre);
         if (scratch.rays.size < kEnoughRays && &index != &targets.back()) continue;
-        state.has_clutter() ? perceive_past_clutter(cast()) : perceive_all(cast());
+        state.has_clutter() ? perceive_past_clutter(cast(0)) : perceive_all(cast(0));
       }
     }
 
     void perceive_all(std::span<const std::uint32_t> clear_rays) const {
-      for (const std::uint32_t ray : clear_rays) {
-        const ZoneHit found{scratch.rays.tags[ray]};
-        perceive(found.slot(), hints.target_of(scratch.rays.hint_rows[ray]), found.grade());
+      // Most of an open level's rays come through here, so each is written in place with no test of its own.
+      const std::size_t first = chunk.out.size();
+      chunk.out.resize(first + clear_rays.size());
+      const std::span<Percept> added = std::span(chunk.out).subspan(first);
+      bool any_is_own = false;
+      for (std::size_t index = 0; index < added.size(); ++index) {
+        const ZoneHit found{scratch.rays.tags[clear_rays[index]]};
+        added[index].observer = eyes.id(found.slot());
+        added[index].target = hints.target_of(scratch.rays.hint_rows[clear_rays[index]]);
+        added[index].grade = found.grade();
+        any_is_own |= added[index].observer == added[index].target;
       }
+      if (!any_is_own) return;
+      const auto own = std::ranges::remove_if(added, [](const Percept& each) { return each.observer == each.target; });
+      chunk.out.resize(chunk.out.size() - own.size());
     }
 
-    /// The rays are still in the order in which they were added, so those of each target make a bundle.
+    /// The rays come in runs of one target, and each run makes a bundle.
     void perceive_past_clutter(std::span<const std::uint32_t> clear_rays) const {
       const RayList& rays = scratch.rays;
       for (auto ray = clear_rays.begin(); ray != clear_rays.end();) {
@@ -139,12 +168,13 @@ class Coherent final : public Strategy {
       const std::uint32_t min_points = state.rule().min_points;
       for (const std::uint32_t index : targets) {
         const SightTarget& target = state.targets()[index];
-        for (const Vec3 point : state.aim_points(index)) {
+        for (std::uint32_t aim = 0; aim < state.aim_points(index).size(); ++aim) {
+          const Vec3 point = state.aim_points(index)[aim];
           add_rays(target, point);
           scratch.rays.keep([&](std::uint32_t tag) {
             return scratch.tally.wants(ZoneHit{tag}.slot(), state.best_case(ZoneHit{tag}.grade()), min_points);
           });
-          for (const std::uint32_t ray : cast()) batch.add_to(scratch.bundle, {scratch.rays.tags[ray]});
+          for (const std::uint32_t ray : cast(aim)) batch.add_to(scratch.bundle, {scratch.rays.tags[ray]});
           batch.for_each_seen(scratch.bundle, target, point, scene.doors,
                               [&](std::uint32_t slot, Grade grade) { scratch.tally.add(slot, grade); });
         }
@@ -160,8 +190,8 @@ class Coherent final : public Strategy {
     }
 
     /// Casts and empties the list. Returns the clear rays, which stay readable until more are added.
-    std::span<const std::uint32_t> cast() const {
-      const RayBatch::Outcome outcome = scratch.ray_batch.cast(scratch.rays, scene);
+    std::span<const std::uint32_t> cast(std::uint32_t aim_point) const {
+      const RayBatch::Outcome outcome = pairs.cast(scratch.rays, aim_point, scratch.ray_batch, scene, scratch.pairs);
       scratch.rays.size = 0;
       chunk.work.rays += outcome.traced;
       return outcome.clear;
@@ -176,7 +206,8 @@ class Coherent final : public Strategy {
   SightBroadPhase broad_phase_;
   std::map<GroupMask, OccluderBvh> bvhs_;
   std::vector<const OccluderBvh*> bvh_by_kind_;  ///< Null for a blind kind.
-  std::vector<TargetHints> hints_;               ///< By kind.
+  std::vector<TargetHints> hints_;               ///< By kind, and so is the next.
+  std::vector<PairCache> pairs_;
   ChunkedJob job_;
   std::vector<ThreadScratch> scratch_;  ///< By thread.
 };

@@ -20,6 +20,7 @@
 #include "bench/sensors/sensor_spec.hpp"
 #include "core/base/simd.hpp"
 #include "core/navmesh/detour.hpp"
+#include "core/sight/strategies.hpp"
 #include "tests/properties/random_world.hpp"
 #include "tests/support/faulty_sensors.hpp"
 
@@ -176,6 +177,37 @@ void check_exact_strategies(Sense sense, int plots, const rc::Gen<Plot>& source,
 TEST(Properties, ExactSightEqualsTheReference) { check_exact_strategies(Sense::kSight, 100, any_plot()); }
 
 TEST(Properties, ExactHearingEqualsTheReference) { check_exact_strategies(Sense::kHearing, 40, any_plot()); }
+
+// Only a crowd turns its cache of pairs on. `batched` keeps nothing, and asks Embree. Fewer rays than percepts show
+// that proofs were relied on.
+TEST(Properties, CoherentsProofsHoldInACrowd) {
+  for (std::uint32_t seed = 0; seed < 8; ++seed) {
+    const Plot plot{.seed = seed,
+                    .obstacles = 12,
+                    .agents = seed == 0 ? 1300U : 200U,  // With over 1,024 ids, observers share a pair's word.
+                    .ticks = seed == 0 ? 6U : 20U,
+                    .kinds = 1 + seed % 2,
+                    .offset_m = seed % 4 == 3 ? 3000.0F : 0.0F,
+                    .features = seed % 3 == 2 ? test::kEveryFeature : 0};
+    const test::Play play = test::make_play(plot, Sense::kSight);
+    const Workers workers(1 + seed % 2);
+    const std::array strategies{make_batched(*play.world, workers), make_coherent(*play.world, workers)};
+    const auto schedule = make_every_tick();
+    std::array<Looks, 2> looks;
+    std::uint64_t rays = 0;
+    std::uint64_t percepts = 0;
+    for (const Frame& frame : play.frames) {
+      schedule->tick(frame, *strategies[0], looks[0]);
+      rays += schedule->tick(frame, *strategies[1], looks[1]).rays;
+      for (Looks& each : looks) std::ranges::sort(each.percepts);
+      ASSERT_TRUE(looks[0].percepts == looks[1].percepts) << plot << " on tick " << frame.tick;
+      percepts += looks[0].percepts.size();
+    }
+    if (plot.features == 0 && plot.kinds == 1) {
+      EXPECT_LT(rays, percepts) << plot;
+    }
+  }
+}
 
 // Senses chooses who looks, so it is asked about everyone.
 TEST(Properties, TheLibrarysFrontDoorEqualsTheReference) {

@@ -235,6 +235,65 @@ TEST_P(RayBatchOn, AgreesWithDoublePrecisionNearEdgesAndFarFromTheOrigin) {
   }
 }
 
+TEST_P(RayBatchOn, ASweptBoxTouchesWhatItsSidesReach) {
+  Soup soup;
+  soup.add_wall(5);                                   // From z = -2 to 2, and 3 m high.
+  soup.add({{10, 0, 10}, {10, 0, 14}, {10, 4, 10}});  // Its slanted edge is y + z = 14.
+  BatchCaster caster(soup);
+  const std::vector<std::pair<Segment, std::uint8_t>> cases{
+      {{{0, 1, 2.19F}, {9, 1, 2.19F}}, 1},    {{{0, 1, 2.21F}, {9, 1, 2.21F}}, 0},
+      {{{0, 3.04F, 0}, {9, 3.04F, 0}}, 1},    {{{0, 3.06F, 0}, {9, 3.06F, 0}}, 0},
+      {{{0, 1, 0}, {4.81F, 1, 0}}, 1},        {{{0, 1, 0}, {4.79F, 1, 0}}, 0},
+      {{{4.81F, 1, -9}, {4.81F, 1, 9}}, 1},   {{{4.79F, 1, -9}, {4.79F, 1, 9}}, 0},
+      {{{6, 2, 12.24F}, {14, 2, 12.24F}}, 1}, {{{6, 2, 12.26F}, {14, 2, 12.26F}}, 0}};
+  RayList segments;
+  segments.make_room(cases.size());
+  for (const auto& each : cases) segments.add(each.first, 0, 0);
+  const auto touches = caster.batch->sweep(segments, {0.2F, 0.05F, 0.2F}, {caster.bvh, caster.embree, {}, {}});
+  for (std::size_t i = 0; i < cases.size(); ++i) EXPECT_EQ(touches[i], cases[i].second) << i;
+}
+
+TEST_P(RayBatchOn, NoSegmentWithinAClearSweepIsBlocked) {
+  constexpr Vec3 kHalf{0.2F, 0.05F, 0.2F};
+  for (const float offset : {0.0F, 5000.0F}) {
+    Random random(11);
+    const auto within = [&](float size) {
+      return Vec3{random.between(-size, size), random.between(-size, size), random.between(-size, size)};
+    };
+    const auto corner_of_box = [&] {
+      const auto side = [&](float half) { return widen(random.chance(0.5) ? half : -half); };
+      return Vec3d{side(kHalf.x), side(kHalf.y), side(kHalf.z)};
+    };
+    Soup soup;
+    for (int i = 0; i < 100; ++i) {
+      const Vec3 corner = Vec3{offset, 0, -offset} + within(25);
+      const Vec3 u = within(4);
+      const Vec3 v = i % 5 == 0 ? u * 0.5F + within(0.01F) : within(3);
+      soup.add(i % 2 == 0 ? std::vector{corner, corner + u, corner + v}
+                          : std::vector{corner, corner + u, corner + u + v, corner + v});
+    }
+    BatchCaster caster(soup);
+    const reference::Rays truth(soup.level);
+    RayList segments;
+    segments.make_room(1500);
+    while (segments.size < 1500) {
+      const std::array<Vec3, 3> corners = soup.level.corners(soup.level.triangles[random.below(150)]);
+      const Vec3 aim = lerp(corners[1], corners[random.chance(0.5) ? 0 : 2], random.between(0.0F, 1.0F)) + within(0.5F);
+      const Vec3 way = random.chance(0.2) ? corners[1] - corners[0] : within(8);
+      segments.add({aim - way, random.chance(0.3) ? aim : aim + way}, 0, 0);
+    }
+    const auto touches = caster.batch->sweep(segments, kHalf, {caster.bvh, caster.embree, {}, {}});
+    for (std::size_t i = 0; i < segments.size; ++i) {
+      for (int attempt = 0; touches[i] == 0 && attempt < 32; ++attempt) {
+        const auto [from, to] = segments.segment(i);
+        ASSERT_FALSE(truth.blocked(widen(from) + corner_of_box(), widen(to) + corner_of_box(), caster.blockers, {}))
+            << i;
+      }
+    }
+    EXPECT_THAT(std::ranges::count(touches, 0), testing::AllOf(testing::Gt(300), testing::Lt(1200)));
+  }
+}
+
 // Rays that end at one point share the top of the tree. Here they come from one side, from all round, and along axes.
 TEST_P(RayBatchOn, BundlesOfRaysToOnePointAgreeWithDoublePrecision) {
   Random random(11);

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "core/base/memory.hpp"
+#include "core/model/target_hints.hpp"
+#include "core/rays/ray_batch.hpp"
+#include "core/sight/broad_phase.hpp"
+
+namespace sensebench {
+
+/// What was last learned about the ray from each eye to each aim point, for the rays that a direction's hint leaves.
+///
+/// If it was blocked, the pair keeps the occluder. That is tested against the new ray, so a stale one costs only time.
+///
+/// If it was clear, the pair tries for a proof that it will stay so. Every eye and aim point has a box round it, which
+/// stays put until the point leaves it. A segment between two such boxes lies within the volume that one box sweeps on
+/// its way to the other. So if that volume touches no occluder, doors included, the ray is clear until either box
+/// moves.
+///
+///     +-----+- - - - - - - - - - -+-----+
+///     | o---|---------------------|-->o |      Nothing is assumed of who is in a box, or of how it got there. So a
+///     +-----+- - - - - - - - - - -+-----+      teleport, a long frame or a reused id cannot make a proof wrong.
+class PairCache {
+ public:
+  /// A pair's word is an occluder, or 0, or has kWasClear. Then it also says whether the sweep failed, for which of the
+  /// observers that share the word, and when.
+  struct Word {
+    static constexpr std::uint32_t kWasClear = 1U << 31U;
+    static constexpr std::uint32_t kSweepFailed = 1U << 30U;
+    static constexpr std::uint32_t kClockBits = 20;
+    static constexpr std::uint32_t kClockMask = (1U << kClockBits) - 1;
+    static constexpr std::uint32_t kOwners = kSweepFailed >> kClockBits;
+    /// A time that the clock never shows.
+    static constexpr std::uint32_t kNoBox = kClockMask;
+  };
+
+  /// With room for SIMD to write past its end.
+  struct List {
+    std::span<const std::uint32_t> all() const { return std::span(values).first(size); }
+    void append(std::span<const std::uint32_t> more);
+
+    std::vector<std::uint32_t> values;
+    std::size_t size = 0;
+  };
+
+  struct Tally {
+    std::size_t rays = 0;
+    std::size_t unresolved = 0;  ///< By the directions' hints.
+    std::size_t clear = 0;
+  };
+
+  /// One thread's buffers.
+  struct Scratch {
+    void make_room_for(const RayList& rays);
+    std::size_t memory_bytes() const;
+
+    List clear, hinted, swept, traced;          ///< Rays, by what comes next.
+    List hints;                                 ///< The occluders of those that are hinted.
+    std::vector<std::uint32_t> places, oldest;  ///< Within look_up().
+    std::vector<std::uint32_t> learned;         ///< By ray, its new word.
+    RayList sweeps;
+    Tally tally;
+  };
+
+  /// What look_up() reads.
+  struct Tables {
+    const std::uint32_t* words;
+    const std::uint32_t* since_by_row;
+    const std::uint32_t* oldest_by_slot;
+    const std::uint32_t* column_by_slot;
+    std::uint32_t row_words, aim_points, aim_point;
+  };
+
+  /// Moves the boxes that a batch's eyes and aim points have left. Its targets must have their rows.
+  void follow(const ObserverBatch& batch, const TargetHints& hints);
+
+  /// As RayBatch::cast(), for rays of the latest batch to one of their targets' aim points. Threads may share the cache
+  /// if they share no target.
+  RayBatch::Outcome cast(const RayList& rays, std::uint32_t aim_point, RayBatch& tracer, const RayBatch::Scene& given,
+                         Scratch& scratch);
+  /// Takes the sum of the threads' tallies after a batch.
+  void adapt(Tally tally);
+
+  std::size_t memory_bytes() const {
+    return heap_bytes(words_, aim_boxes_, aim_since_, eye_boxes_, eye_centres_, eye_oldest_, eye_columns_);
+  }
+
+ private:
+  struct alignas(32) Box {
+    void follow(Vec3 point, std::uint32_t now);
+
+    Vec3 centre;
+    std::uint32_t since = Word::kNoBox;
+    Vec3 last_point;
+  };
+
+  bool is_in_use() const { return !is_churning_ && !is_sparse_; }
+  void make_room(const TargetHints& hints);
+  void follow_targets(const SightState& state, const TargetHints& hints);
+  void follow_eyes(const EyeGrid& eyes);
+  /// Sorts the chosen rays into the lists of `scratch`.
+  void look_up(const RayList& rays, std::span<const std::uint32_t> chosen, std::uint32_t aim_point,
+               Scratch& scratch) const;
+  void sweep(const RayList& rays, std::uint32_t aim_point, RayBatch& tracer, const RayBatch::Scene& scene,
+             Scratch& scratch);
+  std::uint32_t& word_of(const RayList& rays, std::uint32_t ray, std::uint32_t aim_point);
+
+  // These choose how the work is done, from counts alone, and never change an answer.
+  bool is_churning_ = false;  ///< So many targets jump that little is left to reuse.
+  bool is_sparse_ = false;    ///< Each eye has so few unresolved rays that its box costs more than it saves.
+  bool is_open_ = false;      ///< So many rays are clear that the directions' hints are not worth a try.
+  std::size_t eyes_ = 0;      ///< In the latest batch.
+
+  std::uint32_t clock_ = 0;  ///< Counts the batches.
+  std::uint32_t aim_points_ = 1;
+  std::uint32_t row_words_ = 0;
+  std::pmr::vector<std::uint32_t> words_;  ///< A row for each aim point of each target, and in it a column by id.
+  std::vector<Box> aim_boxes_;             ///< By row, and so is the next.
+  std::vector<std::uint32_t> aim_since_;
+  std::vector<Box> eye_boxes_;  ///< By id.
+  // By slot in the batch.
+  std::vector<Vec3> eye_centres_;
+  std::vector<std::uint32_t> eye_oldest_;  ///< The word of a proof that is as old as the box.
+  std::vector<std::uint32_t> eye_columns_;
+};
+
+}  // namespace sensebench
