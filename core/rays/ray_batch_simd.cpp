@@ -89,7 +89,9 @@ std::size_t visit_nodes(Scratch& scratch, std::span<const std::uint32_t> visits,
   return static_cast<std::size_t>(out - scratch.child_jobs.data());
 }
 
-/// Runs the first `count` ray-occluder tests, and keeps each ray's nearest hit.
+/// Runs the first `count` ray-occluder tests, and keeps each ray's nearest hit. A sweep that may touch an
+/// occluder, even an open door, gets an ambiguous one.
+template <bool kSweeps>
 void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene) {
   const FloatTag d;
   const WordTag du;
@@ -103,44 +105,26 @@ void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene
     load_rays(
         [&](std::size_t lane) -> const Scratch::Ray& { return scratch.rays[jobs[first + lane] >> Scratch::kRayShift]; },
         end_x, end_y, end_z, x, y, z);
-    test_occluders(
-        end_x, end_y, end_z, x, y, z,
-        [&](std::size_t lane) -> const Occluder& { return occluders[jobs[first + lane] & kIndexMask]; },
-        [&](FloatMask hit, FloatMask missed, Floats fraction) HWY_ATTR {
-          const FloatMask kept = hn::AndNot(missed, hn::FirstN(d, count - first));
-          pack(d, hn::IfThenElse(hit, fraction, hn::Set(d, kAmbiguous)), kept, &scratch.fractions[hits]);
-          hits += pack(du, hn::LoadU(du, jobs + first), hn::RebindMask(du, kept), &scratch.hits[hits]);
-        });
+    const auto occluder = [&](std::size_t lane) -> const Occluder& {
+      return occluders[jobs[first + lane] & kIndexMask];
+    };
+    const auto keep = [&](FloatMask hit, FloatMask missed, Floats fraction) HWY_ATTR {
+      const FloatMask kept = hn::AndNot(missed, hn::FirstN(d, count - first));
+      pack(d, hn::IfThenElse(hit, fraction, hn::Set(d, kAmbiguous)), kept, &scratch.fractions[hits]);
+      hits += pack(du, hn::LoadU(du, jobs + first), hn::RebindMask(du, kept), &scratch.hits[hits]);
+    };
+    if constexpr (kSweeps) {
+      keep(hn::FirstN(d, 0), sweeps_miss(end_x, end_y, end_z, x, y, z, scratch.half_size, occluder), hn::Zero(d));
+    } else {
+      test_occluders(end_x, end_y, end_z, x, y, z, occluder, keep);
+    }
   }
   for (std::size_t at = 0; at < hits; ++at) {
     const std::uint32_t occluder = scratch.hits[at] & kIndexMask;
-    if (is_open(scene.doors, occluders[occluder].door)) continue;
+    if (!kSweeps && is_open(scene.doors, occluders[occluder].door)) continue;
     std::uint64_t& nearest = scratch.nearest[scratch.hits[at] >> Scratch::kRayShift];
     nearest = std::min(nearest, pack_hit(scratch.fractions[at], occluder));
   }
-}
-
-/// The same for sweeps. One that may touch an occluder gets an ambiguous hit.
-void sweep_occluders(Scratch& scratch, std::size_t count, const Scene& scene) {
-  const WordTag du;
-  const Occluder* occluders = scene.bvh.occluders.data();
-  std::uint32_t* jobs = scratch.tests.data();
-  hn::StoreU(hn::Zero(du), du, jobs + count);
-  std::size_t hits = 0;
-  for (std::size_t at = 0; at < count; ++at) prefetch_line(&occluders[jobs[at] & kIndexMask]);
-  for (std::size_t first = 0; first < count; first += hn::Lanes(du)) {
-    Floats end_x, end_y, end_z, x, y, z;
-    load_rays(
-        [&](std::size_t lane) -> const Scratch::Ray& { return scratch.rays[jobs[first + lane] >> Scratch::kRayShift]; },
-        end_x, end_y, end_z, x, y, z);
-    const FloatMask missed =
-        sweeps_miss(end_x, end_y, end_z, x, y, z, scratch.half_size,
-                    [&](std::size_t lane) -> const Occluder& { return occluders[jobs[first + lane] & kIndexMask]; });
-    const auto kept = hn::AndNot(hn::RebindMask(du, missed), hn::FirstN(du, count - first));
-    hits += pack(du, hn::LoadU(du, jobs + first), kept, &scratch.hits[hits]);
-  }
-  for (std::size_t at = 0; at < hits; ++at)
-    scratch.nearest[scratch.hits[at] >> Scratch::kRayShift] = pack_hit(kAmbiguous, 0);
 }
 
 /// Single-ray BVH traversal, for the first `child_jobs` jobs, which have left their packets. Each round pops from the
@@ -161,7 +145,7 @@ void traverse_singly(Scratch& scratch, std::size_t child_jobs, const Scene& scen
       waiting += pack(du, jobs, hn::AndNot(at_occluder, real), stack + waiting);
     }
     if (tests >= Scratch::kMaxChildJobs || waiting == 0)
-      (kSweeps ? sweep_occluders : intersect_occluders)(scratch, std::exchange(tests, 0), scene);
+      intersect_occluders<kSweeps>(scratch, std::exchange(tests, 0), scene);
     if (waiting == 0) return;
 
     const std::size_t round = std::min(waiting, Scratch::kMaxVisits);
@@ -302,11 +286,11 @@ RayBatch::Outcome RayBatch::cast(const RayList& rays, const Scene& scene) {
 
 std::span<const std::uint32_t> RayBatch::try_direction_hints(const RayList& rays, const Scene& scene) {
   make_room_for(rays);
-  if (scene.hints.empty()) std::iota(unresolved_.data(), unresolved_.data() + rays.size, 0U);
-  return std::span(unresolved_)
-      .first(scene.hints.empty()
-                 ? rays.size
-                 : try_hints(rays, scene.hints, scene.bvh.occluders, hint_slots_.data(), unresolved_.data()));
+  const std::span<std::uint32_t> unresolved = std::span(unresolved_).first(rays.size);
+  if (!scene.hints.empty())
+    return unresolved.first(try_hints(rays, scene.hints, scene.bvh.occluders, hint_slots_.data(), unresolved.data()));
+  std::iota(unresolved.begin(), unresolved.end(), 0U);
+  return unresolved;
 }
 
 std::span<const std::uint32_t> RayBatch::try_occluders(const RayList& rays, std::span<const std::uint32_t> chosen,
