@@ -61,13 +61,14 @@ RoundsSight::RoundsSight(const Site& site, const Rounds& rounds, const Occluders
     : site_(site),
       rounds_(rounds),
       occluders_(occluders),
+      blockers_(site.world, 0),
       batch_(greatest_depth(occluders)),
       hints_(site.world.rule().kinds.size()) {
   for (KindId kind = 0; kind < site.world.rule().kinds.size(); ++kind) {
     // The players must not hide each other, so the placed agents' bodies come as blockers.
     SightRule rule = site.world.rule().kinds[kind].sight;
     rule.bodies = 0;
-    states_.emplace_back(site.world, kind, std::move(rule));
+    states_.emplace_back(site.world, kind, std::move(rule), blockers_);
   }
 }
 
@@ -207,6 +208,7 @@ void RoundsSight::turn_to(const Glance& glance) {
       if (body.id != observer.id && (world.kind_of(body).layer & world.kind_of(observer).sight.bodies) != 0)
         frame_.blockers.push_back(body_of(body));
     }
+    blockers_.update(frame_);
     state.update(frame_);
   }
   if (new_doors || observer_.id != observer.id || observer_.eye != observer.eye)

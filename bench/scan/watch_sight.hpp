@@ -50,6 +50,7 @@ class RoundsSight {
   const Site& site_;
   const Rounds& rounds_;
   const OccludersByKind& occluders_;
+  MovingOccluders blockers_;
   std::vector<SightState> states_;  ///< By kind.
   Frame frame_;
   Box3 players_;

@@ -116,7 +116,7 @@ class BulletTargets {
 };
 
 /// It runs on one thread, as Bullet's queries share a stack unless it was built for threads.
-class BulletSight final : public Strategy {
+class BulletSight final : public FirstLook {
  public:
   explicit BulletSight(const World& world) : states_(world), targets_(states_.size()) {
     for (const Kind& kind : world.rule().kinds) {
@@ -147,6 +147,8 @@ class BulletSight final : public Strategy {
     }
     return work;
   }
+
+  const SightStates& states() const override { return states_; }
 
   std::size_t memory_bytes() const override {
     std::size_t bytes = states_.memory_bytes();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core/base/memory.hpp"
@@ -45,13 +46,13 @@ struct RayList {
     tags[size++] = tag;
   }
 
-  /// Keeps, in order, the rays for which `wanted(tag)` holds.
+  /// Of the rays from `first` on, keeps in order those for which `wanted(tag)` holds.
   template <typename Wanted>
-  void keep(const Wanted& wanted) {
-    const std::size_t before = size;
-    size = 0;
-    for (std::size_t ray = 0; ray < before; ++ray) {
-      if (wanted(tags[ray])) add(segment(ray), hint_rows[ray], tags[ray]);
+  void keep_from(std::size_t first, const Wanted& wanted) {
+    for (std::size_t ray = first, end = std::exchange(size, first); ray < end; ++ray) {
+      const bool is_wanted = wanted(tags[ray]);
+      add(segment(ray), hint_rows[ray], tags[ray]);
+      size -= is_wanted ? 0 : 1;
     }
   }
 

@@ -8,7 +8,7 @@ namespace sensebench {
 namespace {
 
 /// Every observer asks of every target: is it in range, is it within the angle, and is the ray to it clear?
-class AngleRay final : public Strategy {
+class AngleRay final : public FirstLook {
  public:
   AngleRay(const World& world, const Workers& workers) : states_(world), job_(workers) {}
 
@@ -19,6 +19,8 @@ class AngleRay final : public Strategy {
       for (std::size_t i = chunk.first; i < chunk.last; ++i) look(frame.observers[due[i]], frame.open_doors, chunk);
     });
   }
+
+  const SightStates& states() const override { return states_; }
 
   std::size_t memory_bytes() const override { return states_.memory_bytes() + job_.memory_bytes(); }
 

@@ -12,7 +12,7 @@ namespace {
 
 /// Works target by target, in spatial order. A SIMD test finds the observers that have the target in a zone, and their
 /// rays go to Embree as one stream: they share an end point, so they visit the same few BVH nodes.
-class Batched final : public Strategy {
+class Batched final : public FirstLook {
  public:
   Batched(const World& world, const Workers& workers)
       : broad_phase_(world), job_(workers), scratch_(workers.threads()) {}
@@ -33,6 +33,8 @@ class Batched final : public Strategy {
     });
     return work;
   }
+
+  const SightStates& states() const override { return broad_phase_.states(); }
 
   std::size_t memory_bytes() const override {
     std::size_t bytes = broad_phase_.memory_bytes() + job_.memory_bytes();
@@ -63,7 +65,7 @@ class Batched final : public Strategy {
     }
   };
 
-  /// A clear ray is a percept, so there is nothing to tally. A pass of RayList::keep() would add 4% to the tick.
+  /// A clear ray is a percept, so there is nothing to tally. A pass of RayList::keep_from() would add 4% to the tick.
   void look_at_one_point(const ObserverBatch& batch, std::uint32_t index, OpenDoors doors, const Chunk& chunk) {
     auto& [rays, segments, blocked, tally, percepts, bundle] = scratch_[chunk.thread];
     const SightTarget& target = batch.state.targets()[index];
@@ -99,7 +101,7 @@ class Batched final : public Strategy {
       for (std::size_t ray = 0; ray < rays.size; ++ray) {
         const ZoneHit found{rays.tags[ray]};
         if (batch.eyes.id(found.slot()) == target.id) continue;
-        if (!tally.wants(found.slot(), state.best_case(found.grade()), min_points)) continue;
+        if (!tally.wants(found.slot(), state.best_case(state.view(), found.grade()), min_points)) continue;
         rays.tags[count] = found.bits;
         segments[count++] = rays.segment(ray);
       }

@@ -1,15 +1,10 @@
 #include "core/sight/broad_phase.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/base/memory.hpp"
 
 namespace sensebench {
-
-void SightBroadPhase::begin_tick() {
-  for (SortedTargets& targets : kinds_) targets.current = false;
-}
 
 bool SightBroadPhase::is_looking(const Frame& frame, Due due, KindId kind) const {
   return states_[kind].rule().senses != 0 &&
@@ -18,13 +13,12 @@ bool SightBroadPhase::is_looking(const Frame& frame, Due due, KindId kind) const
 
 ObserverBatch SightBroadPhase::batch_of(const Frame& frame, Due due, KindId kind, std::size_t& left) {
   const SightState& state = states_[kind];
-  const bool first_of_tick = !std::exchange(kinds_[kind].current, true);
+  const bool first_of_tick = states_.update(frame, kind);
   if (first_of_tick) {
-    states_.update(frame, kind);
     const std::span<const SightTarget> targets = state.targets();
     // Along a tall row of narrow cells, each target is near the one before.
     constexpr float kRowPoints = 8;
-    kinds_[kind].grid.build(
+    target_grids_[kind].build(
         targets.size(), state.view().longest_range_m() / 8, [&](std::size_t target) { return targets[target].centre; },
         kRowPoints);
     keep_room(near_, targets.size());
@@ -35,7 +29,7 @@ ObserverBatch SightBroadPhase::batch_of(const Frame& frame, Due due, KindId kind
 
 // A schedule may ask for one observer at a time, and most targets are far from that one.
 std::span<const std::uint32_t> SightBroadPhase::targets_near_eyes(KindId kind) {
-  const Grid& grid = kinds_[kind].grid;
+  const Grid& grid = target_grids_[kind];
   if (eyes_.size() > 1) return grid.points();
   near_.clear();
   if (eyes_.size() == 0) return near_;
@@ -48,7 +42,7 @@ std::span<const std::uint32_t> SightBroadPhase::targets_near_eyes(KindId kind) {
 
 std::size_t SightBroadPhase::memory_bytes() const {
   std::size_t bytes = states_.memory_bytes() + eyes_.memory_bytes() + heap_bytes(near_);
-  for (const SortedTargets& targets : kinds_) bytes += targets.grid.memory_bytes();
+  for (const Grid& grid : target_grids_) bytes += grid.memory_bytes();
   return bytes;
 }
 

@@ -42,17 +42,18 @@ struct ObserverBatch {
 /// The broad phase of `batched` and `coherent`: it sorts the targets spatially and puts the due observers in a grid.
 class SightBroadPhase {
  public:
-  explicit SightBroadPhase(const World& world) : states_(world), kinds_(states_.size()) {}
+  explicit SightBroadPhase(const World& world) : states_(world), target_grids_(states_.size()) {}
 
-  void begin_tick();
+  void begin_tick() { states_.begin_tick(); }
+  const SightStates& states() const { return states_; }
 
   /// Calls `look(batch)` for each kind that can see and has an observer due.
   template <typename Look>
   void for_each_batch(const Frame& frame, Due due, const Look& look) {
     // Reading every observer is a large part of a short tick. Most crowds are of one kind, and so are read just once.
     std::size_t left = due.size();
-    for (std::size_t step = 0; left > 0 && step < kinds_.size(); ++step) {
-      const auto kind = static_cast<KindId>((frame.observers[due.front()].kind + step) % kinds_.size());
+    for (std::size_t step = 0; left > 0 && step < states_.size(); ++step) {
+      const auto kind = static_cast<KindId>((frame.observers[due.front()].kind + step) % states_.size());
       if (is_looking(frame, due, kind)) look(batch_of(frame, due, kind, left));
     }
   }
@@ -60,18 +61,13 @@ class SightBroadPhase {
   std::size_t memory_bytes() const;
 
  private:
-  struct SortedTargets {
-    Grid grid;
-    bool current = false;  ///< The grid and the kind's SightState are up to date for this tick.
-  };
-
   bool is_looking(const Frame& frame, Due due, KindId kind) const;
   /// Subtracts the kind's due observers from `left`.
   ObserverBatch batch_of(const Frame& frame, Due due, KindId kind, std::size_t& left);
   std::span<const std::uint32_t> targets_near_eyes(KindId kind);
 
   SightStates states_;
-  std::vector<SortedTargets> kinds_;
+  std::vector<Grid> target_grids_;  ///< By kind.
   EyeGrid eyes_;
   std::vector<std::uint32_t> near_;
 };

@@ -25,7 +25,7 @@ namespace {
 ///
 /// Hints and proofs are all that is kept between ticks, and each is checked against the actual ray, so the result is
 /// exact whatever moved. A target belongs to one chunk, so threads share no row and any number of them learns the same.
-class Coherent final : public Strategy {
+class Coherent final : public FirstLook {
  public:
   Coherent(const World& world, const Workers& workers)
       : workers_(workers),
@@ -76,6 +76,8 @@ class Coherent final : public Strategy {
     return work;
   }
 
+  const SightStates& states() const override { return broad_phase_.states(); }
+
   std::size_t memory_bytes() const override {
     std::size_t bytes = broad_phase_.memory_bytes() + job_.memory_bytes();
     for (const auto& [groups, bvh] : bvhs_) bytes += bvh.memory_bytes();
@@ -107,7 +109,7 @@ class Coherent final : public Strategy {
       rays.make_room(kEnoughRays + observers);
       ray_batch.make_room_for(rays);
       pairs.make_room_for(rays);
-      tally.make_room(observers);
+      if (batch.state.rule().aim_points.size() > 1) tally.make_room(observers * kTargetsPerChunk);
     }
   };
 
@@ -128,7 +130,13 @@ class Coherent final : public Strategy {
         const SightTarget& target = state.targets()[index];
         add_rays(target, target.centre);
         if (scratch.rays.size < kEnoughRays && &index != &targets.back()) continue;
-        state.has_clutter() ? perceive_past_clutter(cast(0)) : perceive_all(cast(0));
+        if (!state.has_clutter()) {
+          perceive_all(cast(0));
+          continue;
+        }
+        for_each_seen(cast(0), 0, [&](const SightTarget& seen, std::uint32_t slot, Grade grade) {
+          perceive(slot, seen.id, grade);
+        });
       }
     }
 
@@ -150,36 +158,48 @@ class Coherent final : public Strategy {
       chunk.out.resize(chunk.out.size() - own.size());
     }
 
-    /// The rays come in runs of one target, and each run makes a bundle.
-    void perceive_past_clutter(std::span<const std::uint32_t> clear_rays) const {
+    /// Calls `seen(target, slot, grade)` for each ray to an aim point that also gets past the clutter. The rays come in
+    /// runs of one target, and each run makes a bundle.
+    template <typename Seen>
+    void for_each_seen(std::span<const std::uint32_t> clear_rays, std::uint32_t aim_point, const Seen& seen) const {
       const RayList& rays = scratch.rays;
       for (auto ray = clear_rays.begin(); ray != clear_rays.end();) {
         const std::uint32_t row = rays.hint_rows[*ray];
         for (; ray != clear_rays.end() && rays.hint_rows[*ray] == row; ++ray)
           batch.add_to(scratch.bundle, {rays.tags[*ray]});
         const SightTarget& target = *state.find(hints.target_of(row));
-        batch.for_each_seen(scratch.bundle, target, target.centre, scene.doors,
-                            [&](std::uint32_t slot, Grade grade) { perceive(slot, target.id, grade); });
+        batch.for_each_seen(scratch.bundle, target, state.aim_points(state.index_of(target))[aim_point], scene.doors,
+                            [&](std::uint32_t slot, Grade grade) { seen(target, slot, grade); });
       }
     }
 
     /// One aim point at a time, as a visible point may make the rays to the others unnecessary.
     void look_at_several_points(std::span<const std::uint32_t> targets) const {
       const std::uint32_t min_points = state.rule().min_points;
-      for (const std::uint32_t index : targets) {
-        const SightTarget& target = state.targets()[index];
-        for (std::uint32_t aim = 0; aim < state.aim_points(index).size(); ++aim) {
-          const Vec3 point = state.aim_points(index)[aim];
-          add_rays(target, point);
-          scratch.rays.keep([&](std::uint32_t tag) {
-            return scratch.tally.wants(ZoneHit{tag}.slot(), state.best_case(ZoneHit{tag}.grade()), min_points);
-          });
-          for (const std::uint32_t ray : cast(aim)) batch.add_to(scratch.bundle, {scratch.rays.tags[ray]});
-          batch.for_each_seen(scratch.bundle, target, point, scene.doors,
-                              [&](std::uint32_t slot, Grade grade) { scratch.tally.add(slot, grade); });
+      const auto pair_of = [](std::uint32_t slot, std::size_t place) {
+        return static_cast<std::uint32_t>(slot * kTargetsPerChunk + place);
+      };
+      const auto tally = [&](const SightTarget& target, std::uint32_t slot, Grade grade) {
+        const auto place = std::ranges::find(targets, state.index_of(target)) - targets.begin();
+        scratch.tally.add(pair_of(slot, static_cast<std::size_t>(place)), grade);
+      };
+      for (std::uint32_t aim = 0; aim < state.rule().aim_points.size(); ++aim) {
+        for (std::size_t place = 0; place < targets.size(); ++place) {
+          const std::size_t first = scratch.rays.size;
+          add_rays(state.targets()[targets[place]], state.aim_points(targets[place])[aim]);
+          if (aim > 0) {
+            scratch.rays.keep_from(first, [&](std::uint32_t tag) {
+              const ZoneHit found{tag};
+              return scratch.tally.wants(pair_of(found.slot(), place), state.best_case(state.view(), found.grade()),
+                                         min_points);
+            });
+          }
+          if (scratch.rays.size >= kEnoughRays || place + 1 == targets.size()) for_each_seen(cast(aim), aim, tally);
         }
-        scratch.tally.flush(min_points, [&](std::uint32_t slot, Grade grade) { perceive(slot, target.id, grade); });
       }
+      scratch.tally.flush(min_points, [&](std::uint32_t pair, Grade grade) {
+        perceive(pair / kTargetsPerChunk, state.targets()[targets[pair % kTargetsPerChunk]].id, grade);
+      });
     }
 
     void add_rays(const SightTarget& target, Vec3 point) const {

@@ -63,14 +63,16 @@ HWY_INLINE void scale_zone(Tag d, const ViewZone& zone, float range_scale, Scale
 /// Writes the eye and the ZoneHit of each observer that has the point in a zone, after the end of `rays`, and returns
 /// their number. A view of `kCones` round cones has its loop over them unrolled; 0 serves any view.
 template <typename Tag, std::size_t kCones>
-std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m,
-                           std::span<const ViewZone> zones, const EyeGrid::Aim& aim, RayList& rays, Work& work) {
+std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
+                           const EyeGrid::Aim& aim, RayList& rays, Work& work) {
   const Tag d;
   const hn::RebindToUnsigned<Tag> du;
-  std::array<ScaledZone, std::max<std::size_t>(kCones, 1)> scaled;
+  const std::span<const ViewZone> zones = view.zones();
+  std::array<ScaledZone, kCones> scaled;
   for (std::size_t index = 0; index != kCones; ++index) scale_zone(d, zones[index], aim.range_scale, scaled[index]);
   // Copied to locals, or possible aliasing would reload them after each store.
   const Vec3 point = aim.point;
+  const float range_scale = aim.range_scale;
   const std::array eye{eyes.eye_x.data(), eyes.eye_y.data(), eyes.eye_z.data()};
   const std::array gaze{eyes.gaze_x.data(), eyes.gaze_y.data(), eyes.gaze_z.data()};
   const std::array from{rays.from[0].data(), rays.from[1].data(), rays.from[2].data()};
@@ -103,37 +105,49 @@ std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float
 
       // In reverse, so that the first zone that holds the point wins.
       auto grades = hn::Zero(du);
-      for (std::size_t index = kCones > 0 ? kCones : zones.size(); index-- > 0;) {
-        if constexpr (kCones == 0) scale_zone(d, zones[index], aim.range_scale, scaled[0]);
-        const ScaledZone& test = scaled[kCones > 0 ? index : 0];
-        const auto limit = hn::Load(d, test.range_squared.data());
-        const auto along_weight = hn::Load(d, test.along_weight.data());
-        const auto across_weight = hn::Load(d, test.across_weight.data());
-        auto inside = hn::And(hn::Le(distance_squared, limit),
-                              hn::Ge(hn::Mul(along_weight, along_squared), hn::Mul(across_weight, across_squared)));
-        if (kCones == 0 && zones[index].shape == Shape::kWedge) {
-          const auto plan_along = hn::Add(hn::Mul(x, gaze_x), hn::Mul(z, gaze_z));
-          const auto rise = hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.feet_y[slot]));
-          inside = hn::And(hn::And(hn::Le(hn::Add(hn::Mul(x, x), hn::Mul(z, z)), limit),
-                                   hn::Ge(hn::Mul(along_weight, hn::Mul(plan_along, hn::Abs(plan_along))),
-                                          hn::Mul(across_weight, hn::Mul(cross_y, cross_y)))),
-                           hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zones[index].height_m))));
-        }
-        if (kCones == 0 && zones[index].vertical_deg) {
+      for (std::size_t index = kCones; index-- > 0;) {
+        const ScaledZone& cone = scaled[index];
+        const auto inside = hn::And(hn::Le(distance_squared, hn::Load(d, cone.range_squared.data())),
+                                    hn::Ge(hn::Mul(hn::Load(d, cone.along_weight.data()), along_squared),
+                                           hn::Mul(hn::Load(d, cone.across_weight.data()), across_squared)));
+        grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Load(du, cone.grade.data()), grades);
+      }
+      if constexpr (kCones == 0) {
+        auto right_squared = hn::Zero(d);
+        auto up_squared = hn::Zero(d);
+        if (view.has_vertical_angle()) {
           const auto run = hn::Sqrt(hn::Add(hn::Mul(gaze_x, gaze_x), hn::Mul(gaze_z, gaze_z)));
           const auto has_run = hn::Gt(run, hn::Zero(d));
           const auto side_x = hn::IfThenElseZero(has_run, hn::Div(hn::Neg(gaze_z), run));
           const auto side_z = hn::IfThenElse(has_run, hn::Div(gaze_x, run), hn::Abs(gaze_y));
           const auto right = hn::Add(hn::Mul(x, side_x), hn::Mul(z, side_z));
           const auto up = hn::Add(hn::Mul(cross_x, side_x), hn::Mul(cross_z, side_z));
-          const auto level_squared = hn::Add(hn::Mul(along, along), hn::Mul(right, right));
-          inside = hn::And(
-              hn::And(hn::Le(distance_squared, limit),
-                      hn::Ge(hn::Mul(along_weight, along_squared), hn::Mul(across_weight, hn::Mul(right, right)))),
-              hn::Ge(hn::Mul(hn::Set(d, zones[index].level_weight), level_squared),
-                     hn::Mul(hn::Set(d, zones[index].up_weight), hn::Mul(up, up))));
+          right_squared = hn::Mul(right, right);
+          up_squared = hn::Mul(up, up);
         }
-        grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Load(du, test.grade.data()), grades);
+        for (std::size_t index = zones.size(); index-- > 0;) {
+          const ViewZone& zone = zones[index];
+          const float range = zone.range_m * range_scale;
+          const auto within = [&](auto distance, auto ahead, auto aside) HWY_ATTR {
+            return hn::And(
+                hn::Le(distance, hn::Set(d, range * range)),
+                hn::Ge(hn::Mul(hn::Set(d, zone.along_weight), ahead), hn::Mul(hn::Set(d, zone.across_weight), aside)));
+          };
+          auto inside = within(distance_squared, along_squared, zone.vertical_deg ? right_squared : across_squared);
+          if (zone.vertical_deg) {
+            const auto level_squared = hn::Add(hn::Abs(along_squared), right_squared);
+            inside = hn::And(inside, hn::Ge(hn::Mul(hn::Set(d, zone.level_weight), level_squared),
+                                            hn::Mul(hn::Set(d, zone.up_weight), up_squared)));
+          } else if (zone.shape == Shape::kWedge) {
+            const auto plan_along = hn::Add(hn::Mul(x, gaze_x), hn::Mul(z, gaze_z));
+            const auto rise = hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.feet_y[slot]));
+            inside = hn::And(within(hn::Add(hn::Mul(x, x), hn::Mul(z, z)), hn::Mul(plan_along, hn::Abs(plan_along)),
+                                    hn::Mul(cross_y, cross_y)),
+                             hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zone.height_m))));
+          }
+          grades =
+              hn::IfThenElse(hn::RebindMask(du, inside), hn::Set(du, static_cast<std::uint32_t>(zone.grade)), grades);
+        }
       }
 
       const auto seen = hn::AndNot(hn::Eq(grades, hn::Zero(du)), hn::FirstN(du, last - slot));
@@ -154,7 +168,7 @@ void list_rays_by(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m
                                        find_zone_hits<Tag, 6>};
   const std::size_t cones = !view.is_round() || view.zones().size() >= kByCones.size() ? 0 : view.zones().size();
   const std::size_t start = rays.size;
-  rays.size += kByCones[cones](grid, eyes, radius_m, view.zones(), aim, rays, work);
+  rays.size += kByCones[cones](grid, eyes, radius_m, view, aim, rays, work);
 
   const Tag d;
   const hn::RebindToUnsigned<Tag> du;

@@ -10,14 +10,14 @@ namespace sensebench {
 namespace {
 
 /// Every observer asks the broad phase for the targets near it, and tests the angle and the ray for those alone.
-class OverlapSphere final : public Strategy {
+class OverlapSphere final : public FirstLook {
  public:
   OverlapSphere(const World& world, const Workers& workers, std::uint32_t buffer, std::span<const AimPoint> aim_points)
       : states_(world, aim_points), job_(workers), buffer_(buffer == 0 ? ~std::uint32_t{0} : buffer) {}
 
   void begin_tick(const Frame& frame) override {
     states_.update(frame);
-    grids_.update(states_);
+    grids_.update();
   }
 
   Work sense(const Frame& frame, Due due, std::vector<Percept>& out) override {
@@ -25,6 +25,8 @@ class OverlapSphere final : public Strategy {
       for (std::size_t i = chunk.first; i < chunk.last; ++i) look(frame.observers[due[i]], frame.open_doors, chunk);
     });
   }
+
+  const SightStates& states() const override { return states_; }
 
   std::size_t memory_bytes() const override {
     return states_.memory_bytes() + grids_.memory_bytes() + job_.memory_bytes();
@@ -46,7 +48,7 @@ class OverlapSphere final : public Strategy {
   }
 
   SightStates states_;
-  TargetGrids grids_;
+  TargetGrids grids_{states_};
   ChunkedJob job_;
   std::uint32_t buffer_;
 };
@@ -63,8 +65,7 @@ std::unique_ptr<Strategy> make_multi_point(const World& world, const Workers& wo
   // The chest comes first: once a point is seen at the highest grade, the others need no ray.
   constexpr std::array<AimPoint, 5> kChestHeadShouldersFeet{
       {{{0, 1.2F, 0}}, {{0, 1.7F, 0}}, {{-kBodyRadius, 1.4F, 0}}, {{kBodyRadius, 1.4F, 0}}, {{0, 0.1F, 0}}}};
-  return with_second_look(std::make_unique<OverlapSphere>(world, workers, 0, kChestHeadShouldersFeet), world,
-                          kChestHeadShouldersFeet);
+  return with_second_look(std::make_unique<OverlapSphere>(world, workers, 0, kChestHeadShouldersFeet), world);
 }
 
 }  // namespace sensebench

@@ -5,37 +5,38 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/branchless.hpp"
 #include "core/base/memory.hpp"
 #include "core/model/percept.hpp"
 
 namespace sensebench {
 
-/// For one target with several aim points: how many of them each observer sees, and at what highest grade.
+/// For each pair of an observer and a target: how many of the aim points are seen, and at what highest grade.
 class PointTally {
  public:
-  /// Observers are numbered from 0 to below `count`.
+  /// The caller numbers the pairs from 0 to below `count`.
   void make_room(std::size_t count) {
     if (scores_.size() < count) scores_.resize(count + count / 2);
     touched_.reserve(scores_.size());
   }
 
-  void add(std::uint32_t observer, Grade grade) {
-    Score& score = scores_[observer];
-    if (score.points++ == 0) touched_.push_back(observer);
+  void add(std::uint32_t pair, Grade grade) {
+    Score& score = scores_[pair];
+    if (score.points++ == 0) touched_.push_back(pair);
     score.best = std::max(score.best, grade);
   }
 
-  /// Whether one more point of this grade could change what the observer perceives.
-  bool wants(std::uint32_t observer, Grade grade, std::uint32_t min_points) const {
-    return scores_[observer].points < min_points || scores_[observer].best < grade;
+  /// Whether one more point of this grade could change the percept.
+  bool wants(std::uint32_t pair, Grade grade, std::uint32_t min_points) const {
+    return !all_true(scores_[pair].points >= min_points, scores_[pair].best >= grade);
   }
 
-  /// Calls `seen(observer, grade)` for each observer with enough points, and starts afresh.
+  /// Calls `seen(pair, grade)` for each pair with enough points, and starts afresh.
   template <typename Seen>
   void flush(std::uint32_t min_points, const Seen& seen) {
-    for (const std::uint32_t observer : touched_) {
-      if (scores_[observer].points >= min_points) seen(observer, scores_[observer].best);
-      scores_[observer] = {};
+    for (const std::uint32_t pair : touched_) {
+      if (scores_[pair].points >= min_points) seen(pair, scores_[pair].best);
+      scores_[pair] = {};
     }
     touched_.clear();
   }

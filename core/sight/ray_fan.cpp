@@ -47,7 +47,7 @@ std::vector<FanRay> spread_fan(std::span<const Zone> zones, const RayFanOptions&
 }
 
 /// Every observer casts its whole fan at the level, and sees the bodies that a ray passes through on its way.
-class RayFan final : public Strategy {
+class RayFan final : public FirstLook {
  public:
   RayFan(const World& world, const Workers& workers, const RayFanOptions& options)
       : states_(world),
@@ -64,7 +64,7 @@ class RayFan final : public Strategy {
 
   void begin_tick(const Frame& frame) override {
     states_.update(frame);
-    grids_.update(states_);
+    grids_.update();
     tallest_m_ = 0;
     for (const Agent& agent : frame.targets) tallest_m_ = std::max(tallest_m_, agent.height_m);
   }
@@ -78,6 +78,8 @@ class RayFan final : public Strategy {
       }
     });
   }
+
+  const SightStates& states() const override { return states_; }
 
   std::size_t memory_bytes() const override {
     return states_.memory_bytes() + grids_.memory_bytes() + job_.memory_bytes();
@@ -167,7 +169,7 @@ class RayFan final : public Strategy {
   }
 
   SightStates states_;
-  TargetGrids grids_;
+  TargetGrids grids_{states_};
   ChunkedJob job_;
   std::vector<std::vector<FanRay>> fans_;  ///< By kind.
   std::vector<bool> looks_back_;           ///< By kind: whether any ray may point behind the gaze.

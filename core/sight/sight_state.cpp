@@ -28,7 +28,7 @@ Vec3 place_aim_point(const Agent& target, const AimPoint& aim) {
   return target.feet + (on_axis + right * aim.offset.x + forward * aim.offset.z);
 }
 
-SightState::SightState(const World& world, KindId kind, SightRule rule)
+SightState::SightState(const World& world, KindId kind, SightRule rule, const MovingOccluders& occluders)
     : world_(&world),
       rule_(std::move(rule)),
       view_(rule_.zones),
@@ -36,10 +36,9 @@ SightState::SightState(const World& world, KindId kind, SightRule rule)
       rays_(&world.sight_rays(kind)),
       translucent_(&world.translucent_walls(kind)),
       regrades_(is_dimmed() || rule_.senses_through_walls()),
-      occluders_(world, rule_.bodies) {}
+      occluders_(&occluders) {}
 
 void SightState::update(const Frame& frame) {
-  occluders_.update(frame);
   index_by_id_.resize(frame.id_limit);
   targets_.clear();
   points_.clear();
@@ -65,9 +64,7 @@ void SightState::update(const Frame& frame) {
   }
 }
 
-std::size_t SightState::memory_bytes() const {
-  return heap_bytes(targets_, index_by_id_, points_) + occluders_.memory_bytes();
-}
+std::size_t SightState::memory_bytes() const { return heap_bytes(targets_, index_by_id_, points_); }
 
 SightStates::SightStates(const World& world, std::span<const AimPoint> aim_points) {
   for (KindId kind = 0; kind < world.rule().kinds.size(); ++kind) {
@@ -77,22 +74,34 @@ SightStates::SightStates(const World& world, std::span<const AimPoint> aim_point
       rule.min_points = 1;
     }
     if (rule.senses != 0) observing_.push_back(kind);
-    states_.emplace_back(world, kind, std::move(rule));
+    const MovingOccluders& occluders = occluders_.try_emplace(rule.bodies, world, rule.bodies).first->second;
+    states_.emplace_back(world, kind, std::move(rule), occluders);
   }
   present_.reserve(observing_.size());
 }
 
 void SightStates::update(const Frame& frame) {
-  present_.clear();
+  begin_tick();
   for (const KindId kind : observing_) {
-    if (std::ranges::find(frame.observers, kind, &Agent::kind) == frame.observers.end()) continue;
-    present_.push_back(kind);
-    states_[kind].update(frame);
+    if (std::ranges::find(frame.observers, kind, &Agent::kind) != frame.observers.end()) update(frame, kind);
   }
+}
+
+void SightStates::begin_tick() { present_.clear(); }
+
+bool SightStates::update(const Frame& frame, KindId kind) {
+  if (std::ranges::find(present_, kind) != present_.end()) return false;
+  const auto bodies_of = [&](KindId each) { return states_[each].rule().bodies; };
+  if (std::ranges::find(present_, bodies_of(kind), bodies_of) == present_.end())
+    occluders_.at(bodies_of(kind)).update(frame);
+  states_[kind].update(frame);
+  present_.push_back(kind);
+  return true;
 }
 
 std::size_t SightStates::memory_bytes() const {
   std::size_t bytes = 0;
+  for (const auto& [bodies, occluders] : occluders_) bytes += occluders.memory_bytes();
   for (const SightState& state : states_) bytes += state.memory_bytes();
   return bytes;
 }

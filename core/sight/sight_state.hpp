@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -32,7 +33,8 @@ struct SightTarget {
 /// targets on their layers.
 class SightState {
  public:
-  SightState(const World& world, KindId kind, SightRule rule);
+  /// It keeps a reference to `occluders`, which the caller updates.
+  SightState(const World& world, KindId kind, SightRule rule, const MovingOccluders& occluders);
 
   void update(const Frame& frame);
 
@@ -45,28 +47,29 @@ class SightState {
     const std::uint32_t index = index_by_id_[id];
     return index < targets_.size() && targets_[index].id == id ? &targets_[index] : nullptr;
   }
+  std::size_t index_of(const SightTarget& target) const { return static_cast<std::size_t>(&target - targets_.data()); }
   std::span<const Vec3> aim_points(std::size_t target) const {
     return std::span(points_).subspan(target * rule_.aim_points.size(), rule_.aim_points.size());
   }
   /// No aim point is further than this from its target's centre.
   float spread_m() const { return spread_m_; }
 
-  const MovingOccluders& occluders() const { return occluders_; }
+  const MovingOccluders& occluders() const { return *occluders_; }
   /// Whether some wall shortens sight without stopping it.
   bool is_dimmed() const { return translucent_->best_share() > 0; }
   /// Whether there is more to a line of sight than rays(): a blocker, a body or a translucent wall.
-  bool has_clutter() const { return occluders_.size() > 0 || is_dimmed(); }
+  bool has_clutter() const { return occluders_->size() > 0 || is_dimmed(); }
   /// The share of a range that those leave along a segment from the observer's eye.
   float share_past_clutter(const Segment& segment, AgentId observer, AgentId target, OpenDoors doors) const {
-    if (occluders_.hide(segment, observer, target)) return 0;
+    if (occluders_->hide(segment, observer, target)) return 0;
     return is_dimmed() ? translucent_->share(segment, doors) : 1;
   }
   /// The grade of an aim point that only translucent walls stand before.
   Grade dimmed_grade(const Agent& observer, const SightTarget& target, Vec3 point, OpenDoors doors) const {
     return view_.grade(observer, point, target.range_scale, translucent_->share({observer.eye, point}, doors));
   }
-  /// The most that an aim point with this grade can come to. A wall may pass it on to a later zone, of any grade.
-  Grade best_case(Grade grade) const { return regrades_ ? Grade::kAlert : grade; }
+  /// The most that an aim point with this grade in `view` can come to. A wall may pass it on to a later zone.
+  Grade best_case(const View& view, Grade grade) const { return regrades_ && view.rises() ? Grade::kAlert : grade; }
 
   /// The rule for one pair: the zones first, then a ray to each aim point that could still matter. With `kept`, the
   /// observer saw the target at its last look.
@@ -86,7 +89,7 @@ class SightState {
     Grade best = Grade::kNone;
     for (const Vec3 point : aim_points(index)) {
       Grade grade = view.grade(observer, point, target.range_scale);
-      if (grade == Grade::kNone || (seen >= rule_.min_points && best_case(grade) <= best)) continue;
+      if (grade == Grade::kNone || (seen >= rule_.min_points && best_case(view, grade) <= best)) continue;
       ++work.rays;
       float share = blocked(point) ? 0 : 1;
       if (share == 0 && !regrades_) continue;
@@ -109,30 +112,36 @@ class SightState {
   const RayScene* rays_;
   const WallCounter* translucent_;
   bool regrades_;
-  MovingOccluders occluders_;
+  const MovingOccluders* occluders_;
   std::vector<SightTarget> targets_;
   std::vector<std::uint32_t> index_by_id_;  ///< Into `targets_`; stale entries are never cleared.
   std::vector<Vec3> points_;
   float spread_m_ = 0;
 };
 
-/// A SightState for each kind of a rule.
+/// A SightState for each kind of a rule. Kinds that the same bodies block share their MovingOccluders.
 class SightStates {
  public:
   /// With `aim_points`, every kind looks at those, and at any one of them, in place of the rule's.
   explicit SightStates(const World& world, std::span<const AimPoint> aim_points = {});
+  SightStates(const SightStates&) = delete;
+  SightStates& operator=(const SightStates&) = delete;
 
-  /// Updates the states of the kinds that have an observer in the frame.
+  /// Begins a tick, and updates the states of the kinds that have an observer in the frame.
   void update(const Frame& frame);
-  /// The same for one kind, for a caller that finds out for itself which are present.
-  void update(const Frame& frame, KindId kind) { states_[kind].update(frame); }
+  /// The same in steps, for a caller that finds out for itself which kinds are present.
+  void begin_tick();
+  /// Returns false, and does nothing, if the kind has been updated on this tick.
+  bool update(const Frame& frame, KindId kind);
 
+  /// Those that have been updated on this tick, in that order.
   std::span<const KindId> kinds_present() const { return present_; }
   const SightState& operator[](KindId kind) const { return states_[kind]; }
   std::size_t size() const { return states_.size(); }
   std::size_t memory_bytes() const;
 
  private:
+  std::map<LayerMask, MovingOccluders> occluders_;  ///< By SightRule::bodies.
   std::vector<SightState> states_;
   std::vector<KindId> observing_;  ///< The kinds that are not blind.
   std::vector<KindId> present_;

@@ -13,16 +13,19 @@ namespace sensebench {
 /// The broad phase that an engine offers: which targets on an observer's layers lie in a sphere about its eye?
 class TargetGrids {
  public:
-  void update(const SightStates& states) {
-    grids_.resize(states.size());
-    for (const KindId kind : states.kinds_present()) {
-      const std::span<const SightTarget> targets = states[kind].targets();
-      Sorted& sorted = grids_[kind];
-      sorted.grid.build(targets.size(), states[kind].view().longest_range_m() / 2,
-                        [&](std::size_t target) { return targets[target].centre; });
-      sorted.centres.clear();
-      for (const std::uint32_t target : sorted.grid.points()) sorted.centres.push_back(targets[target].centre);
-    }
+  /// It keeps a reference to `states`.
+  explicit TargetGrids(const SightStates& states) : states_(states), grids_(states.size()) {}
+
+  void update() {
+    for (const KindId kind : states_.kinds_present()) update(kind);
+  }
+  void update(KindId kind) {
+    const std::span<const SightTarget> targets = states_[kind].targets();
+    Sorted& sorted = grids_[kind];
+    sorted.grid.build(targets.size(), states_[kind].view().longest_range_m() / 2,
+                      [&](std::size_t target) { return targets[target].centre; });
+    sorted.centres.clear();
+    for (const std::uint32_t target : sorted.grid.points()) sorted.centres.push_back(targets[target].centre);
   }
 
   /// Calls `visit(target)` for each target whose centre is within `radius_m` of the observer's eye.
@@ -48,6 +51,7 @@ class TargetGrids {
     Grid grid;
     std::vector<Vec3> centres;  ///< By slot.
   };
+  const SightStates& states_;
   std::vector<Sorted> grids_;  ///< By kind.
 };
 

@@ -1,6 +1,7 @@
 #include "core/sight/view.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/angle.hpp"
 
@@ -39,11 +40,13 @@ View::View(std::span<const Zone> zones) {
     const SinCos tilt = sin_cos_deg(widen(zone.vertical_deg.value_or(180)) / 2);
     zones_.push_back({zone, narrow(half.sin * half.sin), narrow(half.cos * std::abs(half.cos)),
                       narrow(tilt.sin * tilt.sin), narrow(tilt.cos * tilt.cos)});
-    is_round_ = is_round_ && zone.shape == Shape::kCone && !zone.vertical_deg;
+    has_wedge_ = has_wedge_ || zone.shape == Shape::kWedge;
+    has_vertical_angle_ = has_vertical_angle_ || zone.vertical_deg;
     if (zones_.size() == 1 || zone.angle_deg > widest_.angle_deg) widest_ = zones_.back();
     longest_range_m_ = std::max(longest_range_m_, zone.range_m);
     if (zone.shape == Shape::kWedge) wedge_height_m_ = std::max(wedge_height_m_, zone.height_m);
   }
+  rises_ = !std::ranges::is_sorted(zones, std::greater{}, &Zone::grade);
   bound_ = tightest_bound(zones, longest_range_m_);
 }
 

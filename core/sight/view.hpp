@@ -43,9 +43,12 @@ class View {
   explicit View(std::span<const Zone> zones);
 
   std::span<const ViewZone> zones() const { return zones_; }
-  bool has_wedge() const { return wedge_height_m_ > 0; }
+  bool has_wedge() const { return has_wedge_; }
   /// Whether every zone is a cone with no vertical angle.
-  bool is_round() const { return is_round_; }
+  bool is_round() const { return !has_wedge_ && !has_vertical_angle_; }
+  bool has_vertical_angle() const { return has_vertical_angle_; }
+  /// Whether some zone has a higher grade than one before it.
+  bool rises() const { return rises_; }
   float longest_range_m() const { return longest_range_m_; }
   ViewBound bound() const { return bound_; }
 
@@ -57,7 +60,7 @@ class View {
   Grade grade(const Agent& observer, Vec3 point, float range_scale, float share = 1) const {
     const Vec3 offset = point - observer.eye;
     const Bearing in_space(offset, observer.gaze);
-    if (is_round_ && !in_space.within(widest_)) return Grade::kNone;
+    if (is_round() && !in_space.within(widest_)) return Grade::kNone;
     const Bearing in_the_plan = has_wedge() ? Bearing(in_plan(offset), in_plan(observer.gaze)) : in_space;
     const float rise = point.y - observer.feet.y;
     for (const ViewZone& zone : zones_) {
@@ -104,7 +107,9 @@ class View {
   ViewBound bound_;
   float longest_range_m_ = 0;
   float wedge_height_m_ = 0;  ///< Of the tallest wedge.
-  bool is_round_ = true;
+  bool has_wedge_ = false;
+  bool has_vertical_angle_ = false;
+  bool rises_ = false;
 };
 
 }  // namespace sensebench
