@@ -33,12 +33,14 @@ inline constexpr float kBoxEpsilon = 0x1p-19F;
 inline constexpr std::size_t kHighSides = OccluderBvh::kWidth;
 
 /// Precomputes one axis of the slab test for a vector of rays.
-HWY_INLINE void set_slabs(Floats origin, Floats run, std::size_t first, Scratch::Slabs& slabs) {
+template <bool kSweeps>
+HWY_INLINE void set_slabs(Floats origin, Floats run, Floats half_size, std::size_t first, Scratch::Slabs& slabs) {
   const FloatTag d;
   const WordTag du;
   const Floats scale = hn::Div(hn::Set(d, 1), hn::CopySignToAbs(hn::Max(hn::Abs(run), hn::Set(d, 1e-20F)), run));
   hn::StoreU(scale, d, &slabs.scale[first]);
   hn::StoreU(hn::Neg(hn::Mul(origin, scale)), d, &slabs.shift[first]);
+  if constexpr (kSweeps) hn::StoreU(hn::Mul(hn::Abs(scale), half_size), d, &slabs.lead[first]);
   static_assert(kHighSides == 1U << 4U);
   hn::StoreU(hn::ShiftLeft<4>(hn::ShiftRight<31>(hn::BitCast(du, run))), du, &slabs.entry_side[first]);
 }
@@ -68,7 +70,6 @@ HWY_INLINE LaneSet boxes_touched(const Scratch& scratch, std::size_t ray, const 
 }
 
 /// The vector of rays that starts at `first` against one box, which is not empty.
-template <bool kSweeps>
 HWY_INLINE LaneSet rays_touching(const Scratch& scratch, std::size_t first, const Node& node, std::size_t slot) {
   const FloatTag d;
   Floats enter = hn::Zero(d);
@@ -76,10 +77,8 @@ HWY_INLINE LaneSet rays_touching(const Scratch& scratch, std::size_t first, cons
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Floats scale = hn::LoadU(d, &scratch.slabs[axis].scale[first]);
     const Floats shift = hn::LoadU(d, &scratch.slabs[axis].shift[first]);
-    const float low = node.sides[axis][slot];
-    const float high = node.sides[axis][kHighSides + slot];
-    const Floats at_low = hn::MulAdd(hn::Set(d, kSweeps ? low - scratch.half_size[axis] : low), scale, shift);
-    const Floats at_high = hn::MulAdd(hn::Set(d, kSweeps ? high + scratch.half_size[axis] : high), scale, shift);
+    const Floats at_low = hn::MulAdd(hn::Set(d, node.sides[axis][slot]), scale, shift);
+    const Floats at_high = hn::MulAdd(hn::Set(d, node.sides[axis][kHighSides + slot]), scale, shift);
     enter = hn::Max(enter, hn::Min(at_low, at_high));
     leave = hn::Min(leave, hn::Max(at_low, at_high));
   }
@@ -91,7 +90,7 @@ struct RayBounds {
   std::array<float, 4> low, high;
 };
 
-HWY_INLINE RayBounds bounds_of(std::span<const Scratch::Ray> rays, const std::array<float, 4>& half_size) {
+HWY_INLINE RayBounds bounds_of(std::span<const Scratch::Ray> rays) {
   const hn::CappedTag<float, 4> d;
   RayBounds bounds;
   for (std::size_t axis = 0; axis < 3; axis += hn::Lanes(d)) {
@@ -101,7 +100,7 @@ HWY_INLINE RayBounds bounds_of(std::span<const Scratch::Ray> rays, const std::ar
       low = hn::Min(low, hn::Min(hn::LoadU(d, &ray.from[axis]), hn::LoadU(d, &ray.to[axis])));
       high = hn::Max(high, hn::Max(hn::LoadU(d, &ray.from[axis]), hn::LoadU(d, &ray.to[axis])));
     }
-    const auto slack = hn::MulAdd(hn::Sub(high, low), hn::Set(d, 2 * kBoxEpsilon), hn::LoadU(d, &half_size[axis]));
+    const auto slack = hn::Mul(hn::Sub(high, low), hn::Set(d, 2 * kBoxEpsilon));
     hn::StoreU(hn::Sub(low, slack), d, &bounds.low[axis]);
     hn::StoreU(hn::Add(high, slack), d, &bounds.high[axis]);
   }

@@ -192,6 +192,13 @@ class BvhBuilder {
 OccluderBvh::OccluderBvh(const Level& level, const GroupMask& groups) {
   const BoxedOccluders source = find_occluders(level, groups);
   if (source.occluders.size() < kOccluderBit) BvhBuilder(level, source, *this).build();
+  parents_of_nodes.resize(nodes.size());
+  parents_of_occluders.resize(occluders.size());
+  for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+    for (const std::uint32_t link : nodes[node].links) {
+      if (link != kRoot) (link < kOccluderBit ? parents_of_nodes : parents_of_occluders)[link % kOccluderBit] = node;
+    }
+  }
 }
 
 }  // namespace sensebench

@@ -7,7 +7,6 @@
 #define SENSEBENCH_OCCLUDER_TEST_INL
 #endif
 
-#include <array>
 #include <cstddef>
 
 #include <hwy/highway.h>
@@ -77,19 +76,19 @@ HWY_INLINE void test_occluders(Floats end_x, Floats end_y, Floats end_z, Floats 
          hn::Or(hn::Lt(straddle, hn::Neg(epsilon)), hn::Lt(depth, hn::Neg(tolerance))), hn::Div(approach, span));
 }
 
-/// The lanes in which a box of `half` size, swept along the ray, surely misses the occluder.
+/// The lanes in which a box that is square in plan, swept along the ray, surely misses the occluder.
 ///
 /// It looks for a separating axis among the normal, and each edge crossed with the ray. `height`, `u` and `v` are those
 /// of test_occluders(), with its margins. Each is linear in the ray's end, so moving the whole ray within the box
 /// changes it by at most the box's support along its gradient.
 template <typename OccluderAt>
 HWY_INLINE FloatMask sweeps_miss(Floats end_x, Floats end_y, Floats end_z, Floats run_x, Floats run_y, Floats run_z,
-                                 const std::array<float, 4>& half, const OccluderAt& occluder) {
+                                 Floats half_width, Floats half_height, const OccluderAt& occluder) {
   const FloatTag d;
   const auto dot = [](Floats ax, Floats ay, Floats az, Floats bx, Floats by, Floats bz)
                        HWY_ATTR { return hn::MulAdd(ax, bx, hn::MulAdd(ay, by, hn::Mul(az, bz))); };
   const auto support = [&](Floats x, Floats y, Floats z) HWY_ATTR {
-    return dot(hn::Abs(x), hn::Abs(y), hn::Abs(z), hn::Set(d, half[0]), hn::Set(d, half[1]), hn::Set(d, half[2]));
+    return hn::MulAdd(hn::Add(hn::Abs(x), hn::Abs(z)), half_width, hn::Mul(hn::Abs(y), half_height));
   };
   Floats x, y, z, own_epsilon;
   load_columns([&](std::size_t lane) { return &occluder(lane).corner.x; }, x, y, z, own_epsilon);
@@ -97,7 +96,8 @@ HWY_INLINE FloatMask sweeps_miss(Floats end_x, Floats end_y, Floats end_z, Float
   end_y = hn::Sub(end_y, y);
   end_z = hn::Sub(end_z, z);
   // Of the longest segment in the swept volume.
-  const Floats length = hn::Add(size_of(run_x, run_y, run_z), hn::Set(d, 2 * (half[0] + half[1] + half[2])));
+  const Floats length =
+      hn::MulAdd(size_of(half_width, half_height, half_width), hn::Set(d, 2), size_of(run_x, run_y, run_z));
   const Floats epsilon =
       hn::MulAdd(hn::Add(size_of(end_x, end_y, end_z), length), hn::Set(d, 2 * Occluder::kRounding), own_epsilon);
 

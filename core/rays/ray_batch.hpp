@@ -31,6 +31,14 @@ class RayBatch {
     std::span<HintRow> hints;  ///< If empty, every ray traverses the BVH.
   };
 
+  /// An upright box, square in plan, whose centre moves along a segment.
+  struct Sweep {
+    Vec3 from;
+    float half_width_m = 0;
+    Vec3 to;
+    float half_height_m = 0;
+  };
+
   struct Outcome {
     std::span<const std::uint32_t> clear;  ///< Into the list.
     std::size_t traced = 0;                ///< The rays that no hint settled.
@@ -52,11 +60,14 @@ class RayBatch {
   std::span<const std::uint32_t> try_occluders(const RayList& rays, std::span<const std::uint32_t> chosen,
                                                std::span<const std::uint32_t> occluders, const OccluderBvh& bvh);
   /// Stages 2 and 3, after stage 1. Returns the clear rays. Unless `blockers` is empty, `blockers[ray]` becomes an
-  /// occluder that surely blocks the ray and is no door, where there is one.
+  /// occluder that surely blocks the ray and is no door, where there is one. Unless `subtrees` is empty, each chosen
+  /// ray meets only the occluders below the link at its place there.
   std::span<const std::uint32_t> trace(const RayList& rays, std::span<const std::uint32_t> chosen, const Scene& scene,
-                                       std::span<std::uint32_t> blockers);
-  /// Sweeps a box along each segment. Gives 0 where it surely touches no occluder, open doors included, and else 1.
-  std::span<const std::uint8_t> sweep(const RayList& segments, Vec3 half_size, const Scene& scene);
+                                       std::span<std::uint32_t> blockers = {},
+                                       std::span<const std::uint32_t> subtrees = {});
+  /// For each sweep, gives the link to a subtree that holds every occluder that it may touch, open doors
+  /// included, or OccluderBvh::kNothing.
+  std::span<const std::uint32_t> sweep(std::span<const Sweep> sweeps, const Scene& scene);
 
   std::size_t memory_bytes() const {
     return sizeof(*this) + heap_bytes(scratch_.visits, hint_slots_, unresolved_, touches_);
@@ -74,7 +85,7 @@ class RayBatch {
     template <typename T, std::size_t kSize = kMaxRays>
     using List = std::array<T, kSize + kSimdOverrun>;
 
-    /// By axis, and padded so that each end is one load.
+    /// By axis, and laid out as a Sweep, so that each end is one load.
     struct alignas(32) Ray {
       std::array<float, 4> from, to;
     };
@@ -86,14 +97,14 @@ class RayBatch {
       List<std::uint32_t> entry_side;  ///< Offset in Node::sides of the planes that the ray enters by.
     };
 
-    std::array<float, 4> half_size;  ///< In a sweep, of the box.
     List<Ray> rays;
     std::array<Slabs, 3> slabs;
-    List<std::uint64_t> nearest;                    ///< By ray: the nearest hit, from pack_hit().
-    std::vector<std::uint32_t> visits;              ///< A stack of jobs at nodes.
-    List<std::uint32_t, kMaxChildJobs> child_jobs;  ///< The output of one round of visits.
-    List<std::uint32_t, 2 * kMaxChildJobs> tests;   ///< Jobs at occluders.
-    List<std::uint32_t, 2 * kMaxChildJobs> hits;    ///< The tests that hit or were ambiguous.
+    List<std::uint64_t> nearest;                      ///< By ray: the nearest hit, from pack_hit().
+    List<std::uint32_t> first_touched, last_touched;  ///< By sweep: the range of the occluders that it may touch.
+    std::vector<std::uint32_t> visits;                ///< A stack of jobs at nodes.
+    List<std::uint32_t, kMaxChildJobs> child_jobs;    ///< The output of one round of visits.
+    List<std::uint32_t, 2 * kMaxChildJobs> tests;     ///< Jobs at occluders.
+    List<std::uint32_t, 2 * kMaxChildJobs> hits;      ///< The tests that hit or were ambiguous.
     List<float, 2 * kMaxChildJobs> fractions;
   };
 
@@ -103,7 +114,7 @@ class RayBatch {
   Scratch scratch_{};
   std::vector<std::uint32_t> hint_slots_;  ///< By ray: the slot of its direction in its HintRow.
   std::vector<std::uint32_t> unresolved_;  ///< The rays that are not known to be blocked.
-  std::vector<std::uint8_t> touches_;
+  std::vector<std::uint32_t> touches_;
 };
 
 }  // namespace sensebench

@@ -36,34 +36,28 @@ HWY_INLINE std::uint64_t pack_hit(float fraction, std::uint32_t occluder) {
   return std::uint64_t{std::bit_cast<std::uint32_t>(fraction)} << 32U | occluder;
 }
 
-/// Loads `ray(lane)` as its end and the vector from there to its start.
+/// Loads `ray(lane)` as its end, the vector from there to its start, and the size of its box.
 template <typename RayAt>
 HWY_INLINE void load_rays(const RayAt& ray, Floats& end_x, Floats& end_y, Floats& end_z, Floats& x, Floats& y,
-                          Floats& z) {
-  Floats unused;
-  load_columns([&](std::size_t lane) { return ray(lane).to.data(); }, end_x, end_y, end_z, unused);
-  load_columns([&](std::size_t lane) { return ray(lane).from.data(); }, x, y, z, unused);
+                          Floats& z, Floats& half_width, Floats& half_height) {
+  load_columns([&](std::size_t lane) { return ray(lane).to.data(); }, end_x, end_y, end_z, half_height);
+  load_columns([&](std::size_t lane) { return ray(lane).from.data(); }, x, y, z, half_width);
   x = hn::Sub(x, end_x);
   y = hn::Sub(y, end_y);
   z = hn::Sub(z, end_z);
 }
 
-/// Gathers the chosen rays and precomputes their slab tests.
-void prepare_rays(Scratch& scratch, const RayList& rays, std::span<const std::uint32_t> chosen) {
-  for (std::size_t ray = 0; ray < chosen.size(); ++ray) {
-    const std::size_t at = chosen[ray];
-    scratch.rays[ray] = {{rays.from[0][at], rays.from[1][at], rays.from[2][at], 0},
-                         {rays.to[0][at], rays.to[1][at], rays.to[2][at], 0}};
-  }
-  for (std::size_t first = 0; first < chosen.size(); first += hn::Lanes(FloatTag())) {
-    Floats end_x, end_y, end_z, x, y, z;
+/// Precomputes the slab tests of the first `count` rays.
+template <bool kSweeps>
+void prepare_rays(Scratch& scratch, std::size_t count) {
+  for (std::size_t first = 0; first < count; first += hn::Lanes(FloatTag())) {
+    Floats end_x, end_y, end_z, x, y, z, half_width, half_height;
     load_rays([&](std::size_t lane) -> const Scratch::Ray& { return scratch.rays[first + lane]; }, end_x, end_y, end_z,
-              x, y, z);
-    set_slabs(end_x, x, first, scratch.slabs[0]);
-    set_slabs(end_y, y, first, scratch.slabs[1]);
-    set_slabs(end_z, z, first, scratch.slabs[2]);
+              x, y, z, half_width, half_height);
+    set_slabs<kSweeps>(end_x, x, half_width, first, scratch.slabs[0]);
+    set_slabs<kSweeps>(end_y, y, half_height, first, scratch.slabs[1]);
+    set_slabs<kSweeps>(end_z, z, half_width, first, scratch.slabs[2]);
   }
-  std::fill_n(scratch.nearest.begin(), chosen.size(), pack_hit(kNoHit, 0));
 }
 
 /// Tests each visit's ray against its node's 16 boxes, writes a child job for each box hit, and returns their count.
@@ -89,8 +83,7 @@ std::size_t visit_nodes(Scratch& scratch, std::span<const std::uint32_t> visits,
   return static_cast<std::size_t>(out - scratch.child_jobs.data());
 }
 
-/// Runs the first `count` ray-occluder tests, and keeps each ray's nearest hit. A sweep that may touch an
-/// occluder, even an open door, gets an ambiguous one.
+/// Runs the first `count` ray-occluder tests, and keeps each ray's nearest hit, or the range that each sweep touches.
 template <bool kSweeps>
 void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene) {
   const FloatTag d;
@@ -101,10 +94,10 @@ void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene
   std::size_t hits = 0;
   for (std::size_t at = 0; at < count; ++at) prefetch_line(&occluders[jobs[at] & kIndexMask]);
   for (std::size_t first = 0; first < count; first += hn::Lanes(d)) {
-    Floats end_x, end_y, end_z, x, y, z;
+    Floats end_x, end_y, end_z, x, y, z, half_width, half_height;
     load_rays(
         [&](std::size_t lane) -> const Scratch::Ray& { return scratch.rays[jobs[first + lane] >> Scratch::kRayShift]; },
-        end_x, end_y, end_z, x, y, z);
+        end_x, end_y, end_z, x, y, z, half_width, half_height);
     const auto occluder = [&](std::size_t lane) -> const Occluder& {
       return occluders[jobs[first + lane] & kIndexMask];
     };
@@ -114,20 +107,24 @@ void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene
       hits += pack(du, hn::LoadU(du, jobs + first), hn::RebindMask(du, kept), &scratch.hits[hits]);
     };
     if constexpr (kSweeps) {
-      keep(hn::FirstN(d, 0), sweeps_miss(end_x, end_y, end_z, x, y, z, scratch.half_size, occluder), hn::Zero(d));
+      keep(hn::FirstN(d, 0), sweeps_miss(end_x, end_y, end_z, x, y, z, half_width, half_height, occluder), hn::Zero(d));
     } else {
       test_occluders(end_x, end_y, end_z, x, y, z, occluder, keep);
     }
   }
   for (std::size_t at = 0; at < hits; ++at) {
     const std::uint32_t occluder = scratch.hits[at] & kIndexMask;
-    if (!kSweeps && is_open(scene.doors, occluders[occluder].door)) continue;
-    std::uint64_t& nearest = scratch.nearest[scratch.hits[at] >> Scratch::kRayShift];
-    nearest = std::min(nearest, pack_hit(scratch.fractions[at], occluder));
+    const std::uint32_t ray = scratch.hits[at] >> Scratch::kRayShift;
+    if constexpr (kSweeps) {
+      scratch.first_touched[ray] = std::min(scratch.first_touched[ray], occluder);
+      scratch.last_touched[ray] = std::max(scratch.last_touched[ray], occluder);
+    } else if (!is_open(scene.doors, occluders[occluder].door)) {
+      scratch.nearest[ray] = std::min(scratch.nearest[ray], pack_hit(scratch.fractions[at], occluder));
+    }
   }
 }
 
-/// Single-ray BVH traversal, for the first `child_jobs` jobs, which have left their packets. Each round pops from the
+/// Single-ray BVH traversal, from the first `child_jobs` jobs. Each round pops from the
 /// top of the stack, so each group of jobs on it starts deeper in the BVH than the group below. The stack therefore
 /// holds at most one group per level.
 template <bool kSweeps>
@@ -158,8 +155,7 @@ void traverse_singly(Scratch& scratch, std::size_t child_jobs, const Scene& scen
 /// in space, so each SIMD vector of rays starts as a packet. The packet's bounding box culls most of a node's children,
 /// and each remaining child is tested against all the rays at once. Where too few rays enter a child for that to pay,
 /// they leave the packet.
-template <bool kSweeps>
-void traverse(Scratch& scratch, std::size_t rays, const Scene& scene) {
+void traverse_in_packets(Scratch& scratch, std::size_t rays, const Scene& scene) {
   const WordTag du;
   const std::size_t lanes = hn::Lanes(du);
   // The cost of one ray's visit to a node, where a packet's test of one box costs 2.
@@ -175,18 +171,17 @@ void traverse(Scratch& scratch, std::size_t rays, const Scene& scene) {
   std::size_t child_jobs = 0;
   for (std::size_t first = 0; first < rays; first += lanes) {
     const std::size_t count = std::min(lanes, rays - first);
-    const RayBounds bounds =
-        bounds_of({&scratch.rays[first], count}, kSweeps ? scratch.half_size : std::array<float, 4>{});
+    const RayBounds bounds = bounds_of({&scratch.rays[first], count});
     queue[0] = {nodes, boxes_within(bounds, *nodes)};
     for (std::size_t next = 0, end = 1; next < end; ++next) {
       if (child_jobs + OccluderBvh::kWidth * lanes > Scratch::kMaxChildJobs)
-        traverse_singly<kSweeps>(scratch, std::exchange(child_jobs, 0), scene);
+        traverse_singly<false>(scratch, std::exchange(child_jobs, 0), scene);
       const Node& node = *queue[next].node;
       const Words numbers = hn::ShiftLeft<Scratch::kRayShift>(counting_from(first));
       for (LaneSet rest = queue[next].boxes; rest != 0; rest &= rest - 1) {
         const auto slot = static_cast<std::size_t>(std::countr_zero(rest));
         const std::uint32_t link = node.links[slot];
-        const LaneSet touching = rays_touching<kSweeps>(scratch, first, node, slot) & first_lanes(count);
+        const LaneSet touching = rays_touching(scratch, first, node, slot) & first_lanes(count);
         if (hwy::PopCount(touching) >= kMinPacket && link < OccluderBvh::kOccluderBit && end < queue.size()) {
           queue[end] = {&nodes[link], boxes_within(bounds, nodes[link])};
           if (2 * hwy::PopCount(queue[end].boxes) < visit_cost * hwy::PopCount(touching)) {
@@ -198,16 +193,27 @@ void traverse(Scratch& scratch, std::size_t rays, const Scene& scene) {
       }
     }
   }
-  traverse_singly<kSweeps>(scratch, child_jobs, scene);
+  traverse_singly<false>(scratch, child_jobs, scene);
 }
 
 /// Writes the chosen rays that nothing blocks to `clear`, and returns their count. `clear` may overlap `chosen` if it
 /// starts no later.
 std::size_t trace_rays(Scratch& scratch, const RayList& rays, std::span<const std::uint32_t> chosen,
                        const std::uint32_t* hint_slots, const Scene& scene, std::uint32_t* clear,
-                       std::span<std::uint32_t> blockers) {
-  prepare_rays(scratch, rays, chosen);
-  traverse<false>(scratch, chosen.size(), scene);
+                       std::span<std::uint32_t> blockers, const std::uint32_t* subtrees) {
+  for (std::size_t at = 0; at < chosen.size(); ++at) {
+    const auto [from, to] = rays.segment(chosen[at]);
+    scratch.rays[at] = {{from.x, from.y, from.z, 0}, {to.x, to.y, to.z, 0}};
+  }
+  prepare_rays<false>(scratch, chosen.size());
+  std::fill_n(scratch.nearest.begin(), chosen.size(), pack_hit(kNoHit, 0));
+  if (subtrees == nullptr) {
+    traverse_in_packets(scratch, chosen.size(), scene);
+  } else {
+    for (std::uint32_t ray = 0; ray < chosen.size(); ++ray)
+      scratch.child_jobs[ray] = ray << Scratch::kRayShift | subtrees[ray];
+    traverse_singly<false>(scratch, chosen.size(), scene);
+  }
 
   // A branchless partition: clear rays go to `clear`, and the others to `tests`, which is free by now.
   std::size_t found = 0;
@@ -234,21 +240,22 @@ std::size_t trace_rays(Scratch& scratch, const RayList& rays, std::span<const st
   return found;
 }
 
-/// Sweeps Scratch::kMaxRays segments at most, from `first` on.
-void sweep_boxes(Scratch& scratch, const RayList& segments, std::size_t first, const Scene& scene,
-                 std::uint8_t* touches) {
-  const FloatTag d;
-  const std::size_t count = std::min(segments.size - first, Scratch::kMaxRays);
-  std::iota(scratch.tests.data(), scratch.tests.data() + count, static_cast<std::uint32_t>(first));
-  prepare_rays(scratch, segments, std::span(scratch.tests).first(count));
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    Scratch::Slabs& slabs = scratch.slabs[axis];
-    for (std::size_t at = 0; at < count; at += hn::Lanes(d))
-      hn::StoreU(hn::Mul(hn::Abs(hn::LoadU(d, &slabs.scale[at])), hn::Set(d, scratch.half_size[axis])), d,
-                 &slabs.lead[at]);
+/// Takes Scratch::kMaxRays sweeps at most.
+void sweep_boxes(Scratch& scratch, std::span<const RayBatch::Sweep> sweeps, const Scene& scene,
+                 std::uint32_t* touches) {
+  const std::size_t count = sweeps.size();
+  for (std::size_t at = 0; at < count; ++at) scratch.rays[at] = std::bit_cast<Scratch::Ray>(sweeps[at]);
+  prepare_rays<true>(scratch, count);
+  std::fill_n(scratch.first_touched.begin(), count, kIndexMask);
+  std::fill_n(scratch.last_touched.begin(), count, 0);
+  for (std::uint32_t ray = 0; ray < count; ++ray)
+    scratch.child_jobs[ray] = ray << Scratch::kRayShift | OccluderBvh::kRoot;
+  traverse_singly<true>(scratch, count, scene);
+  // With no touch, both ends are the dummy.
+  for (std::size_t at = 0; at < count; ++at) {
+    const std::uint32_t last = scratch.last_touched[at];
+    touches[at] = scene.bvh.subtree_of(std::min(scratch.first_touched[at], last), last);
   }
-  traverse<true>(scratch, count, scene);
-  for (std::size_t at = 0; at < count; ++at) touches[first + at] = scratch.nearest[at] == pack_hit(kNoHit, 0) ? 0 : 1;
 }
 
 }  // namespace sensebench::HWY_NAMESPACE
@@ -281,7 +288,7 @@ RayBatch::Outcome RayBatch::cast(const RayList& rays, const Scene& scene) {
   make_room_for(rays);
   if (!scene.bvh.usable()) return cast_with_embree(rays, scene);
   const std::span<const std::uint32_t> unresolved = try_direction_hints(rays, scene);
-  return {trace(rays, unresolved, scene, {}), unresolved.size()};
+  return {trace(rays, unresolved, scene), unresolved.size()};
 }
 
 std::span<const std::uint32_t> RayBatch::try_direction_hints(const RayList& rays, const Scene& scene) {
@@ -300,25 +307,25 @@ std::span<const std::uint32_t> RayBatch::try_occluders(const RayList& rays, std:
 }
 
 std::span<const std::uint32_t> RayBatch::trace(const RayList& rays, std::span<const std::uint32_t> chosen,
-                                               const Scene& scene, std::span<std::uint32_t> blockers) {
+                                               const Scene& scene, std::span<std::uint32_t> blockers,
+                                               std::span<const std::uint32_t> subtrees) {
   assert(scratch_.visits.size() > scene.bvh.depth * Scratch::kMaxChildJobs);
   std::size_t clear = 0;
   for (std::size_t first = 0; first < chosen.size(); first += Scratch::kMaxRays) {
     const auto some = chosen.subspan(first, std::min(chosen.size() - first, Scratch::kMaxRays));
     clear += HWY_DYNAMIC_DISPATCH(trace_rays)(scratch_, rays, some, hint_slots_.data(), scene, &unresolved_[clear],
-                                              blockers);
+                                              blockers, subtrees.empty() ? nullptr : &subtrees[first]);
   }
   return std::span(unresolved_).first(clear);
 }
 
-std::span<const std::uint8_t> RayBatch::sweep(const RayList& segments, Vec3 half_size, const Scene& scene) {
-  // A little more, for the rounding of an offset from a box's centre.
-  const Vec3 half = half_size * 1.001F;
-  scratch_.half_size = {half.x, half.y, half.z, 0};
-  touches_.resize(std::max(touches_.size(), segments.size));
-  for (std::size_t first = 0; first < segments.size; first += Scratch::kMaxRays)
-    HWY_DYNAMIC_DISPATCH(sweep_boxes)(scratch_, segments, first, scene, touches_.data());
-  return std::span(touches_).first(segments.size);
+std::span<const std::uint32_t> RayBatch::sweep(std::span<const Sweep> sweeps, const Scene& scene) {
+  touches_.resize(std::max(touches_.size(), sweeps.size()));
+  for (std::size_t first = 0; first < sweeps.size(); first += Scratch::kMaxRays) {
+    const auto some = sweeps.subspan(first, std::min(sweeps.size() - first, Scratch::kMaxRays));
+    HWY_DYNAMIC_DISPATCH(sweep_boxes)(scratch_, some, scene, &touches_[first]);
+  }
+  return std::span(touches_).first(sweeps.size());
 }
 
 }  // namespace sensebench

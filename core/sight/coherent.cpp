@@ -93,7 +93,7 @@ class Coherent final : public FirstLook {
  private:
   static constexpr std::size_t kTargetsPerChunk = 32;
   /// Rays are cast once there are this many: enough to fill RayBatch's stages, and few enough to stay in cache.
-  static constexpr std::size_t kEnoughRays = 512;
+  static constexpr std::size_t kEnoughRays = 2048;
 
   struct alignas(128) ThreadScratch {
     RayBatch ray_batch;
@@ -206,7 +206,7 @@ class Coherent final : public FirstLook {
       const std::uint32_t row = hints.row_of(target.id);
       const std::size_t before = scratch.rays.size;
       eyes.add_rays(state.view(), {point, target.range_scale, row}, scratch.rays, chunk.work);
-      if (scratch.rays.size > before + 4) prefetch_hints(scene.hints[row]);
+      if (scratch.rays.size > before + 4 && pairs.tries_directions()) prefetch_hints(scene.hints[row]);
     }
 
     /// Casts and empties the list. Returns the clear rays, which stay readable until more are added.

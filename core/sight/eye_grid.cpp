@@ -50,8 +50,8 @@ std::size_t EyeGrid::build(const Frame& frame, Due due, KindId kind, const Sight
     return observer.eye + gaze * bound.ahead_m;
   };
   // Starting a run costs as much as testing a few dozen observers, which sets the best height of a row.
-  constexpr float kRowPoints = 24;
-  grid_.build(size(), bound.radius_m / 6, centre, kRowPoints);
+  constexpr float kRowPoints = 18;
+  grid_.build(size(), bound.radius_m / 24, centre, kRowPoints);
   // A zero gaze, or a pitched one projected for a wedge, leaves the centre too near the eye. The radius makes up for
   // it.
   radius_m_ = bound.radius_m + bound.ahead_m * (1 - std::sqrt(shortest_gaze_squared));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <utility>
 
 #include "core/sight/eye_grid.hpp"
 
@@ -60,6 +61,12 @@ HWY_INLINE void scale_zone(Tag d, const ViewZone& zone, float range_scale, Scale
   hn::Store(hn::Set(du, static_cast<std::uint32_t>(zone.grade)), du, scaled.grade.data());
 }
 
+/// Selects as floats, which with AVX2 is one instruction and not two.
+template <typename Tag, typename Grades>
+HWY_INLINE Grades with_grade(Tag d, Grades grades, hn::Mask<Tag> inside, Grades grade) {
+  return hn::BitCast(hn::DFromV<Grades>(), hn::IfThenElse(inside, hn::BitCast(d, grade), hn::BitCast(d, grades)));
+}
+
 /// Writes the eye and the ZoneHit of each observer that has the point in a zone, after the end of `rays`, and returns
 /// their number. A view of `kCones` round cones has its loop over them unrolled; 0 serves any view.
 template <typename Tag, std::size_t kCones>
@@ -80,8 +87,10 @@ std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float
   std::size_t end = rays.size;
 
   const Grid::Circle circle = grid.circle(point, radius_m);
+  // Each run is found a row early, so that the mispredicted end of one does not wait for the start of the next.
+  Grid::Run next = grid.run(circle, circle.first_row);
   for (std::uint32_t row = circle.first_row; row < circle.end_row; ++row) {
-    const auto [first, last] = grid.run(circle, row);
+    const auto [first, last] = std::exchange(next, grid.run(circle, std::min(row + 1, circle.end_row - 1)));
     work.pairs_tested += last - first;
     for (std::size_t slot = first; slot < last; slot += hn::Lanes(d)) {
       const auto eye_x = hn::LoadU(d, eye[0] + slot);
@@ -110,7 +119,7 @@ std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float
         const auto inside = hn::And(hn::Le(distance_squared, hn::Load(d, cone.range_squared.data())),
                                     hn::Ge(hn::Mul(hn::Load(d, cone.along_weight.data()), along_squared),
                                            hn::Mul(hn::Load(d, cone.across_weight.data()), across_squared)));
-        grades = hn::IfThenElse(hn::RebindMask(du, inside), hn::Load(du, cone.grade.data()), grades);
+        grades = with_grade(d, grades, inside, hn::Load(du, cone.grade.data()));
       }
       if constexpr (kCones == 0) {
         auto right_squared = hn::Zero(d);
@@ -145,8 +154,7 @@ std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float
                                     hn::Mul(cross_y, cross_y)),
                              hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zone.height_m))));
           }
-          grades =
-              hn::IfThenElse(hn::RebindMask(du, inside), hn::Set(du, static_cast<std::uint32_t>(zone.grade)), grades);
+          grades = with_grade(d, grades, inside, hn::Set(du, static_cast<std::uint32_t>(zone.grade)));
         }
       }
 

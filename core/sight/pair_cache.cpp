@@ -10,7 +10,9 @@ namespace sensebench {
 namespace {
 
 /// A larger box lasts longer, and fewer of its sweeps are clear.
-constexpr Vec3 kHalfBoxM{0.2F, 0.05F, 0.2F};
+constexpr float kHalfWidthM = 0.2F;
+constexpr float kLeastHalfHeightM = 0.01F;
+constexpr float kMostHalfHeightM = 0.08F;
 
 /// False for a NaN.
 bool is_within(Vec3 offset, Vec3 half) {
@@ -22,12 +24,15 @@ bool is_within(Vec3 offset, Vec3 half) {
 inline void PairCache::Box::follow(Vec3 point, std::uint32_t now) {
   const Vec3 step = point - last_point;
   last_point = point;
-  if (all_true(since != Word::kNoBox, is_within(point - centre, kHalfBoxM))) return;
+  const auto holds_point = [&] { return is_within(point - centre, {kHalfWidthM, half_height_m, kHalfWidthM}); };
+  if (all_true(since != Word::kNoBox, holds_point())) return;
+  // Sight skims floors and sills, so the box is only as tall as the point will climb on its way across.
+  const float pace_in_plan = std::max(std::abs(step.x), std::abs(step.z)) / kHalfWidthM;
+  half_height_m = std::min(kMostHalfHeightM, kLeastHalfHeightM + std::abs(step.y) / std::max(pace_in_plan, 0.05F));
   // Ahead of the point, so that it has the whole box to cross. One that would cross it in a few looks gets none.
-  const float looks =
-      std::max({std::abs(step.x) / kHalfBoxM.x, std::abs(step.y) / kHalfBoxM.y, std::abs(step.z) / kHalfBoxM.z, 0.01F});
-  centre = point + step * (0.95F / looks);
-  since = looks < 0.6F && is_within(point - centre, kHalfBoxM) ? now : Word::kNoBox;
+  const float pace = std::max({pace_in_plan, std::abs(step.y) / half_height_m, 0.01F});
+  centre = point + step * (0.95F / pace);
+  since = pace < 0.6F && holds_point() ? now : Word::kNoBox;
 }
 
 void PairCache::make_room(const TargetHints& hints) {
@@ -51,12 +56,12 @@ void PairCache::make_room(const TargetHints& hints) {
     values.resize(std::max(values.size(), count), blank);
   };
   grow(words_, rows * row_words_);
+  grow(subtrees_, rows * row_words_);
   grow(aim_boxes_, rows);
   grow(aim_since_, rows, Word::kNoBox);
   grow(eye_boxes_, hints.id_limit());
-  grow(eye_centres_, hints.id_limit());
-  grow(eye_oldest_, hints.id_limit());
-  grow(eye_columns_, hints.id_limit());
+  grow(eye_stands_, hints.id_limit());
+  grow(eye_keys_, hints.id_limit());
 }
 
 void PairCache::follow(const ObserverBatch& batch, const TargetHints& hints) {
@@ -92,32 +97,56 @@ void PairCache::follow_eyes(const EyeGrid& eyes) {
     Box& box = eye_boxes_[id];
     box.follow(eyes.eye(slot), clock_);
     const std::uint32_t owner = id >> column_bits;
-    eye_oldest_[slot] =
+    eye_keys_[slot].oldest =
         Word::kWasClear | (owner < Word::kOwners ? owner << Word::kClockBits | box.since : Word::kNoBox);
-    eye_columns_[slot] = id & (row_words_ - 1);
-    eye_centres_[slot] = box.centre;
+    eye_keys_[slot].column = id & (row_words_ - 1);
+    eye_stands_[slot] = {box.centre, box.half_height_m};
   }
 }
 
-inline std::uint32_t& PairCache::word_of(const RayList& rays, std::uint32_t ray, std::uint32_t aim_point) {
-  const std::size_t row = rays.hint_rows[ray] * aim_points_ + aim_point;
-  return words_[row * row_words_ + eye_columns_[ZoneHit{rays.tags[ray]}.slot()]];
+// Not in SIMD: on AMD's processors, gathers take twice as long as this.
+void PairCache::look_up(const RayList& rays, std::span<const std::uint32_t> chosen, std::uint32_t aim_point,
+                        Scratch& scratch) const {
+  // Copied to locals, or possible aliasing would reload them after each store.
+  const std::uint32_t aim_points = aim_points_;
+  const std::uint32_t row_words = row_words_;
+  for (std::size_t at = 0; at < chosen.size(); ++at) {
+    const std::uint32_t slot = ZoneHit{rays.tags[chosen[at]]}.slot();
+    const std::uint32_t row = rays.hint_rows[chosen[at]] * aim_points + aim_point;
+    const std::uint32_t place = row * row_words + eye_keys_[slot].column;
+    const std::uint32_t of_eye = eye_keys_[slot].oldest;
+    scratch.oldest[at] = std::max(of_eye, (of_eye & ~Word::kClockMask) | aim_since_[row]);
+    scratch.words[at] = scratch.places[chosen[at]] = place;
+    prefetch_line(&words_[place]);
+  }
+  for (std::uint32_t& word : std::span(scratch.words).first(chosen.size())) word = words_[word];
 }
 
 void PairCache::sweep(const RayList& rays, std::uint32_t aim_point, RayBatch& tracer, const RayBatch::Scene& scene,
                       Scratch& scratch) {
-  scratch.sweeps.size = 0;
-  for (const std::uint32_t ray : scratch.swept.all()) {
-    const std::uint32_t slot = ZoneHit{rays.tags[ray]}.slot();
-    const Vec3 aim = aim_boxes_[rays.hint_rows[ray] * aim_points_ + aim_point].centre;
-    scratch.sweeps.add({eye_centres_[slot], aim}, 0, (eye_oldest_[slot] & ~Word::kClockMask) | clock_);
+  // For the rounding of an offset from a box's centre.
+  constexpr float kMargin = 1.001F;
+  const std::span<const std::uint32_t> swept = scratch.swept.all();
+  for (std::size_t at = 0; at < swept.size(); ++at) {
+    const std::uint32_t slot = ZoneHit{rays.tags[swept[at]]}.slot();
+    const Stand& eye = eye_stands_[slot];
+    const Stand& aim = aim_boxes_[rays.hint_rows[swept[at]] * aim_points_ + aim_point];
+    scratch.sweeps[at] = {eye.centre, kHalfWidthM * kMargin, aim.centre,
+                          std::max(eye.half_height_m, aim.half_height_m) * kMargin};
+    scratch.learned[swept[at]] = (eye_keys_[slot].oldest & ~Word::kClockMask) | clock_;
   }
-  const std::span<const std::uint8_t> touches = tracer.sweep(scratch.sweeps, kHalfBoxM, scene);
-  for (std::size_t index = 0; index < touches.size(); ++index) {
-    const std::uint32_t ray = scratch.swept.values[index];
-    word_of(rays, ray, aim_point) = scratch.sweeps.tags[index] | (touches[index] * Word::kSweepFailed);
-    List& next = touches[index] == 0 ? scratch.clear : scratch.traced;
-    next.values[next.size++] = ray;
+  const std::span<const std::uint32_t> subtrees = tracer.sweep(std::span(scratch.sweeps).first(swept.size()), scene);
+  for (std::size_t at = 0; at < swept.size(); ++at) {
+    const std::uint32_t ray = swept[at];
+    const bool touches = subtrees[at] != OccluderBvh::kNothing;
+    words_[scratch.places[ray]] = scratch.learned[ray] | (touches ? Word::kTouches : 0);
+    if (!touches) {
+      scratch.clear.add(ray);
+      continue;
+    }
+    subtrees_[scratch.places[ray]] = subtrees[at];
+    scratch.traced.add(ray);
+    scratch.subtrees.add(subtrees[at]);
   }
 }
 
@@ -130,20 +159,31 @@ RayBatch::Outcome PairCache::cast(const RayList& rays, std::uint32_t aim_point, 
     scratch.tally.clear += outcome.clear.size();
     return outcome;
   }
-  for (List* list : {&scratch.clear, &scratch.hinted, &scratch.hints, &scratch.swept, &scratch.traced}) list->size = 0;
-  const RayBatch::Scene scene{given.bvh, given.embree, given.doors, is_open_ ? std::span<HintRow>{} : given.hints};
+  for (List* list : scratch.lists()) list->size = 0;
+  const RayBatch::Scene scene{given.bvh, given.embree, given.doors,
+                              tries_directions() ? given.hints : std::span<HintRow>{}};
   const std::span<const std::uint32_t> unresolved = tracer.try_direction_hints(rays, scene);
   scratch.tally.unresolved += unresolved.size();
   look_up(rays, unresolved, aim_point, scratch);
+  sort(unresolved, scratch);
+  for (const std::uint32_t ray : scratch.confined.all()) prefetch_line(&subtrees_[scratch.places[ray]]);
   scratch.traced.append(tracer.try_occluders(rays, scratch.hinted.all(), scratch.hints.all(), scene.bvh));
+  while (scratch.subtrees.size < scratch.traced.size) scratch.subtrees.add(OccluderBvh::kRoot);
+  // Before the sweeps, as one for another observer may take over the word.
+  for (const std::uint32_t ray : scratch.confined.all()) scratch.subtrees.add(subtrees_[scratch.places[ray]]);
+  scratch.traced.append(scratch.confined.all());
   sweep(rays, aim_point, tracer, scene, scratch);
 
   for (const std::uint32_t ray : scratch.traced.all()) scratch.learned[ray] = 0;
-  const std::span<const std::uint32_t> clear = tracer.trace(rays, scratch.traced.all(), scene, scratch.learned);
+  const std::span<const std::uint32_t> clear =
+      tracer.trace(rays, scratch.traced.all(), scene, scratch.learned, scratch.subtrees.all());
   scratch.clear.append(clear);
-  // A sweep that has failed is not forgotten.
-  for (const std::uint32_t ray : clear) scratch.learned[ray] = std::max(word_of(rays, ray, aim_point), Word::kWasClear);
-  for (const std::uint32_t ray : scratch.traced.all()) word_of(rays, ray, aim_point) = scratch.learned[ray];
+  // A clear ray keeps what a sweep has proved, and drops its occluder.
+  for (const std::uint32_t ray : clear) {
+    const std::uint32_t word = words_[scratch.places[ray]];
+    scratch.learned[ray] = Word::kWasClear | word * (word / Word::kWasClear);
+  }
+  for (const std::uint32_t ray : scratch.traced.all()) words_[scratch.places[ray]] = scratch.learned[ray];
   scratch.tally.clear += scratch.clear.size;
   return {scratch.clear.all(), scratch.swept.size + scratch.traced.size};
 }
@@ -160,13 +200,11 @@ void PairCache::List::append(std::span<const std::uint32_t> more) {
 }
 
 void PairCache::Scratch::make_room_for(const RayList& rays) {
-  for (std::vector<std::uint32_t>* values :
-       {&clear.values, &hinted.values, &swept.values, &traced.values, &hints.values, &places, &oldest, &learned}) {
-    values->resize(rays.room());
-  }
-  sweeps.make_room(rays.room());
+  for (List* list : lists()) list->values.resize(rays.room());
+  for (std::vector<std::uint32_t>* values : {&words, &oldest, &places, &learned}) values->resize(rays.room());
+  sweeps.resize(rays.room());
 }
 
-std::size_t PairCache::Scratch::memory_bytes() const { return 8 * heap_bytes(learned) + sweeps.memory_bytes(); }
+std::size_t PairCache::Scratch::memory_bytes() const { return 11 * heap_bytes(learned) + heap_bytes(sweeps); }
 
 }  // namespace sensebench

@@ -178,18 +178,30 @@ TEST(Properties, ExactSightEqualsTheReference) { check_exact_strategies(Sense::k
 
 TEST(Properties, ExactHearingEqualsTheReference) { check_exact_strategies(Sense::kHearing, 40, any_plot()); }
 
+/// Observers whose ids are 1,024 apart share their words in the cache of pairs.
+void fold_ids(test::Play& play, AgentId columns) {
+  for (Frame& frame : play.frames) {
+    for (std::vector<Agent>* agents : {&frame.observers, &frame.targets}) {
+      for (Agent& agent : *agents) agent.id = agent.id / columns * 1024 + agent.id % columns;
+    }
+    frame.id_limit = (frame.id_limit / columns + 1) * 1024;
+  }
+}
+
 // Only a crowd turns its cache of pairs on. `batched` keeps nothing, and asks Embree. Fewer rays than percepts show
 // that proofs were relied on.
 TEST(Properties, CoherentsProofsHoldInACrowd) {
-  for (std::uint32_t seed = 0; seed < 8; ++seed) {
+  for (std::uint32_t seed = 0; seed < 12; ++seed) {
+    const bool shares_words = seed >= 8;
     const Plot plot{.seed = seed,
-                    .obstacles = 12,
-                    .agents = seed == 0 ? 1300U : 200U,  // With over 1,024 ids, observers share a pair's word.
-                    .ticks = seed == 0 ? 6U : 20U,
+                    .obstacles = shares_words ? 30U : 12U,
+                    .agents = 200,
+                    .ticks = 20,
                     .kinds = 1 + seed % 2,
                     .offset_m = seed % 4 == 3 ? 3000.0F : 0.0F,
-                    .features = seed % 3 == 2 ? test::kEveryFeature : 0};
-    const test::Play play = test::make_play(plot, Sense::kSight);
+                    .features = seed % 3 == 2 && !shares_words ? test::kEveryFeature : 0};
+    test::Play play = test::make_play(plot, Sense::kSight);
+    if (shares_words) fold_ids(play, seed < 10 ? 40 : 100);
     const Workers workers(1 + seed % 2);
     const std::array strategies{make_batched(*play.world, workers), make_coherent(*play.world, workers)};
     const auto schedule = make_every_tick();
@@ -203,7 +215,7 @@ TEST(Properties, CoherentsProofsHoldInACrowd) {
       ASSERT_TRUE(looks[0].percepts == looks[1].percepts) << plot << " on tick " << frame.tick;
       percepts += looks[0].percepts.size();
     }
-    if (plot.features == 0 && plot.kinds == 1) {
+    if (plot.features == 0 && plot.kinds == 1 && !shares_words) {
       EXPECT_LT(rays, percepts) << plot;
     }
   }

@@ -246,23 +246,23 @@ TEST_P(RayBatchOn, ASweptBoxTouchesWhatItsSidesReach) {
       {{{0, 1, 0}, {4.81F, 1, 0}}, 1},        {{{0, 1, 0}, {4.79F, 1, 0}}, 0},
       {{{4.81F, 1, -9}, {4.81F, 1, 9}}, 1},   {{{4.79F, 1, -9}, {4.79F, 1, 9}}, 0},
       {{{6, 2, 12.24F}, {14, 2, 12.24F}}, 1}, {{{6, 2, 12.26F}, {14, 2, 12.26F}}, 0}};
-  RayList segments;
-  segments.make_room(cases.size());
-  for (const auto& each : cases) segments.add(each.first, 0, 0);
-  const auto touches = caster.batch->sweep(segments, {0.2F, 0.05F, 0.2F}, {caster.bvh, caster.embree, {}, {}});
-  for (std::size_t i = 0; i < cases.size(); ++i) EXPECT_EQ(touches[i], cases[i].second) << i;
+  std::vector<RayBatch::Sweep> sweeps;
+  for (const auto& [path, touches] : cases) sweeps.push_back({path.from, 0.2F, path.to, 0.05F});
+  const auto subtrees = caster.batch->sweep(sweeps, {caster.bvh, caster.embree, {}, {}});
+  for (std::size_t i = 0; i < cases.size(); ++i)
+    EXPECT_EQ(subtrees[i] != OccluderBvh::kNothing, cases[i].second == 1) << i;
 }
 
-TEST_P(RayBatchOn, NoSegmentWithinAClearSweepIsBlocked) {
-  constexpr Vec3 kHalf{0.2F, 0.05F, 0.2F};
+TEST_P(RayBatchOn, OnlyWhatASweepTouchesBlocksASegmentWithinIt) {
   for (const float offset : {0.0F, 5000.0F}) {
     Random random(11);
     const auto within = [&](float size) {
       return Vec3{random.between(-size, size), random.between(-size, size), random.between(-size, size)};
     };
-    const auto corner_of_box = [&] {
-      const auto side = [&](float half) { return widen(random.chance(0.5) ? half : -half); };
-      return Vec3d{side(kHalf.x), side(kHalf.y), side(kHalf.z)};
+    const auto corner_of_box = [&](const RayBatch::Sweep& sweep) {
+      // Less the rounding of a point 5 km out.
+      const auto side = [&](float half) { return (random.chance(0.5) ? 1.0F : -1.0F) * (half - offset * 1e-7F); };
+      return Vec3{side(sweep.half_width_m), side(sweep.half_height_m), side(sweep.half_width_m)};
     };
     Soup soup;
     for (int i = 0; i < 100; ++i) {
@@ -274,23 +274,39 @@ TEST_P(RayBatchOn, NoSegmentWithinAClearSweepIsBlocked) {
     }
     BatchCaster caster(soup);
     const reference::Rays truth(soup.level);
-    RayList segments;
-    segments.make_room(1500);
-    while (segments.size < 1500) {
+    std::vector<RayBatch::Sweep> sweeps;
+    while (sweeps.size() < 1500) {
       const std::array<Vec3, 3> corners = soup.level.corners(soup.level.triangles[random.below(150)]);
       const Vec3 aim = lerp(corners[1], corners[random.chance(0.5) ? 0 : 2], random.between(0.0F, 1.0F)) + within(0.5F);
       const Vec3 way = random.chance(0.2) ? corners[1] - corners[0] : within(8);
-      segments.add({aim - way, random.chance(0.3) ? aim : aim + way}, 0, 0);
+      sweeps.push_back({aim - way, 0.2F, random.chance(0.3) ? aim : aim + way, random.between(0.01F, 0.1F)});
     }
-    const auto touches = caster.batch->sweep(segments, kHalf, {caster.bvh, caster.embree, {}, {}});
-    for (std::size_t i = 0; i < segments.size; ++i) {
-      for (int attempt = 0; touches[i] == 0 && attempt < 32; ++attempt) {
-        const auto [from, to] = segments.segment(i);
-        ASSERT_FALSE(truth.blocked(widen(from) + corner_of_box(), widen(to) + corner_of_box(), caster.blockers, {}))
-            << i;
+    const RayBatch::Scene scene{caster.bvh, caster.embree, {}, {}};
+    const auto found = caster.batch->sweep(sweeps, scene);
+    const std::vector subtrees(found.begin(), found.end());
+    EXPECT_THAT(std::ranges::count(subtrees, OccluderBvh::kNothing),
+                testing::AllOf(testing::Gt(300), testing::Lt(1200)));
+    EXPECT_LT(std::ranges::count(subtrees, OccluderBvh::kRoot), 300);
+
+    RayList rays;
+    rays.make_room(32);
+    caster.batch->make_room_for(rays);
+    for (std::size_t i = 0; i < sweeps.size(); ++i) {
+      std::vector<std::uint32_t> chosen;
+      std::vector<std::uint32_t> clear;
+      for (rays.size = 0; rays.size < 32;) {
+        const Segment segment{sweeps[i].from + corner_of_box(sweeps[i]), sweeps[i].to + corner_of_box(sweeps[i])};
+        const bool blocked = truth.blocked(widen(segment.from), widen(segment.to), caster.blockers, {});
+        ASSERT_FALSE(blocked && subtrees[i] == OccluderBvh::kNothing) << i;
+        const auto ray = static_cast<std::uint32_t>(rays.size);
+        rays.add(segment, 0, 0);
+        if (subtrees[i] == OccluderBvh::kNothing || blocked != caster.embree.blocked(segment)) continue;
+        chosen.push_back(ray);
+        if (!blocked) clear.push_back(ray);
       }
+      const auto traced = caster.batch->trace(rays, chosen, scene, {}, std::vector(chosen.size(), subtrees[i]));
+      ASSERT_THAT(std::vector(traced.begin(), traced.end()), testing::UnorderedElementsAreArray(clear)) << i;
     }
-    EXPECT_THAT(std::ranges::count(touches, 0), testing::AllOf(testing::Gt(300), testing::Lt(1200)));
   }
 }
 
