@@ -203,16 +203,17 @@ class Wavefront final : public Strategy {
 
  private:
   /// Waves that advance together overlap their cache misses, so a chunk takes as many sounds as it can while their
-  /// pairs fit in cache. The last chunks get smaller, so that the threads finish together.
+  /// pairs fit in cache. In a busy tick the last chunks get smaller, so that the threads finish together.
   void cut_into_chunks(const Frame& frame) {
     constexpr std::size_t kEnoughPairs = 1024;
     const std::size_t sounds = frame.sounds.size();
     const std::size_t most =
         std::clamp<std::size_t>(kEnoughPairs * sounds / (broad_phase_.pairs() + 1), 1, wave::kMaxSources);
+    const std::size_t least = broad_phase_.pairs() < kEnoughPairs ? most : 2;
     keep_room(cuts_, frame.targets.size() + frame.emitters.size() + 1);
     cuts_.assign(1, 0);
     for (std::size_t left = sounds; left > 0;) {
-      left -= std::min({left, most, std::max<std::size_t>(left / 2, 2)});
+      left -= std::min({left, most, std::max(left / 2, least)});
       cuts_.push_back(sounds - left);
     }
   }

@@ -21,7 +21,7 @@ void GoalIndex::reset(std::span<const Source> sources, std::span<const Goal> goa
 }
 
 void GoalIndex::rebuild() {
-  std::ranges::fill(taken_, 0);
+  std::ranges::fill(std::span(taken_).first(sources_.size() * kBucketsPerSource), 0);
   for (std::uint32_t source = 0; source < sources_.size(); ++source) {
     const Source& own = sources_[source];
     pending_.reserve_more(own.last_goal - own.first_goal);
