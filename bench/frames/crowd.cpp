@@ -1,13 +1,13 @@
 #include "bench/frames/crowd.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "bench/frames/crowd_makeup.hpp"
 #include "bench/frames/frame_filling.hpp"
 #include "bench/frames/surroundings.hpp"
 #include "bench/frames/walking.hpp"
 #include "core/base/memory.hpp"
-#include "core/navmesh/query.hpp"
 
 namespace sensebench {
 namespace {
@@ -52,14 +52,20 @@ Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observe
   }
 }
 
+void Crowd::take_step(Walker& walker, std::uint32_t index) const {
+  walker.step_index = index;
+  walker.step = steps_[index];
+  walker.surface = PolygonSurface(world_.navmesh(), walker.step.polygon);
+}
+
 void Crowd::take_round(Walker& walker, Round round, double share_done, double time_s) const {
   const double done_s = share_done * widen(steps_[round.last_step].end_s);
   walker.round = round;
   walker.round_began_s = time_s - done_s;
-  for (walker.step = round.first_step; walker.step < round.last_step && widen(steps_[walker.step].end_s) <= done_s;) {
-    ++walker.step;
-  }
-  walker.heading = steps_[walker.step].heading;
+  std::uint32_t index = round.first_step;
+  while (index < round.last_step && widen(steps_[index].end_s) <= done_s) ++index;
+  take_step(walker, index);
+  walker.heading = walker.step.heading;
 }
 
 /// A jump takes a walker onto the round of another of its role and gait.
@@ -78,49 +84,47 @@ void Crowd::roll_for_jumps(Walker& walker, double time_s) const {
   }
 }
 
-void Crowd::advance(Walker& walker, double time_s) const {
-  while (time_s - walker.round_began_s >= widen(steps_[walker.step].end_s)) {
-    if (walker.step++ < walker.round.last_step) continue;
-    walker.round_began_s += widen(steps_[walker.round.last_step].end_s);
-    walker.step = walker.round.first_step;
+inline void Crowd::advance(Walker& walker, double time_s) const {
+  const RoundStep& step = walker.step;
+  while (walker.has_finished_step(time_s)) {
+    if (walker.step_index == walker.round.last_step) walker.round_began_s += widen(step.end_s);
+    take_step(walker, walker.next_step());
   }
-  const RoundStep& step = steps_[walker.step];
   const double share = (time_s - walker.round_began_s - widen(step.start_s)) / widen(step.end_s - step.start_s);
   Agent& agent = walker.agent;
   agent.feet = narrow(lerp(widen(step.from), widen(step.to), share));
-  agent.feet.y = height_at(world_.navmesh(), step.polygon, agent.feet);
+  agent.feet.y = walker.surface.height_at(agent.feet);
   agent.anchor = {step.polygon, agent.feet};
   agent.eye = eye_of(agent, world_);
   walker.heading = turn_toward(walker.heading, step.heading, turn_a_tick_);
   agent.gaze = pitched(walker.heading, walker.pitch);
 }
 
-/// A walker's step leads to its polygon, and that to its floor. Without this, waiting for them is most of a frame.
-inline void Crowd::prefetch_ahead_of(std::size_t index) const {
-  const auto step_of = [&](std::size_t ahead) -> const RoundStep& {
-    return steps_[walkers_[std::min(index + ahead, walkers_.size() - 1)].step];
-  };
-  const NavMesh& mesh = world_.navmesh();
-  prefetch_record(step_of(12));
-  prefetch_line(&mesh.polygons[step_of(8).polygon]);
-  prefetch_line(mesh.surface_of(step_of(4).polygon).data());
-}
-
 void Crowd::enter_into(Frame& frame) {
+  // In stages, a few walkers at a time: their next steps are then fetched together, and no agent is copied while its
+  // pose is still being written. Either wait would take as long as the walk itself.
+  constexpr std::size_t kAtATime = 64;
   const bool jumpy = scenario_.crowd.teleports_per_s > 0 || scenario_.crowd.respawns_per_s > 0;
-  for (std::size_t index = 0; index < walkers_.size(); ++index) {
-    prefetch_ahead_of(index);
-    Walker& walker = walkers_[index];
-    if (jumpy) roll_for_jumps(walker, frame.time_s);
-    if (frame.time_s < walker.away_until_s) continue;
-    advance(walker, frame.time_s);
-    float noise_m = 0;
-    if (is_target(walker.role)) {
-      walker.agent.light = light_on(walker.agent, scenario_.lighting, world_, frame.open_doors);
-      if (sound_due(scenario_.noises, widen(walker.sound_phase), frame.time_s, 1 / scenario_.tick_hz))
-        noise_m = walker.noise_m;
+  const double time_s = frame.time_s;
+  for (std::size_t first = 0; first < walkers_.size(); first += kAtATime) {
+    const std::span<Walker> some = std::span(walkers_).subspan(first, std::min(kAtATime, walkers_.size() - first));
+    for (Walker& walker : some) {
+      if (jumpy) roll_for_jumps(walker, time_s);
+      prefetch_record(steps_[walker.has_finished_step(time_s) ? walker.next_step() : 0]);
     }
-    enter(frame, walker.agent, walker.role, noise_m);
+    for (Walker& walker : some) {
+      if (time_s >= walker.away_until_s) advance(walker, time_s);
+    }
+    for (Walker& walker : some) {
+      if (time_s < walker.away_until_s) continue;
+      float noise_m = 0;
+      if (is_target(walker.role)) {
+        walker.agent.light = light_on(walker.agent, scenario_.lighting, world_, frame.open_doors);
+        if (sound_due(scenario_.noises, widen(walker.sound_phase), time_s, 1 / scenario_.tick_hz))
+          noise_m = walker.noise_m;
+      }
+      enter(frame, walker.agent, walker.role, noise_m);
+    }
   }
 }
 

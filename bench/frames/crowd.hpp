@@ -7,6 +7,7 @@
 #include "bench/scenario/scenario.hpp"
 #include "core/base/angle.hpp"
 #include "core/model/world.hpp"
+#include "core/navmesh/query.hpp"
 
 namespace sensebench {
 
@@ -28,6 +29,9 @@ class Crowd {
     std::uint32_t last_step = 0;
   };
   struct Walker {
+    bool has_finished_step(double time_s) const { return time_s - round_began_s >= widen(step.end_s); }
+    std::uint32_t next_step() const { return step_index == round.last_step ? round.first_step : step_index + 1; }
+
     Agent agent;
     Role role = Role::kObserver;
     float noise_m = 0;
@@ -35,16 +39,18 @@ class Crowd {
     SinCos pitch;
     Vec3 heading;
     Round round;
-    std::uint32_t step = 0;
+    std::uint32_t step_index = 0;
+    RoundStep step;  ///< A copy, so that a tick reads the walkers in order and little else.
+    PolygonSurface surface;
     double round_began_s = 0;
     double away_until_s = 0;
     Random random{0};
   };
 
+  void take_step(Walker& walker, std::uint32_t index) const;
   void take_round(Walker& walker, Round round, double share_done, double time_s) const;
   void roll_for_jumps(Walker& walker, double time_s) const;
   void advance(Walker& walker, double time_s) const;
-  void prefetch_ahead_of(std::size_t index) const;
 
   const World& world_;
   const Scenario& scenario_;

@@ -26,24 +26,29 @@ float rim_height(std::span<const std::array<Vec3, 3>> surface, Vec3d point) {
 
 }  // namespace
 
-float height_at(const NavMesh& mesh, PolygonId polygon, Vec3 point) {
-  const std::span<const std::array<Vec3, 3>> surface = mesh.surface_of(polygon);
-  if (surface.empty()) return mesh.vertices[mesh.edges_of(polygon).front().vertex].y;
-  const float level = surface[0][0].y;
-  const auto is_level = [level](const auto& t) { return t[0].y == level && t[1].y == level && t[2].y == level; };
-  if (std::ranges::all_of(surface, is_level)) return level;
+PolygonSurface::PolygonSurface(const NavMesh& mesh, PolygonId polygon) : surface_(mesh.surface_of(polygon)) {
+  level_y_ = surface_.empty() ? mesh.vertices[mesh.edges_of(polygon).front().vertex].y : surface_[0][0].y;
+  const auto is_level = [y = level_y_](const auto& t) { return t[0].y == y && t[1].y == y && t[2].y == y; };
+  if (std::ranges::all_of(surface_, is_level)) surface_ = {};
+}
 
+float PolygonSurface::height_on_slope(Vec3 point) {
   const Vec3d p = widen(point);
-  for (const std::array<Vec3, 3>& triangle : surface) {
-    const Vec3d a = widen(triangle[0]);
-    const Vec3d b = widen(triangle[1]);
-    const Vec3d c = widen(triangle[2]);
+  for (std::size_t tries = surface_.size(); tries > 0; --tries) {
+    const Vec3d a = widen(surface_[triangle_][0]);
+    const Vec3d b = widen(surface_[triangle_][1]);
+    const Vec3d c = widen(surface_[triangle_][2]);
     const double u = plan_side(b, c, p);
     const double v = plan_side(c, a, p);
     const double w = plan_side(a, b, p);
     if (std::min({u, v, w}) >= 0 && u + v + w > 0) return narrow((u * a.y + v * b.y + w * c.y) / (u + v + w));
+    if (++triangle_ == surface_.size()) triangle_ = 0;
   }
-  return rim_height(surface, p);
+  return rim_height(surface_, p);
+}
+
+float height_at(const NavMesh& mesh, PolygonId polygon, Vec3 point) {
+  return PolygonSurface(mesh, polygon).height_at(point);
 }
 
 bool covers_in_plan(const NavMesh& mesh, PolygonId polygon, Vec3 point) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/base/vec3.hpp"
@@ -8,7 +10,24 @@
 
 namespace sensebench {
 
-/// The height of a polygon's surface at the x and z of `point`. Just off the polygon, it is the height of its rim.
+/// A polygon's surface, for a point that moves over it: each search starts from the triangle that the last one found.
+class PolygonSurface {
+ public:
+  PolygonSurface() = default;
+  PolygonSurface(const NavMesh& mesh, PolygonId polygon);
+
+  /// At the x and z of `point`. Just off the polygon, it is the height of its rim.
+  float height_at(Vec3 point) { return surface_.empty() ? level_y_ : height_on_slope(point); }
+
+ private:
+  float height_on_slope(Vec3 point);
+
+  std::span<const std::array<Vec3, 3>> surface_;  ///< Empty if it is level.
+  float level_y_ = 0;
+  std::uint32_t triangle_ = 0;
+};
+
+/// PolygonSurface::height_at() for a single point.
 float height_at(const NavMesh& mesh, PolygonId polygon, Vec3 point);
 
 /// Its outline counts as inside.
