@@ -11,6 +11,7 @@
 #include "bench/jobs/budget.hpp"
 #include "bench/jobs/comparison.hpp"
 #include "bench/level/level_loader.hpp"
+#include "bench/sensors/plugin/factory.hpp"
 #include "bench/system/stopwatch.hpp"
 #include "bench/timing/capacity_search.hpp"
 
@@ -19,7 +20,16 @@ namespace {
 
 constexpr std::uint32_t kScoutingTicks = 301;
 constexpr std::uint32_t kConfirmingTicks = kTicksForAP99 + 1;
+constexpr std::uint32_t kSpotCheckTicks = 120;
 constexpr std::uint32_t kSmallCrowd = 2000;
+
+/// Whether it is ours, exact, and looks as often under any load. An observer then reacts the same in a crowd of any
+/// size.
+bool ignores_the_crowd(const SensorSpec& sensor) {
+  const std::string schedule = lower_case(sensor.schedule);
+  return sensor.factory.claim == Claim::kExact && !plugin::is_path(sensor.strategy) &&
+         (schedule == "every-tick" || schedule == "deadline");
+}
 
 /// A scenario that places all its agents has said who the targets are, so only its observers grow.
 Scenario with_its_own_targets(Scenario scenario) {
@@ -64,12 +74,17 @@ class TeamRunner {
     return frame_cost_of(timings);
   }
 
-  /// A small crowd may need longer than the scenario to meet anyone.
+  /// The search's first crowd is judged through the whole scenario, and so is any whose size may matter. A run with no
+  /// episode is followed by a longer one.
   WindowVerdict window(std::span<const SensorSpec> team, std::uint32_t crowd) {
-    const WindowVerdict verdict = window_over(own_ticks_, team, crowd);
-    const bool tries_longer =
-        verdict == WindowVerdict::kNoEpisode && crowd <= kSmallCrowd && own_ticks_ < kConfirmingTicks;
-    return tries_longer ? window_over(kConfirmingTicks, team, crowd) : verdict;
+    using enum WindowVerdict;
+    const bool spot_check_will_do =
+        crowd > kFirstCrowd && own_ticks_ > kSpotCheckTicks && std::ranges::all_of(team, ignores_the_crowd);
+    WindowVerdict verdict = spot_check_will_do ? window_over(kSpotCheckTicks, team, crowd) : kNoEpisode;
+    if (verdict == kNoEpisode) verdict = window_over(own_ticks_, team, crowd);
+    if (verdict == kNoEpisode && crowd <= kSmallCrowd && own_ticks_ < kConfirmingTicks)
+      verdict = window_over(kConfirmingTicks, team, crowd);
+    return verdict;
   }
 
   WindowVerdict window_over(std::uint32_t ticks, std::span<const SensorSpec> team, std::uint32_t crowd) {
@@ -100,7 +115,7 @@ class TeamRunner {
   }
 
   Scenario scenario_;
-  std::uint32_t own_ticks_;  ///< No run is shorter than the scenario, so that all its events are in each.
+  std::uint32_t own_ticks_;  ///< No timed run is shorter than the scenario, so that all its events are in each.
   bool with_hearing_;
   Monitor& monitor_;
   std::map<std::uint32_t, Scene> scenes_;

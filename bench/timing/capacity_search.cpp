@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <map>
 #include <utility>
@@ -9,8 +10,10 @@
 namespace sensebench {
 namespace {
 
-constexpr std::uint32_t kFirstCrowd = 100;
 constexpr double kCloseEnough = 1.08;
+constexpr double kFarthestTrend = 8;
+
+bool is_long(const FrameCost& cost) { return cost.ticks >= kTicksForAP99; }
 
 /// Crowds have two digits: no more is known, and searches then share their levels.
 std::uint32_t crowd_step(double agents) {
@@ -41,7 +44,7 @@ class CapacitySearch {
     const bool unchecked = windows_.at(fits_) == WindowVerdict::kNoEpisode;
     // The window broke in every crowd that had an episode, and an idle crowd is no evidence against that.
     if (unchecked && limited_by == kLimitedByWindow && window_held_at_ == 0) return {.bound = {0, limited_by}};
-    return {.bound = {fits_, limited_by}, .cost = cost_of_fit_, .window_unchecked = unchecked};
+    return {.bound = {fits_, limited_by}, .cost = costs_.at(fits_), .window_unchecked = unchecked};
   }
 
  private:
@@ -72,10 +75,7 @@ class CapacitySearch {
   /// Moves one of the bounds, and returns the factor by which to scale the crowd: cost grows about in step with it.
   double try_crowd(std::uint32_t crowd, TrialLength length) {
     const bool scouting = length == TrialLength::kScouting;
-    FrameCost cost = trials_.cost(crowd, length);
-    // A hiccup of the machine must not cap the search.
-    if (scouting && cost.p99 > frame_ms_ && cost.mean < frame_ms_)
-      cost.p99 = std::min(cost.p99, trials_.cost(crowd, length).p99);
+    const FrameCost cost = cost_of(crowd, length);
     if (cost.p99 > frame_ms_) {
       fails_ = {crowd, kLimitedByFrame};
       return std::clamp(frame_ms_ / cost.p99, 0.1, 1 / kCloseEnough);
@@ -87,8 +87,34 @@ class CapacitySearch {
       return 0.5;
     }
     fits_ = crowd;
-    cost_of_fit_ = cost;
+    if (const double room = room_by_trend(crowd); room <= kFarthestTrend) {
+      // Long runs are dear, so none is spent on a crowd that the trend puts over the budget.
+      if (room <= kCloseEnough && !is_narrow()) fails_ = {static_cast<std::uint32_t>(crowd * room), kLimitedByFrame};
+      return room / std::sqrt(kCloseEnough);
+    }
     return 4 * cost.p99 > frame_ms_ ? std::max(frame_ms_ / cost.p99, kCloseEnough) : 4;
+  }
+
+  /// By what factor a crowd can grow, if its cost goes on rising as it has since half its size or less. Infinite unless
+  /// both had long runs.
+  double room_by_trend(std::uint32_t crowd) const {
+    constexpr double kUnknown = std::numeric_limits<double>::infinity();
+    const auto above_half = costs_.upper_bound(crowd / 2);
+    if (above_half == costs_.begin()) return kUnknown;
+    const auto& [fewer, before] = *std::prev(above_half);
+    const FrameCost& now = costs_.at(crowd);
+    if (!is_long(before) || !is_long(now) || now.p99 <= before.p99) return kUnknown;
+    return 1 + (frame_ms_ - now.p99) / (now.p99 - before.p99) * (crowd - fewer) / crowd;
+  }
+
+  /// A scout of a long scenario is as long as a confirmation, and serves as one.
+  FrameCost cost_of(std::uint32_t crowd, TrialLength length) {
+    FrameCost& cost = costs_[crowd];
+    if (!is_long(cost)) cost = trials_.cost(crowd, length);
+    // In a short run, a hiccup of the machine must not cap the search.
+    if (length == TrialLength::kScouting && !is_long(cost) && cost.p99 > frame_ms_ && cost.mean < frame_ms_)
+      cost.p99 = std::min(cost.p99, trials_.cost(crowd, length).p99);
+    return cost;
   }
 
   /// Reactions are in simulated time, so one run of a crowd settles them.
@@ -104,8 +130,8 @@ class CapacitySearch {
   double ends_s_;
   CrowdBound ceiling_;
   std::uint32_t fits_ = 0;
-  FrameCost cost_of_fit_;
   CrowdBound fails_{.agents = std::numeric_limits<std::uint32_t>::max()};
+  std::map<std::uint32_t, FrameCost> costs_;  ///< Of each crowd's latest run.
   std::map<std::uint32_t, WindowVerdict> windows_;
   std::uint32_t window_asked_at_ = 0;
   std::uint32_t window_held_at_ = 0;

@@ -22,6 +22,8 @@ constexpr bool is_lower_bound(std::string_view limited_by) {
   return limited_by == kLimitedBySize || limited_by == kLimitedByTime;
 }
 
+inline constexpr std::uint32_t kFirstCrowd = 100;
+
 enum class TrialLength : std::uint8_t { kScouting, kConfirming };
 enum class WindowVerdict : std::uint8_t { kHeld, kNoEpisode, kBroken };
 

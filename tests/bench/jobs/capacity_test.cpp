@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -97,6 +98,24 @@ TEST_F(ModelledSearch, FindsTheBudgetAtAnySizeEvenIfShortRunsFlatter) {
       const LargestCrowd found = find(agents * 0.001 * long_runs_cost);
       EXPECT_THAT(found.bound.agents, just_under(agents));
       EXPECT_EQ(found.bound.limited_by, "frame_ms") << agents;
+    }
+  }
+}
+
+// A millisecond for each 1,000 agents, after a fixed cost that may be most of the budget.
+TEST_F(ModelledSearch, SpendsFewRunsOnALongScenario) {
+  for (const double fixed_ms : {0.0, 5.0, 500.0}) {
+    std::vector<std::uint32_t> crowds;
+    const auto cost = [&](std::uint32_t crowd, TrialLength /*length*/) {
+      crowds.push_back(crowd);
+      return FrameCost{.ticks = 3600, .mean = crowd * 0.0005, .p99 = fixed_ms + crowd * 0.001};
+    };
+    const CrowdBound found = find_largest_crowd({cost, window_, [] { return 0.0; }}, fixed_ms + 30, 1e6, {}).bound;
+    EXPECT_THAT(found.agents, just_under(30'000)) << fixed_ms;
+    EXPECT_EQ(found.limited_by, "frame_ms");
+    EXPECT_EQ(std::set(crowds.begin(), crowds.end()).size(), crowds.size());
+    if (fixed_ms == 0) {
+      EXPECT_THAT(crowds, testing::Contains(testing::Gt(10'000U)).Times(1));
     }
   }
 }
