@@ -1,13 +1,9 @@
 #include "bench/frames/crowd.hpp"
 
-#include <algorithm>
-#include <span>
-
 #include "bench/frames/crowd_makeup.hpp"
 #include "bench/frames/frame_filling.hpp"
 #include "bench/frames/surroundings.hpp"
 #include "bench/frames/walking.hpp"
-#include "core/base/memory.hpp"
 
 namespace sensebench {
 namespace {
@@ -86,9 +82,10 @@ void Crowd::roll_for_jumps(Walker& walker, double time_s) const {
 
 inline void Crowd::advance(Walker& walker, double time_s) const {
   const RoundStep& step = walker.step;
-  while (walker.has_finished_step(time_s)) {
-    if (walker.step_index == walker.round.last_step) walker.round_began_s += widen(step.end_s);
-    take_step(walker, walker.next_step());
+  while (time_s - walker.round_began_s >= widen(step.end_s)) {
+    const bool is_last = walker.step_index == walker.round.last_step;
+    if (is_last) walker.round_began_s += widen(step.end_s);
+    take_step(walker, is_last ? walker.round.first_step : walker.step_index + 1);
   }
   const double share = (time_s - walker.round_began_s - widen(step.start_s)) / widen(step.end_s - step.start_s);
   Agent& agent = walker.agent;
@@ -101,30 +98,18 @@ inline void Crowd::advance(Walker& walker, double time_s) const {
 }
 
 void Crowd::enter_into(Frame& frame) {
-  // In stages, a few walkers at a time: their next steps are then fetched together, and no agent is copied while its
-  // pose is still being written. Either wait would take as long as the walk itself.
-  constexpr std::size_t kAtATime = 64;
   const bool jumpy = scenario_.crowd.teleports_per_s > 0 || scenario_.crowd.respawns_per_s > 0;
-  const double time_s = frame.time_s;
-  for (std::size_t first = 0; first < walkers_.size(); first += kAtATime) {
-    const std::span<Walker> some = std::span(walkers_).subspan(first, std::min(kAtATime, walkers_.size() - first));
-    for (Walker& walker : some) {
-      if (jumpy) roll_for_jumps(walker, time_s);
-      prefetch_record(steps_[walker.has_finished_step(time_s) ? walker.next_step() : 0]);
+  for (Walker& walker : walkers_) {
+    if (jumpy) roll_for_jumps(walker, frame.time_s);
+    if (frame.time_s < walker.away_until_s) continue;
+    advance(walker, frame.time_s);
+    float noise_m = 0;
+    if (is_target(walker.role)) {
+      walker.agent.light = light_on(walker.agent, scenario_.lighting, world_, frame.open_doors);
+      if (sound_due(scenario_.noises, widen(walker.sound_phase), frame.time_s, 1 / scenario_.tick_hz))
+        noise_m = walker.noise_m;
     }
-    for (Walker& walker : some) {
-      if (time_s >= walker.away_until_s) advance(walker, time_s);
-    }
-    for (Walker& walker : some) {
-      if (time_s < walker.away_until_s) continue;
-      float noise_m = 0;
-      if (is_target(walker.role)) {
-        walker.agent.light = light_on(walker.agent, scenario_.lighting, world_, frame.open_doors);
-        if (sound_due(scenario_.noises, widen(walker.sound_phase), time_s, 1 / scenario_.tick_hz))
-          noise_m = walker.noise_m;
-      }
-      enter(frame, walker.agent, walker.role, noise_m);
-    }
+    enter(frame, walker.agent, walker.role, noise_m);
   }
 }
 

@@ -29,9 +29,6 @@ class Crowd {
     std::uint32_t last_step = 0;
   };
   struct Walker {
-    bool has_finished_step(double time_s) const { return time_s - round_began_s >= widen(step.end_s); }
-    std::uint32_t next_step() const { return step_index == round.last_step ? round.first_step : step_index + 1; }
-
     Agent agent;
     Role role = Role::kObserver;
     float noise_m = 0;
