@@ -27,7 +27,7 @@ template <typename T>
 void prefetch_record(const T& record) {
   constexpr std::size_t kLine = 64;
   const auto* bytes = reinterpret_cast<const char*>(&record);
-  for (std::size_t offset = 0; offset + kLine <= sizeof(T); offset += kLine) prefetch_line(bytes + offset);
+  for (std::size_t offset = 0; offset < sizeof(T); offset += kLine) prefetch_line(bytes + offset);
   if constexpr (alignof(T) < kLine) prefetch_line(bytes + sizeof(T) - 1);
 }
 

@@ -9,10 +9,11 @@
 namespace sensebench {
 namespace {
 
-/// A larger box lasts longer, and fewer of its sweeps are clear.
-constexpr float kHalfWidthM = 0.2F;
+// A larger box lasts longer, and more of its sweeps touch something.
+constexpr float kLeastHalfWidthM = 0.2F;
+constexpr float kMostHalfWidthM = 0.5F;
 constexpr float kLeastHalfHeightM = 0.01F;
-constexpr float kMostHalfHeightM = 0.08F;
+constexpr float kMostHeightPerWidth = 0.4F;
 
 /// False for a NaN.
 bool is_within(Vec3 offset, Vec3 half) {
@@ -21,14 +22,17 @@ bool is_within(Vec3 offset, Vec3 half) {
 
 }  // namespace
 
-inline void PairCache::Box::follow(Vec3 point, std::uint32_t now) {
+inline void PairCache::Box::follow(Vec3 point, std::uint32_t now, float least_half_width_m) {
   const Vec3 step = point - last_point;
   last_point = point;
-  const auto holds_point = [&] { return is_within(point - centre, {kHalfWidthM, half_height_m, kHalfWidthM}); };
+  const auto holds_point = [&] { return is_within(point - centre, {half_width_m, half_height_m, half_width_m}); };
   if (all_true(since != Word::kNoBox, holds_point())) return;
-  // Sight skims floors and sills, so the box is only as tall as the point will climb on its way across.
-  const float pace_in_plan = std::max(std::abs(step.x), std::abs(step.z)) / kHalfWidthM;
-  half_height_m = std::min(kMostHalfHeightM, kLeastHalfHeightM + std::abs(step.y) / std::max(pace_in_plan, 0.05F));
+  // Wide enough for some eight looks. Sight skims floors and sills, so only as tall as the point will climb meanwhile.
+  const float stride_m = std::max(std::abs(step.x), std::abs(step.z));
+  half_width_m = std::min(kMostHalfWidthM, std::max(least_half_width_m, 4 * stride_m));
+  const float pace_in_plan = stride_m / half_width_m;
+  half_height_m = std::min(kMostHeightPerWidth * half_width_m,
+                           kLeastHalfHeightM + std::abs(step.y) / std::max(pace_in_plan, 0.05F));
   // Ahead of the point, so that it has the whole box to cross. One that would cross it in a few looks gets none.
   const float pace = std::max({pace_in_plan, std::abs(step.y) / half_height_m, 0.01F});
   centre = point + step * (0.95F / pace);
@@ -79,7 +83,7 @@ void PairCache::follow_targets(const SightState& state, const TargetHints& hints
     std::size_t row = std::size_t{hints.row_of(state.targets()[target].id)} * aim_points_;
     jumps += is_within(state.targets()[target].centre - aim_boxes_[row].last_point, kJumpM) ? 0U : 1U;
     for (const Vec3 point : state.aim_points(target)) {
-      aim_boxes_[row].follow(point, clock_);
+      aim_boxes_[row].follow(point, clock_, std::max(kLeastHalfWidthM, eyes_half_width_m_));
       aim_since_[row] = aim_boxes_[row].since;
       ++row;
     }
@@ -91,17 +95,20 @@ void PairCache::follow_eyes(const EyeGrid& eyes) {
   constexpr std::uint32_t kAhead = 24;
   const int column_bits = std::countr_zero(row_words_);
   const auto count = static_cast<std::uint32_t>(eyes.size());
+  float half_widths_m = 0;
   for (std::uint32_t slot = 0; slot < count; ++slot) {
-    prefetch_line(&eye_boxes_[eyes.id(std::min(slot + kAhead, count - 1))]);
+    prefetch_record(eye_boxes_[eyes.id(std::min(slot + kAhead, count - 1))]);
     const AgentId id = eyes.id(slot);
     Box& box = eye_boxes_[id];
-    box.follow(eyes.eye(slot), clock_);
+    box.follow(eyes.eye(slot), clock_, kLeastHalfWidthM);
+    half_widths_m += box.half_width_m;
     const std::uint32_t owner = id >> column_bits;
     eye_keys_[slot].oldest =
         Word::kWasClear | (owner < Word::kOwners ? owner << Word::kClockBits | box.since : Word::kNoBox);
     eye_keys_[slot].column = id & (row_words_ - 1);
-    eye_stands_[slot] = {box.centre, box.half_height_m};
+    eye_stands_[slot] = {box.centre, box.half_width_m, box.half_height_m};
   }
+  if (count > 0) eyes_half_width_m_ = half_widths_m / static_cast<float>(count);
 }
 
 // Not in SIMD: on AMD's processors, gathers take twice as long as this.
@@ -131,7 +138,7 @@ void PairCache::sweep(const RayList& rays, std::uint32_t aim_point, RayBatch& tr
     const std::uint32_t slot = ZoneHit{rays.tags[swept[at]]}.slot();
     const Stand& eye = eye_stands_[slot];
     const Stand& aim = aim_boxes_[rays.hint_rows[swept[at]] * aim_points_ + aim_point];
-    scratch.sweeps[at] = {eye.centre, kHalfWidthM * kMargin, aim.centre,
+    scratch.sweeps[at] = {eye.centre, std::max(eye.half_width_m, aim.half_width_m) * kMargin, aim.centre,
                           std::max(eye.half_height_m, aim.half_height_m) * kMargin};
     scratch.learned[swept[at]] = (eye_keys_[slot].oldest & ~Word::kClockMask) | clock_;
   }

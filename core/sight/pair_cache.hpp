@@ -90,13 +90,14 @@ class PairCache {
   }
 
  private:
-  /// All boxes are equally wide, so this is all that a sweep needs of one.
+  /// What a sweep needs of a box, which is square in plan.
   struct Stand {
     Vec3 centre;
+    float half_width_m = 0;
     float half_height_m = 0;
   };
-  struct alignas(32) Box : Stand {
-    void follow(Vec3 point, std::uint32_t now);
+  struct Box : Stand {
+    void follow(Vec3 point, std::uint32_t now, float least_half_width_m);
 
     std::uint32_t since = Word::kNoBox;
     Vec3 last_point;
@@ -120,10 +121,11 @@ class PairCache {
              Scratch& scratch);
 
   // These choose how the work is done, from counts alone, and never change an answer.
-  bool is_churning_ = false;  ///< So many targets jump that little is left to reuse.
-  bool is_sparse_ = false;    ///< Each eye has so few unresolved rays that its box costs more than it saves.
-  bool is_open_ = false;      ///< So many rays are clear that the directions' hints are not worth a try.
-  std::size_t eyes_ = 0;      ///< In the latest batch.
+  bool is_churning_ = false;     ///< So many targets jump that little is left to reuse.
+  bool is_sparse_ = false;       ///< Each eye has so few unresolved rays that its box costs more than it saves.
+  bool is_open_ = false;         ///< So many rays are clear that the directions' hints are not worth a try.
+  std::size_t eyes_ = 0;         ///< In the latest batch.
+  float eyes_half_width_m_ = 0;  ///< Their mean. An aim point's box may as well be as wide, as a sweep takes the wider.
 
   std::uint32_t clock_ = 0;  ///< Counts the batches.
   std::uint32_t aim_points_ = 1;
