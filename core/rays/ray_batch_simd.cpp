@@ -67,8 +67,6 @@ std::size_t visit_nodes(Scratch& scratch, std::span<const std::uint32_t> visits,
   const WordTag du;
   std::array<LaneSet, Scratch::kMaxVisits> touched;
   for (std::size_t at = 0; at < visits.size(); ++at) {
-    constexpr std::size_t kAhead = 6;
-    prefetch_record(nodes[visits[std::min(at + kAhead, visits.size() - 1)] & kIndexMask]);
     touched[at] = boxes_touched<kSweeps>(scratch, visits[at] >> Scratch::kRayShift, nodes[visits[at] & kIndexMask]);
   }
   std::uint32_t* out = scratch.child_jobs.data();

@@ -88,9 +88,9 @@ std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float
 
   const Grid::Circle circle = grid.circle(point, radius_m);
   // Each run is found a row early, so that the mispredicted end of one does not wait for the start of the next.
-  Grid::Run next = grid.run(circle, circle.first_row);
-  for (std::uint32_t row = circle.first_row; row < circle.end_row; ++row) {
-    const auto [first, last] = std::exchange(next, grid.run(circle, std::min(row + 1, circle.end_row - 1)));
+  Grid::Run next;
+  for (std::uint32_t row = circle.first_row; row <= circle.end_row; ++row) {
+    const auto [first, last] = std::exchange(next, row < circle.end_row ? grid.run(circle, row) : Grid::Run{});
     work.pairs_tested += last - first;
     for (std::size_t slot = first; slot < last; slot += hn::Lanes(d)) {
       const auto eye_x = hn::LoadU(d, eye[0] + slot);
