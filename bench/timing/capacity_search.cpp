@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kCloseEnough = 1.08;
 constexpr double kFarthestTrend = 8;
+constexpr CrowdBound kNoFailure{.agents = std::numeric_limits<std::uint32_t>::max()};
 
 bool is_long(const FrameCost& cost) { return cost.ticks >= kTicksForAP99; }
 
@@ -28,7 +29,7 @@ std::uint32_t round_crowd(double agents) {
 }
 
 /// Keeps the answer between a crowd that fits and one that fails. Short runs close in on it; long ones then do the
-/// same from where those ended, which takes one run unless the short ones flattered.
+/// same from where those ended, which takes one run unless the short ones misled.
 class CapacitySearch {
  public:
   CapacitySearch(const CrowdTrials& trials, double frame_ms, double seconds, CrowdBound ceiling)
@@ -36,7 +37,7 @@ class CapacitySearch {
 
   LargestCrowd find() {
     close_in(std::min(kFirstCrowd, ceiling_.agents), TrialLength::kScouting);
-    close_in(std::exchange(fits_, 0), TrialLength::kConfirming);
+    close_in(std::max(std::exchange(fits_, 0), failed_short_ ? 1U : 0U), TrialLength::kConfirming);
 
     const std::string_view limited_by =
         fits_ == ceiling_.agents ? ceiling_.limited_by : (is_narrow() ? fails_.limited_by : kLimitedByTime);
@@ -49,6 +50,11 @@ class CapacitySearch {
 
  private:
   bool is_narrow() const { return fails_.agents <= std::max<double>(fits_ * kCloseEnough, fits_ + crowd_step(fits_)); }
+
+  void set_failure(CrowdBound bound, bool of_a_short_run) {
+    fails_ = bound;
+    failed_short_ = of_a_short_run;
+  }
 
   void close_in(std::uint32_t crowd, TrialLength length) {
     // After a short run, a confirmation of about three times its length must fit too.
@@ -77,19 +83,22 @@ class CapacitySearch {
     const bool scouting = length == TrialLength::kScouting;
     const FrameCost cost = cost_of(crowd, length);
     if (cost.p99 > frame_ms_) {
-      fails_ = {crowd, kLimitedByFrame};
+      set_failure({crowd, kLimitedByFrame}, scouting && !is_long(cost));
       return std::clamp(frame_ms_ / cost.p99, 0.1, 1 / kCloseEnough);
     }
     // The reference is slow, and most schedules hold the window at any size, so scouts ask at each fourfold step.
     const bool asks = !scouting || fails_.limited_by == kLimitedByWindow || crowd >= 4 * window_asked_at_;
     if (asks && window_of(crowd) == WindowVerdict::kBroken) {
-      fails_ = {crowd, kLimitedByWindow};
+      set_failure({crowd, kLimitedByWindow}, false);
       return 0.5;
     }
     fits_ = crowd;
+    // A short run's p99 may be a cache warming up. Its failure stands only if a long run's cost points to one too.
+    if (!scouting && failed_short_ && cost.p99 * fails_.agents / crowd < frame_ms_) set_failure(kNoFailure, false);
     if (const double room = room_by_trend(crowd); room <= kFarthestTrend) {
       // Long runs are dear, so none is spent on a crowd that the trend puts over the budget.
-      if (room <= kCloseEnough && !is_narrow()) fails_ = {static_cast<std::uint32_t>(crowd * room), kLimitedByFrame};
+      if (room <= kCloseEnough && !is_narrow())
+        set_failure({static_cast<std::uint32_t>(crowd * room), kLimitedByFrame}, false);
       return room / std::sqrt(kCloseEnough);
     }
     return 4 * cost.p99 > frame_ms_ ? std::max(frame_ms_ / cost.p99, kCloseEnough) : 4;
@@ -130,7 +139,8 @@ class CapacitySearch {
   double ends_s_;
   CrowdBound ceiling_;
   std::uint32_t fits_ = 0;
-  CrowdBound fails_{.agents = std::numeric_limits<std::uint32_t>::max()};
+  CrowdBound fails_ = kNoFailure;
+  bool failed_short_ = false;                 ///< Only a short run says so.
   std::map<std::uint32_t, FrameCost> costs_;  ///< Of each crowd's latest run.
   std::map<std::uint32_t, WindowVerdict> windows_;
   std::uint32_t window_asked_at_ = 0;

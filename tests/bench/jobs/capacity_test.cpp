@@ -91,8 +91,8 @@ class ModelledSearch : public testing::Test {
   std::function<WindowVerdict(std::uint32_t)> window_ = [](std::uint32_t /*crowd*/) { return WindowVerdict::kHeld; };
 };
 
-TEST_F(ModelledSearch, FindsTheBudgetAtAnySizeEvenIfShortRunsFlatter) {
-  for (const double long_runs_cost : {1.0, 1.2, 30.0}) {
+TEST_F(ModelledSearch, FindsTheBudgetAtAnySizeEvenIfShortRunsMislead) {
+  for (const double long_runs_cost : {0.5, 0.8, 1.0, 1.2, 30.0}) {
     long_runs_cost_ = long_runs_cost;
     for (const double agents : {0.5, 1.5, 4.5, 10.5, 99.5, 104.0, 119.0, 1050.0, 57'000.5}) {
       const LargestCrowd found = find(agents * 0.001 * long_runs_cost);
