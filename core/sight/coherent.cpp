@@ -91,7 +91,7 @@ class Coherent final : public FirstLook {
   }
 
  private:
-  static constexpr std::size_t kTargetsPerChunk = 32;
+  static constexpr std::uint32_t kTargetsPerChunk = 32;
   /// Rays are cast once there are this many: enough to fill RayBatch's stages, and few enough to stay in cache.
   static constexpr std::size_t kEnoughRays = 2048;
 
