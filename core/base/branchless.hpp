@@ -37,6 +37,14 @@ class BranchlessList {
     reserve_more(1);
     push_if(value, true);
   }
+  void append(std::span<const T> more) {
+    reserve_more(more.size());
+    std::ranges::copy(more, end());
+    size_ += more.size();
+  }
+  /// For SIMD, which writes a whole vector at end() and then takes in as many values as it wanted.
+  T* end() { return values_.data() + size_; }
+  void take_in(std::size_t count) { size_ += count; }
 
   void clear() { size_ = 0; }
   /// Empties the list and returns its old contents in place. A loop over them may push one value for each that it

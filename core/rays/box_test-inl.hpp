@@ -32,6 +32,18 @@ inline constexpr float kBoxEpsilon = 0x1p-19F;
 /// The offset of the max planes in Node::sides.
 inline constexpr std::size_t kHighSides = OccluderBvh::kWidth;
 
+// Floats that are not negative sort as their bits do, and negative ones sort below them. Integers compare in one
+// cycle and leave the multipliers free. An entry is 0 at least, so it is exact. Of two exits before 0, the later may
+// be kept, which can only let a box through.
+HWY_INLINE Floats later_of(Floats a, Floats b) {
+  const hn::RebindToSigned<FloatTag> di;
+  return hn::BitCast(FloatTag(), hn::Max(hn::BitCast(di, a), hn::BitCast(di, b)));
+}
+HWY_INLINE Floats earlier_of(Floats a, Floats b) {
+  const hn::RebindToSigned<FloatTag> di;
+  return hn::BitCast(FloatTag(), hn::Min(hn::BitCast(di, a), hn::BitCast(di, b)));
+}
+
 /// Precomputes one axis of the slab test for a vector of rays.
 template <bool kSweeps>
 HWY_INLINE void set_slabs(Floats origin, Floats run, Floats half_size, std::size_t first, Scratch::Slabs& slabs) {
@@ -39,8 +51,11 @@ HWY_INLINE void set_slabs(Floats origin, Floats run, Floats half_size, std::size
   const WordTag du;
   const Floats scale = hn::Div(hn::Set(d, 1), hn::CopySignToAbs(hn::Max(hn::Abs(run), hn::Set(d, 1e-20F)), run));
   hn::StoreU(scale, d, &slabs.scale[first]);
-  hn::StoreU(hn::Neg(hn::Mul(origin, scale)), d, &slabs.shift[first]);
-  if constexpr (kSweeps) hn::StoreU(hn::Mul(hn::Abs(scale), half_size), d, &slabs.lead[first]);
+  const Floats shift = hn::Neg(hn::Mul(origin, scale));
+  // A box reaches a plane before its centre does, and leaves it as much later.
+  const Floats lead = hn::Mul(hn::Abs(scale), half_size);
+  hn::StoreU(kSweeps ? hn::Sub(shift, lead) : shift, d, &slabs.shift[first]);
+  if constexpr (kSweeps) hn::StoreU(hn::Add(shift, lead), d, &slabs.exit_shift[first]);
   static_assert(kHighSides == 1U << 4U);
   hn::StoreU(hn::ShiftLeft<4>(hn::ShiftRight<31>(hn::BitCast(du, run))), du, &slabs.entry_side[first]);
 }
@@ -59,10 +74,9 @@ HWY_INLINE LaneSet boxes_touched(const Scratch& scratch, std::size_t ray, const 
         return hn::MulAdd(hn::LoadU(d, &node.sides[axis][side + slot]), hn::Set(d, slabs.scale[ray]),
                           hn::Set(d, shift));
       };
-      const float shift = slabs.shift[ray];
-      enter = hn::Max(enter, fraction_at(slabs.entry_side[ray], kSweeps ? shift - slabs.lead[ray] : shift));
-      leave =
-          hn::Min(leave, fraction_at(slabs.entry_side[ray] ^ kHighSides, kSweeps ? shift + slabs.lead[ray] : shift));
+      enter = later_of(enter, fraction_at(slabs.entry_side[ray], slabs.shift[ray]));
+      leave = earlier_of(
+          leave, fraction_at(slabs.entry_side[ray] ^ kHighSides, kSweeps ? slabs.exit_shift[ray] : slabs.shift[ray]));
     }
     boxes |= set_of(d, hn::Le(enter, hn::Add(leave, hn::Set(d, kBoxEpsilon)))) << slot;
   }

@@ -35,7 +35,8 @@ inline void learn_hint(HintRow& row, std::size_t slot, std::uint32_t occluder) {
 std::size_t try_hints(const RayList& rays, std::span<const HintRow> hints, std::span<const Occluder> occluders,
                       std::uint32_t* slots, std::uint32_t* unresolved);
 
-/// The same for the chosen rays, each against the occluder at its place in `hints`.
+/// The same for the chosen rays, each against the occluder at its place in `hints`. It reads up to kSimdOverrun
+/// values past the end of `chosen`.
 std::size_t try_own_hints(const RayList& rays, std::span<const std::uint32_t> chosen,
                           std::span<const std::uint32_t> hints, std::span<const Occluder> occluders,
                           std::uint32_t* unresolved);

@@ -1,4 +1,4 @@
-// try_hints(), one ray per SIMD lane.
+// try_hints() and try_own_hints(), one ray per SIMD lane.
 
 #include <algorithm>
 #include <array>
@@ -32,82 +32,69 @@ HWY_INLINE Words hint_slot(Floats x, Floats y, Floats z) {
   return hn::And(hn::BitCast(du, hn::ConvertTo(hn::RebindToSigned<FloatTag>(), slot)), hn::Set(du, 255));
 }
 
-std::size_t list_unresolved_rays(const RayList& rays, const HintRow* hints, const Occluder* occluders,
-                                 std::uint32_t* HWY_RESTRICT slots, std::uint32_t* HWY_RESTRICT unresolved) {
-  const FloatTag d;
+/// Tests `count` rays, the one at each place against `hint_at(place)`, and lists those that are not surely blocked.
+/// `rays_at(place)` gives the numbers of a vector of rays, and `load(column, place)` their values in a column.
+template <typename HintAt, typename RaysAt, typename Load>
+HWY_INLINE std::size_t list_unresolved(const RayList& rays, std::size_t count, const HintAt& hint_at,
+                                       const RaysAt& rays_at, const Load& load, std::uint32_t* unresolved) {
   const WordTag du;
   const std::size_t lanes = hn::Lanes(du);
-  const std::size_t count = rays.size;
-  const std::array<const float*, 3> from{rays.from[0].data(), rays.from[1].data(), rays.from[2].data()};
-  const std::array<const float*, 3> to{rays.to[0].data(), rays.to[1].data(), rays.to[2].data()};
-  const auto end = [&](std::size_t axis, std::size_t first) HWY_ATTR { return hn::LoadU(d, to[axis] + first); };
-  const auto run = [&](std::size_t axis, std::size_t first)
-                       HWY_ATTR { return hn::Sub(hn::LoadU(d, from[axis] + first), end(axis, first)); };
-  for (std::size_t first = 0; first < count; first += lanes) {
-    hn::StoreU(hint_slot(run(0, first), run(1, first), run(2, first)), du, slots + first);
-  }
-
+  const std::array from{rays.from[0].data(), rays.from[1].data(), rays.from[2].data()};
+  const std::array to{rays.to[0].data(), rays.to[1].data(), rays.to[2].data()};
   // A block's occluders are all prefetched before the first is tested, and still fit in L1.
   constexpr std::size_t kBlockSize = 128;
   std::array<const Occluder*, kBlockSize + kSimdOverrun> hinted;
-  const std::uint32_t* rows = rays.hint_rows.data();
   std::size_t found = 0;
   for (std::size_t start = 0; start < count; start += kBlockSize) {
     const std::size_t some = std::min(kBlockSize, count - start);
-    for (std::size_t i = 0; i < some; ++i) {
-      hinted[i] = &occluders[hints[rows[start + i]][slots[start + i]]];
-      prefetch_line(hinted[i]);
-    }
-    std::fill_n(&hinted[some], lanes, occluders);
+    for (std::size_t i = 0; i < some; ++i) prefetch_line(hinted[i] = hint_at(start + i));
+    std::fill_n(&hinted[some], lanes, hinted[0]);
     for (std::size_t i = 0; i < some; i += lanes) {
       const std::size_t first = start + i;
+      const Floats x = load(to[0], first);
+      const Floats y = load(to[1], first);
+      const Floats z = load(to[2], first);
       test_occluders(
-          end(0, first), end(1, first), end(2, first), run(0, first), run(1, first), run(2, first),
+          x, y, z, hn::Sub(load(from[0], first), x), hn::Sub(load(from[1], first), y), hn::Sub(load(from[2], first), z),
           [&](std::size_t lane) -> const Occluder& { return *hinted[i + lane]; },
           [&](FloatMask hit, FloatMask /*missed*/, Floats /*fraction*/) HWY_ATTR {
             const auto not_blocked = hn::AndNot(hn::RebindMask(du, hit), hn::FirstN(du, some - i));
-            found += pack(du, counting_from(first), not_blocked, unresolved + found);
+            found += pack(du, rays_at(first), not_blocked, unresolved + found);
           });
     }
   }
   return found;
 }
 
-std::size_t list_unresolved_chosen(const RayList& rays, std::span<const std::uint32_t> chosen,
-                                   const std::uint32_t* hints, const Occluder* occluders, std::uint32_t* unresolved) {
+std::size_t list_unresolved_rays(const RayList& rays, const HintRow* hints, const Occluder* occluders,
+                                 std::uint32_t* HWY_RESTRICT slots, std::uint32_t* HWY_RESTRICT unresolved) {
   const FloatTag d;
-  const WordTag du;
-  const std::size_t lanes = hn::Lanes(du);
-  constexpr std::size_t kBlockSize = 128;
-  std::array<const Occluder*, kBlockSize + kSimdOverrun> hinted;
-  std::array<std::uint32_t, kBlockSize + kSimdOverrun> block;
-  std::size_t found = 0;
-  for (std::size_t start = 0; start < chosen.size(); start += kBlockSize) {
-    const std::size_t some = std::min(kBlockSize, chosen.size() - start);
-    for (std::size_t i = 0; i < some; ++i) {
-      block[i] = chosen[start + i];
-      hinted[i] = &occluders[hints[start + i]];
-      prefetch_line(hinted[i]);
-    }
-    std::fill_n(&hinted[some], lanes, occluders);
-    std::fill_n(&block[some], lanes, 0);
-    for (std::size_t i = 0; i < some; i += lanes) {
-      const Words ray = hn::LoadU(du, &block[i]);
-      const auto of = [&](const std::vector<float>& column) HWY_ATTR {
-        return hn::GatherIndex(d, column.data(), hn::BitCast(hn::RebindToSigned<FloatTag>(), ray));
-      };
-      const Floats x = of(rays.to[0]);
-      const Floats y = of(rays.to[1]);
-      const Floats z = of(rays.to[2]);
-      test_occluders(
-          x, y, z, hn::Sub(of(rays.from[0]), x), hn::Sub(of(rays.from[1]), y), hn::Sub(of(rays.from[2]), z),
-          [&](std::size_t lane) -> const Occluder& { return *hinted[i + lane]; },
-          [&](FloatMask hit, FloatMask /*missed*/, Floats /*fraction*/) HWY_ATTR {
-            found += pack(du, ray, hn::AndNot(hn::RebindMask(du, hit), hn::FirstN(du, some - i)), unresolved + found);
-          });
-    }
+  const auto load = [&](const float* column, std::size_t first) HWY_ATTR { return hn::LoadU(d, column + first); };
+  const std::array from{rays.from[0].data(), rays.from[1].data(), rays.from[2].data()};
+  const std::array to{rays.to[0].data(), rays.to[1].data(), rays.to[2].data()};
+  const std::size_t count = rays.size;
+  for (std::size_t first = 0; first < count; first += hn::Lanes(d)) {
+    const auto run = [&](std::size_t axis) HWY_ATTR { return hn::Sub(load(from[axis], first), load(to[axis], first)); };
+    hn::StoreU(hint_slot(run(0), run(1), run(2)), WordTag(), slots + first);
   }
-  return found;
+  const std::uint32_t* rows = rays.hint_rows.data();
+  return list_unresolved(
+      rays, count, [&](std::size_t ray) { return &occluders[hints[rows[ray]][slots[ray]]]; },
+      [](std::size_t first) HWY_ATTR { return counting_from(first); }, load, unresolved);
+}
+
+std::size_t list_unresolved_chosen(const RayList& rays, std::span<const std::uint32_t> chosen,
+                                   const std::uint32_t* hints, const Occluder* occluders,
+                                   std::uint32_t* HWY_RESTRICT unresolved) {
+  const WordTag du;
+  const auto rays_at = [&](std::size_t first) HWY_ATTR {
+    return hn::IfThenElseZero(hn::FirstN(du, chosen.size() - first), hn::LoadU(du, chosen.data() + first));
+  };
+  const auto gather = [&](const float* column, std::size_t first) HWY_ATTR {
+    return hn::GatherIndex(FloatTag(), column, hn::BitCast(hn::RebindToSigned<FloatTag>(), rays_at(first)));
+  };
+  return list_unresolved(
+      rays, chosen.size(), [&](std::size_t place) { return &occluders[hints[place]]; }, rays_at, gather, unresolved);
 }
 
 }  // namespace sensebench::HWY_NAMESPACE

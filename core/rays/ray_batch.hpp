@@ -93,7 +93,7 @@ class RayBatch {
     /// One axis of the rays, ready for the slab test: a ray reaches coordinate c at t = c * scale + shift.
     struct alignas(64) Slabs {
       List<float> scale, shift;
-      List<float> lead;                ///< In a sweep, by how much t the box reaches a plane before its centre.
+      List<float> exit_shift;          ///< In a sweep, `shift` is for the box's front and this for its back.
       List<std::uint32_t> entry_side;  ///< Offset in Node::sides of the planes that the ray enters by.
     };
 

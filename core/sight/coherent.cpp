@@ -179,9 +179,10 @@ class Coherent final : public FirstLook {
       const auto pair_of = [](std::uint32_t slot, std::size_t place) {
         return static_cast<std::uint32_t>(slot * kTargetsPerChunk + place);
       };
+      std::size_t seen_place = 0;
       const auto tally = [&](const SightTarget& target, std::uint32_t slot, Grade grade) {
-        const auto place = std::ranges::find(targets, state.index_of(target)) - targets.begin();
-        scratch.tally.add(pair_of(slot, static_cast<std::size_t>(place)), grade);
+        while (targets[seen_place] != state.index_of(target)) seen_place = (seen_place + 1) % targets.size();
+        scratch.tally.add(pair_of(slot, seen_place), grade);
       };
       for (std::uint32_t aim = 0; aim < state.rule().aim_points.size(); ++aim) {
         for (std::size_t place = 0; place < targets.size(); ++place) {

@@ -67,16 +67,98 @@ HWY_INLINE Grades with_grade(Tag d, Grades grades, hn::Mask<Tag> inside, Grades 
   return hn::BitCast(hn::DFromV<Grades>(), hn::IfThenElse(inside, hn::BitCast(d, grade), hn::BitCast(d, grades)));
 }
 
+/// The squares of an offset's length, and of its parts along a gaze (with their sign) and across it.
+template <typename V>
+HWY_INLINE void resolve(V x, V y, V z, V gaze_x, V gaze_y, V gaze_z, V& distance_squared, V& along_squared,
+                        V& across_squared) {
+  const V cross_x = hn::Sub(hn::Mul(y, gaze_z), hn::Mul(z, gaze_y));
+  const V cross_y = hn::Sub(hn::Mul(z, gaze_x), hn::Mul(x, gaze_z));
+  const V cross_z = hn::Sub(hn::Mul(x, gaze_y), hn::Mul(y, gaze_x));
+  const V along = hn::Add(hn::Add(hn::Mul(x, gaze_x), hn::Mul(y, gaze_y)), hn::Mul(z, gaze_z));
+  distance_squared = hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
+  along_squared = hn::Mul(along, hn::Abs(along));
+  across_squared = hn::Add(hn::Add(hn::Mul(cross_x, cross_x), hn::Mul(cross_y, cross_y)), hn::Mul(cross_z, cross_z));
+}
+
+/// The grade of a point at this offset from each eye, in a view of round cones. The loop over them is unrolled.
+template <typename Tag, std::size_t kCones, typename V>
+HWY_INLINE auto grades_in_cones(Tag d, const std::array<ScaledZone, kCones>& cones, V x, V y, V z, V gaze_x, V gaze_y,
+                                V gaze_z) {
+  const hn::RebindToUnsigned<Tag> du;
+  const hn::RebindToSigned<Tag> di;
+  V distance_squared, along_squared, across_squared;
+  resolve(x, y, z, gaze_x, gaze_y, gaze_z, distance_squared, along_squared, across_squared);
+  // In reverse, so that the first zone that holds the point wins.
+  auto grades = hn::Zero(du);
+  for (std::size_t index = kCones; index-- > 0;) {
+    const ScaledZone& cone = cones[index];
+    // Squares sort as their bits do, which leaves the multipliers free. A NaN fails the other test.
+    const auto too_far =
+        hn::Gt(hn::BitCast(di, distance_squared), hn::BitCast(di, hn::Load(d, cone.range_squared.data())));
+    const auto in_angle = hn::Ge(hn::Mul(hn::Load(d, cone.along_weight.data()), along_squared),
+                                 hn::Mul(hn::Load(d, cone.across_weight.data()), across_squared));
+    grades = with_grade(d, grades, hn::AndNot(hn::RebindMask(d, too_far), in_angle), hn::Load(du, cone.grade.data()));
+  }
+  return grades;
+}
+
+/// The same in any view. `rise` is the point's height above each observer's feet.
+template <typename Tag, typename V>
+HWY_INLINE auto grades_in_view(Tag d, const View& view, float range_scale, V x, V y, V z, V gaze_x, V gaze_y, V gaze_z,
+                               V rise) {
+  const hn::RebindToUnsigned<Tag> du;
+  V distance_squared, along_squared, across_squared;
+  resolve(x, y, z, gaze_x, gaze_y, gaze_z, distance_squared, along_squared, across_squared);
+  V right_squared = hn::Zero(d);
+  V up_squared = hn::Zero(d);
+  if (view.has_vertical_angle()) {
+    const V run = hn::Sqrt(hn::Add(hn::Mul(gaze_x, gaze_x), hn::Mul(gaze_z, gaze_z)));
+    const auto has_run = hn::Gt(run, hn::Zero(d));
+    const V side_x = hn::IfThenElseZero(has_run, hn::Div(hn::Neg(gaze_z), run));
+    const V side_z = hn::IfThenElse(has_run, hn::Div(gaze_x, run), hn::Abs(gaze_y));
+    const V right = hn::Add(hn::Mul(x, side_x), hn::Mul(z, side_z));
+    const V up = hn::Add(hn::Mul(hn::Sub(hn::Mul(y, gaze_z), hn::Mul(z, gaze_y)), side_x),
+                         hn::Mul(hn::Sub(hn::Mul(x, gaze_y), hn::Mul(y, gaze_x)), side_z));
+    right_squared = hn::Mul(right, right);
+    up_squared = hn::Mul(up, up);
+  }
+  const std::span<const ViewZone> zones = view.zones();
+  auto grades = hn::Zero(du);
+  for (std::size_t index = zones.size(); index-- > 0;) {
+    const ViewZone& zone = zones[index];
+    const float range = zone.range_m * range_scale;
+    const auto within = [&](V distance, V ahead, V aside) HWY_ATTR {
+      return hn::And(
+          hn::Le(distance, hn::Set(d, range * range)),
+          hn::Ge(hn::Mul(hn::Set(d, zone.along_weight), ahead), hn::Mul(hn::Set(d, zone.across_weight), aside)));
+    };
+    auto inside = within(distance_squared, along_squared, zone.vertical_deg ? right_squared : across_squared);
+    if (zone.vertical_deg) {
+      const V level_squared = hn::Add(hn::Abs(along_squared), right_squared);
+      inside = hn::And(inside, hn::Ge(hn::Mul(hn::Set(d, zone.level_weight), level_squared),
+                                      hn::Mul(hn::Set(d, zone.up_weight), up_squared)));
+    } else if (zone.shape == Shape::kWedge) {
+      const V ahead = hn::Add(hn::Mul(x, gaze_x), hn::Mul(z, gaze_z));
+      const V aside = hn::Sub(hn::Mul(z, gaze_x), hn::Mul(x, gaze_z));
+      inside =
+          hn::And(within(hn::Add(hn::Mul(x, x), hn::Mul(z, z)), hn::Mul(ahead, hn::Abs(ahead)), hn::Mul(aside, aside)),
+                  hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zone.height_m))));
+    }
+    grades = with_grade(d, grades, inside, hn::Set(du, static_cast<std::uint32_t>(zone.grade)));
+  }
+  return grades;
+}
+
 /// Writes the eye and the ZoneHit of each observer that has the point in a zone, after the end of `rays`, and returns
-/// their number. A view of `kCones` round cones has its loop over them unrolled; 0 serves any view.
+/// their number. `kCones` is for a view of that many round cones; 0 serves any view.
 template <typename Tag, std::size_t kCones>
 std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float radius_m, const View& view,
                            const EyeGrid::Aim& aim, RayList& rays, Work& work) {
   const Tag d;
   const hn::RebindToUnsigned<Tag> du;
-  const std::span<const ViewZone> zones = view.zones();
-  std::array<ScaledZone, kCones> scaled;
-  for (std::size_t index = 0; index != kCones; ++index) scale_zone(d, zones[index], aim.range_scale, scaled[index]);
+  std::array<ScaledZone, kCones> cones;
+  for (std::size_t index = 0; index != kCones; ++index)
+    scale_zone(d, view.zones()[index], aim.range_scale, cones[index]);
   // Copied to locals, or possible aliasing would reload them after each store.
   const Vec3 point = aim.point;
   const float range_scale = aim.range_scale;
@@ -102,61 +184,9 @@ std::size_t find_zone_hits(const Grid& grid, const EyeGrid::Columns& eyes, float
       const auto gaze_x = hn::LoadU(d, gaze[0] + slot);
       const auto gaze_y = hn::LoadU(d, gaze[1] + slot);
       const auto gaze_z = hn::LoadU(d, gaze[2] + slot);
-
-      const auto cross_x = hn::Sub(hn::Mul(y, gaze_z), hn::Mul(z, gaze_y));
-      const auto cross_y = hn::Sub(hn::Mul(z, gaze_x), hn::Mul(x, gaze_z));
-      const auto cross_z = hn::Sub(hn::Mul(x, gaze_y), hn::Mul(y, gaze_x));
-      const auto distance_squared = hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
-      const auto along = hn::Add(hn::Add(hn::Mul(x, gaze_x), hn::Mul(y, gaze_y)), hn::Mul(z, gaze_z));
-      const auto along_squared = hn::Mul(along, hn::Abs(along));
-      const auto across_squared =
-          hn::Add(hn::Add(hn::Mul(cross_x, cross_x), hn::Mul(cross_y, cross_y)), hn::Mul(cross_z, cross_z));
-
-      // In reverse, so that the first zone that holds the point wins.
-      auto grades = hn::Zero(du);
-      for (std::size_t index = kCones; index-- > 0;) {
-        const ScaledZone& cone = scaled[index];
-        const auto inside = hn::And(hn::Le(distance_squared, hn::Load(d, cone.range_squared.data())),
-                                    hn::Ge(hn::Mul(hn::Load(d, cone.along_weight.data()), along_squared),
-                                           hn::Mul(hn::Load(d, cone.across_weight.data()), across_squared)));
-        grades = with_grade(d, grades, inside, hn::Load(du, cone.grade.data()));
-      }
-      if constexpr (kCones == 0) {
-        auto right_squared = hn::Zero(d);
-        auto up_squared = hn::Zero(d);
-        if (view.has_vertical_angle()) {
-          const auto run = hn::Sqrt(hn::Add(hn::Mul(gaze_x, gaze_x), hn::Mul(gaze_z, gaze_z)));
-          const auto has_run = hn::Gt(run, hn::Zero(d));
-          const auto side_x = hn::IfThenElseZero(has_run, hn::Div(hn::Neg(gaze_z), run));
-          const auto side_z = hn::IfThenElse(has_run, hn::Div(gaze_x, run), hn::Abs(gaze_y));
-          const auto right = hn::Add(hn::Mul(x, side_x), hn::Mul(z, side_z));
-          const auto up = hn::Add(hn::Mul(cross_x, side_x), hn::Mul(cross_z, side_z));
-          right_squared = hn::Mul(right, right);
-          up_squared = hn::Mul(up, up);
-        }
-        for (std::size_t index = zones.size(); index-- > 0;) {
-          const ViewZone& zone = zones[index];
-          const float range = zone.range_m * range_scale;
-          const auto within = [&](auto distance, auto ahead, auto aside) HWY_ATTR {
-            return hn::And(
-                hn::Le(distance, hn::Set(d, range * range)),
-                hn::Ge(hn::Mul(hn::Set(d, zone.along_weight), ahead), hn::Mul(hn::Set(d, zone.across_weight), aside)));
-          };
-          auto inside = within(distance_squared, along_squared, zone.vertical_deg ? right_squared : across_squared);
-          if (zone.vertical_deg) {
-            const auto level_squared = hn::Add(hn::Abs(along_squared), right_squared);
-            inside = hn::And(inside, hn::Ge(hn::Mul(hn::Set(d, zone.level_weight), level_squared),
-                                            hn::Mul(hn::Set(d, zone.up_weight), up_squared)));
-          } else if (zone.shape == Shape::kWedge) {
-            const auto plan_along = hn::Add(hn::Mul(x, gaze_x), hn::Mul(z, gaze_z));
-            const auto rise = hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.feet_y[slot]));
-            inside = hn::And(within(hn::Add(hn::Mul(x, x), hn::Mul(z, z)), hn::Mul(plan_along, hn::Abs(plan_along)),
-                                    hn::Mul(cross_y, cross_y)),
-                             hn::And(hn::Ge(rise, hn::Zero(d)), hn::Le(rise, hn::Set(d, zone.height_m))));
-          }
-          grades = with_grade(d, grades, inside, hn::Set(du, static_cast<std::uint32_t>(zone.grade)));
-        }
-      }
+      const auto grades = kCones > 0 ? grades_in_cones(d, cones, x, y, z, gaze_x, gaze_y, gaze_z)
+                                     : grades_in_view(d, view, range_scale, x, y, z, gaze_x, gaze_y, gaze_z,
+                                                      hn::Sub(hn::Set(d, point.y), hn::LoadU(d, &eyes.feet_y[slot])));
 
       const auto seen = hn::AndNot(hn::Eq(grades, hn::Zero(du)), hn::FirstN(du, last - slot));
       pack(d, eye_x, hn::RebindMask(d, seen), from[0] + end);

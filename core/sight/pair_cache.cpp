@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "core/base/branchless.hpp"
-
 namespace sensebench {
 namespace {
 
@@ -166,7 +164,7 @@ RayBatch::Outcome PairCache::cast(const RayList& rays, std::uint32_t aim_point, 
     scratch.tally.clear += outcome.clear.size();
     return outcome;
   }
-  for (List* list : scratch.lists()) list->size = 0;
+  for (List* list : scratch.lists()) list->clear();
   const RayBatch::Scene scene{given.bvh, given.embree, given.doors,
                               tries_directions() ? given.hints : std::span<HintRow>{}};
   const std::span<const std::uint32_t> unresolved = tracer.try_direction_hints(rays, scene);
@@ -175,7 +173,7 @@ RayBatch::Outcome PairCache::cast(const RayList& rays, std::uint32_t aim_point, 
   sort(unresolved, scratch);
   for (const std::uint32_t ray : scratch.confined.all()) prefetch_line(&subtrees_[scratch.places[ray]]);
   scratch.traced.append(tracer.try_occluders(rays, scratch.hinted.all(), scratch.hints.all(), scene.bvh));
-  while (scratch.subtrees.size < scratch.traced.size) scratch.subtrees.add(OccluderBvh::kRoot);
+  while (scratch.subtrees.size() < scratch.traced.size()) scratch.subtrees.add(OccluderBvh::kRoot);
   // Before the sweeps, as one for another observer may take over the word.
   for (const std::uint32_t ray : scratch.confined.all()) scratch.subtrees.add(subtrees_[scratch.places[ray]]);
   scratch.traced.append(scratch.confined.all());
@@ -191,8 +189,8 @@ RayBatch::Outcome PairCache::cast(const RayList& rays, std::uint32_t aim_point, 
     scratch.learned[ray] = Word::kWasClear | word * (word / Word::kWasClear);
   }
   for (const std::uint32_t ray : scratch.traced.all()) words_[scratch.places[ray]] = scratch.learned[ray];
-  scratch.tally.clear += scratch.clear.size;
-  return {scratch.clear.all(), scratch.swept.size + scratch.traced.size};
+  scratch.tally.clear += scratch.clear.size();
+  return {scratch.clear.all(), scratch.swept.size() + scratch.traced.size()};
 }
 
 void PairCache::adapt(Tally tally) {
@@ -201,17 +199,15 @@ void PairCache::adapt(Tally tally) {
   is_sparse_ = 2 * tally.unresolved < 5 * eyes_;
 }
 
-void PairCache::List::append(std::span<const std::uint32_t> more) {
-  std::ranges::copy(more, std::span(values).subspan(size).begin());
-  size += more.size();
-}
-
 void PairCache::Scratch::make_room_for(const RayList& rays) {
-  for (List* list : lists()) list->values.resize(rays.room());
+  if (sweeps.size() >= rays.room()) return;
+  for (List* list : lists()) *list = List(rays.room());
   for (std::vector<std::uint32_t>* values : {&words, &oldest, &places, &learned}) values->resize(rays.room());
   sweeps.resize(rays.room());
 }
 
-std::size_t PairCache::Scratch::memory_bytes() const { return 11 * heap_bytes(learned) + heap_bytes(sweeps); }
+std::size_t PairCache::Scratch::memory_bytes() const {
+  return heap_bytes(clear, hinted, swept, confined, traced, hints, subtrees, words, oldest, places, learned, sweeps);
+}
 
 }  // namespace sensebench

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/branchless.hpp"
 #include "core/base/memory.hpp"
 #include "core/model/target_hints.hpp"
 #include "core/rays/ray_batch.hpp"
@@ -41,15 +42,7 @@ class PairCache {
     static constexpr std::uint32_t kNoBox = kClockMask;
   };
 
-  /// With room for SIMD to write past its end.
-  struct List {
-    std::span<const std::uint32_t> all() const { return std::span(values).first(size); }
-    void add(std::uint32_t value) { values[size++] = value; }
-    void append(std::span<const std::uint32_t> more);
-
-    std::vector<std::uint32_t> values;
-    std::size_t size = 0;
-  };
+  using List = BranchlessList<std::uint32_t>;
 
   struct Tally {
     std::size_t rays = 0;

@@ -37,7 +37,7 @@ void sort_by_words(std::span<const std::uint32_t> chosen, PairCache::Scratch& sc
     const auto is_hinted = hn::Not(hn::Or(was_clear, hn::Eq(word, hn::Zero(du))));
 
     const auto add = [&](PairCache::List& list, Words values, hn::Mask<WordTag> wanted)
-                         HWY_ATTR { list.size += pack(du, values, hn::And(wanted, real), &list.values[list.size]); };
+                         HWY_ATTR { list.take_in(pack(du, values, hn::And(wanted, real), list.end())); };
     add(scratch.clear, ray, is_proven);
     add(scratch.confined, ray, is_confined);
     add(scratch.swept, ray, wants_sweep);
