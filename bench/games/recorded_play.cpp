@@ -16,7 +16,9 @@ class RecordedPlay final : public FrameSource {
       : ticks_(scenario.ticks), tick_hz_(scenario.tick_hz) {
     constexpr double kLooksPerS = 10;
     play::Senses senses = play::reference_senses(scenario);
-    if (senses.sight) senses.sight->make_schedule = [](Pace pace) { return make_interval(kLooksPerS, true, pace); };
+    if (senses.sight)
+      senses.sight->schedule_factory = {.make = [](Pace pace) { return make_interval(kLooksPerS, true, pace); },
+                                        .is_prompt = false};
     const auto warm_up = static_cast<std::uint32_t>(std::round(scenario.play->warm_up_s * tick_hz_));
     Scenario whole = scenario;
     whole.ticks += warm_up;

@@ -23,12 +23,10 @@ constexpr std::uint32_t kConfirmingTicks = kTicksForAP99 + 1;
 constexpr std::uint32_t kSpotCheckTicks = 120;
 constexpr std::uint32_t kSmallCrowd = 2000;
 
-/// Whether it is ours, exact, and looks as often under any load. An observer then reacts the same in a crowd of any
-/// size.
+/// Whether it is ours, exact and prompt. An observer then reacts as soon in a crowd of any size.
 bool ignores_the_crowd(const SensorSpec& sensor) {
-  const std::string schedule = lower_case(sensor.schedule);
-  return sensor.factory.claim == Claim::kExact && !plugin::is_path(sensor.strategy) &&
-         (schedule == "every-tick" || schedule == "deadline");
+  return !plugin::is_path(sensor.strategy) && sensor.factory.claim == Claim::kExact &&
+         sensor.schedule_factory.is_prompt;
 }
 
 /// A scenario that places all its agents has said who the targets are, so only its observers grow.

@@ -92,7 +92,7 @@ class Tuner {
     if (strategy != sensor.strategy) sensor.factory = factory_for(sensor.sense, Spec::parse(strategy, "--tune"));
     sensor.strategy = strategy;
     sensor.schedule = schedule;
-    sensor.make_schedule = schedule_for(Spec::parse(schedule, "--tune"), scenario_.reaction);
+    sensor.schedule_factory = schedule_for(Spec::parse(schedule, "--tune"), scenario_.reaction);
     return sensor;
   }
 

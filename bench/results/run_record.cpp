@@ -168,6 +168,10 @@ Results results_of(const RecordJson& json, const std::filesystem::path& file) {
   return results;
 }
 
+int level_reading_of(const std::string& record) {
+  return RecordJson::parse(decode_text(record)).value("level_reading", 1);
+}
+
 }  // namespace
 
 std::string run_json(const Results& results, const std::filesystem::path& folder) {
@@ -253,13 +257,11 @@ std::vector<std::string> provenance_in_words(const std::string& text) {
 }
 
 bool has_coarser_causes(const std::string& text) {
-  // The two came in one release.
-  return !RecordJson::parse(decode_text(text)).contains("level_reading");
+  // The finer causes came in the same release as the second reading.
+  return level_reading_of(text) < 2;
 }
 
-bool reads_levels_otherwise(const std::string& text) {
-  return RecordJson::parse(decode_text(text)).value("level_reading", 1) < kLevelReading;
-}
+bool reads_levels_otherwise(const std::string& text) { return level_reading_of(text) < kLevelReading; }
 
 void require_recorded_files(const Case& each) {
   const Setting* trace = each.settings.find("trace");

@@ -220,7 +220,8 @@ SensorSpec library_sensor(Sense sense, const Scenario& scenario) {
                     .spec = name};
   if (sense == Sense::kSight) {
     sensor.schedule = "deadline";
-    sensor.make_schedule = [](Pace pace) { return std::make_unique<LibrarySchedule>(pace); };
+    sensor.schedule_factory = {.make = [](Pace pace) { return std::make_unique<LibrarySchedule>(pace); },
+                               .is_prompt = !scenario.reaction.is_metered(sense)};
   }
   return sensor;
 }

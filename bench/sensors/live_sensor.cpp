@@ -9,7 +9,7 @@ namespace sensebench {
 LiveSensor::LiveSensor(const SensorSpec& spec, const World& world, const Workers& workers, Pace pace) {
   setup_ms_ = milliseconds_of([&] {
     strategy_ = spec.factory.make(world, workers);
-    schedule_ = spec.make_schedule(pace);
+    schedule_ = spec.schedule_factory.make(pace);
   });
   setup_ms_ -= strategy_->overhead_ms();
 }

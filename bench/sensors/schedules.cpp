@@ -10,28 +10,28 @@
 namespace sensebench {
 namespace {
 
-ScheduleMaker configure_every_tick(Fields& /*options*/, const ReactionBudget& /*budget*/) {
-  return [](Pace /*pace*/) { return make_every_tick(); };
-}
+ScheduleFactory configure_every_tick(Fields& /*options*/, const ReactionBudget& /*budget*/) { return {}; }
 
-ScheduleMaker configure_interval(Fields& options, const ReactionBudget& /*budget*/) {
+ScheduleFactory configure_interval(Fields& options, const ReactionBudget& /*budget*/) {
   double hz = 10;
   bool stagger = true;
   options.read("hz", hz, Range::from(0.001, 10000));
   options.read("stagger", stagger);
-  return [=](Pace pace) { return make_interval(hz, stagger, pace); };
+  return {.make = [=](Pace pace) { return make_interval(hz, stagger, pace); }, .is_prompt = false};
 }
 
-ScheduleMaker configure_ray_budget(Fields& options, const ReactionBudget& /*budget*/) {
+ScheduleFactory configure_ray_budget(Fields& options, const ReactionBudget& /*budget*/) {
   std::uint64_t rays = 1000;
   options.read("rays", rays, Range::from(1, 1e12));
-  return [=](Pace /*pace*/) { return make_ray_budget(rays); };
+  return {.make = [=](Pace /*pace*/) { return make_ray_budget(rays); }, .is_prompt = false};
 }
 
-ScheduleMaker configure_deadline(Fields& options, const ReactionBudget& budget) {
+ScheduleFactory configure_deadline(Fields& options, const ReactionBudget& budget) {
   double lag_s = budget.spare_s();
   options.read("lag", lag_s, kSeconds);
-  return [=](Pace pace) { return make_deadline(lag_s, pace); };
+  // A meter adds up the lags of all its looks, so no lag is safe for it.
+  return {.make = [=](Pace pace) { return make_deadline(lag_s, pace); },
+          .is_prompt = lag_s <= budget.spare_s() && !budget.is_metered(Sense::kSight)};
 }
 
 }  // namespace
@@ -47,15 +47,15 @@ std::span<const ScheduleEntry> schedule_registry() {
   return kEntries;
 }
 
-ScheduleMaker schedule_for(const Spec& spec, const ReactionBudget& budget) {
+ScheduleFactory schedule_for(const Spec& spec, const ReactionBudget& budget) {
   std::vector<std::string> names;
   for (const ScheduleEntry& entry : schedule_registry()) {
     names.emplace_back(entry.name);
     if (entry.name != lower_case(spec.name)) continue;
     Fields options = spec.fields();
-    ScheduleMaker make = entry.configure(options, budget);
+    ScheduleFactory factory = entry.configure(options, budget);
     options.finish();
-    return make;
+    return factory;
   }
   throw Error(
       fmt::format("{}: there is no schedule '{}'; {}", spec.options.origin, spec.name, suggest(spec.name, names)));

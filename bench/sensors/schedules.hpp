@@ -10,11 +10,14 @@
 
 namespace sensebench {
 
-using ScheduleMaker = std::function<std::unique_ptr<Schedule>(Pace)>;
+struct ScheduleFactory {
+  std::function<std::unique_ptr<Schedule>(Pace)> make = [](Pace /*pace*/) { return make_every_tick(); };
+  bool is_prompt = true;  ///< By design, it makes no reaction late in a crowd of any size.
+};
 
 struct ScheduleEntry {
   std::string_view name;
-  ScheduleMaker (*configure)(Fields& options, const ReactionBudget& budget);
+  ScheduleFactory (*configure)(Fields& options, const ReactionBudget& budget);
   std::string_view summary;
   std::string_view options;
 };
@@ -22,6 +25,6 @@ struct ScheduleEntry {
 std::span<const ScheduleEntry> schedule_registry();
 
 /// Throws an Error for an unknown name or option.
-ScheduleMaker schedule_for(const Spec& spec, const ReactionBudget& budget);
+ScheduleFactory schedule_for(const Spec& spec, const ReactionBudget& budget);
 
 }  // namespace sensebench

@@ -40,10 +40,10 @@ std::vector<Spec> strategies_for(Sense sense, const Scenario& scenario, const Se
   return some_kind_has(sense, scenario) ? listed_strategies(sense, fallback) : std::vector<Spec>{};
 }
 
-std::vector<std::pair<std::string, ScheduleMaker>> schedules_for(const Scenario& scenario, const Selection& flags) {
+std::vector<std::pair<std::string, ScheduleFactory>> schedules_for(const Scenario& scenario, const Selection& flags) {
   std::vector<Spec> all;
   for (const ScheduleEntry& entry : schedule_registry()) all.push_back(Spec::parse(entry.name, "built in"));
-  std::vector<std::pair<std::string, ScheduleMaker>> schedules;
+  std::vector<std::pair<std::string, ScheduleFactory>> schedules;
   for (const Spec& one : spelled_out(flags.schedules.empty() ? scenario.selection.schedules : flags.schedules, all))
     schedules.emplace_back(one.text, schedule_for(one, scenario.reaction));
   return schedules;
@@ -96,7 +96,7 @@ std::vector<SensorSpec> choose_sensors(const Scenario& scenario, const Selection
         continue;
       }
       for (const auto& schedule : schedules) {
-        std::tie(sensor.schedule, sensor.make_schedule) = schedule;
+        std::tie(sensor.schedule, sensor.schedule_factory) = schedule;
         sensors.push_back(sensor);
       }
     }

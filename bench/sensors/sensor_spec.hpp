@@ -16,7 +16,7 @@ struct SensorSpec {
   std::string strategy;  ///< As results name it. That is as it was typed, but for a plug-in's folder.
   std::string schedule = "every-tick";
   StrategyFactory factory;
-  ScheduleMaker make_schedule = [](Pace /*pace*/) { return make_every_tick(); };
+  ScheduleFactory schedule_factory;
   std::string spec;  ///< The strategy as it was typed.
 
   SensorSpec on_every_tick() const { return {.sense = sense, .strategy = strategy, .factory = factory, .spec = spec}; }
