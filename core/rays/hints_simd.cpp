@@ -57,7 +57,7 @@ HWY_INLINE std::size_t list_unresolved(const RayList& rays, std::size_t count, c
       test_occluders(
           x, y, z, hn::Sub(load(from[0], first), x), hn::Sub(load(from[1], first), y), hn::Sub(load(from[2], first), z),
           [&](std::size_t lane) -> const Occluder& { return *hinted[i + lane]; },
-          [&](FloatMask hit, FloatMask /*missed*/, Floats /*fraction*/) HWY_ATTR {
+          [&](FloatMask hit, FloatMask /*missed*/, Floats /*nearness*/) HWY_ATTR {
             const auto not_blocked = hn::AndNot(hn::RebindMask(du, hit), hn::FirstN(du, some - i));
             found += pack(du, rays_at(first), not_blocked, unresolved + found);
           });

@@ -21,8 +21,9 @@ namespace sensebench::HWY_NAMESPACE {
 HWY_INLINE Floats size_of(Floats x, Floats y, Floats z) { return hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Abs(z)); }
 
 /// Tests rays, each given as its end and the vector from there to its start, against `occluder(lane)`, and calls
-/// `report(hit, missed, t)` with t measured from the end. It is a filtered predicate: a lane that is neither a sure hit
-/// nor a sure miss, as with any NaN, is ambiguous and is left to the caller.
+/// `report(hit, missed, nearness)`. For a hit, 1 / nearness is about how far the ray is inside the occluder's outline,
+/// times its length. It is a filtered predicate: a lane that is neither a sure hit nor a sure miss, as with any NaN, is
+/// ambiguous and is left to the caller.
 ///
 ///       start o                   `height`, `other_height`  signed distances of the two ends from the plane
 ///              \                  `climb`                   their difference; `span` is its magnitude
@@ -73,7 +74,7 @@ HWY_INLINE void test_occluders(Floats end_x, Floats end_y, Floats end_z, Floats 
   const Floats straddle = hn::Min(hn::Max(height, other_height), hn::Neg(hn::Min(height, other_height)));
   const Floats clearance = hn::MulAdd(span, hn::Set(d, kFreeEndShare), hn::Add(epsilon, hn::Set(d, kCoplanarM)));
   report(hn::And(hn::Gt(straddle, clearance), hn::Gt(depth, tolerance)),
-         hn::Or(hn::Lt(straddle, hn::Neg(epsilon)), hn::Lt(depth, hn::Neg(tolerance))), hn::Div(approach, span));
+         hn::Or(hn::Lt(straddle, hn::Neg(epsilon)), hn::Lt(depth, hn::Neg(tolerance))), hn::Div(uv_gradient, depth));
 }
 
 /// The lanes in which a box that is square in plan, swept along the ray, surely misses the occluder.

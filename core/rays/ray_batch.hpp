@@ -18,7 +18,7 @@ namespace sensebench {
 /// each stage takes hundreds of rays, so few branches are mispredicted and cache misses overlap.
 ///
 /// 1. Each ray is tested against its hint, a cached occluder. That settles most blocked rays (hints.hpp).
-/// 2. The rest traverse the BVH, as packets and then singly. The hit nearest to a ray's end becomes its new hint.
+/// 2. The rest traverse the BVH, as packets and then singly. A ray's firmest hit becomes its new hint.
 /// 3. Embree decides the few ambiguous rays, which pass within rounding error of an edge or end on a face.
 ///
 /// It is exact because stages 1 and 2 accept only hits and misses that rounding cannot change (occluder_test-inl.hpp).
@@ -99,13 +99,13 @@ class RayBatch {
 
     List<Ray> rays;
     std::array<Slabs, 3> slabs;
-    List<std::uint64_t> nearest;                      ///< By ray: the nearest hit, from pack_hit().
+    List<std::uint64_t> firmest;                      ///< By ray: its best hit, from pack_hit().
     List<std::uint32_t> first_touched, last_touched;  ///< By sweep: the range of the occluders that it may touch.
     std::vector<std::uint32_t> visits;                ///< A stack of jobs at nodes.
     List<std::uint32_t, kMaxChildJobs> child_jobs;    ///< The output of one round of visits.
     List<std::uint32_t, 2 * kMaxChildJobs> tests;     ///< Jobs at occluders.
     List<std::uint32_t, 2 * kMaxChildJobs> hits;      ///< The tests that hit or were ambiguous.
-    List<float, 2 * kMaxChildJobs> fractions;
+    List<float, 2 * kMaxChildJobs> nearness;          ///< Of each hit, to its outline.
   };
 
  private:

@@ -1,10 +1,12 @@
-// RayBatch's BVH traversal. Rays are traced backwards, from the target (t = 0) to the eye (t = 1). The nearest hit is
-// then the occluder closest to the target, which tends to hide it from the most observers and so makes the best hint.
+// RayBatch's BVH traversal. Rays are traced backwards, from the target (t = 0) to the eye (t = 1), and to the end. Of
+// the hits, the one that is farthest inside its occluder's outline makes the best hint: it lasts the longest as the
+// two move, and hides the target from the most observers.
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cassert>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -26,14 +28,15 @@ namespace sensebench::HWY_NAMESPACE {
 using Scene = RayBatch::Scene;
 
 constexpr std::uint32_t kIndexMask = OccluderBvh::kOccluderBit - 1;
-/// Sentinel values of t. Any sure hit sorts before an ambiguous one, and that before no hit.
-constexpr float kAmbiguous = 2;
-constexpr float kNoHit = 3;
+/// Sentinels for the nearness of a hit to its occluder's outline. Any sure hit sorts before an ambiguous one, as its
+/// depth exceeds a tolerance, and that sorts before no hit.
+constexpr float kAmbiguous = std::numeric_limits<float>::max();
+constexpr float kNoHit = std::numeric_limits<float>::infinity();
 
-/// Packs a hit as `t << 32 | occluder`, so that one integer compare orders hits: positive floats sort as their bits do.
-/// The occluder breaks ties, so the order of the tests does not matter.
-HWY_INLINE std::uint64_t pack_hit(float fraction, std::uint32_t occluder) {
-  return std::uint64_t{std::bit_cast<std::uint32_t>(fraction)} << 32U | occluder;
+/// Packs a hit as `nearness << 32 | occluder`, so that one integer compare orders hits: positive floats sort as their
+/// bits do. The occluder breaks ties, so the order of the tests does not matter.
+HWY_INLINE std::uint64_t pack_hit(float nearness, std::uint32_t occluder) {
+  return std::uint64_t{std::bit_cast<std::uint32_t>(nearness)} << 32U | occluder;
 }
 
 /// Loads `ray(lane)` as its end, the vector from there to its start, and the size of its box.
@@ -81,7 +84,7 @@ std::size_t visit_nodes(Scratch& scratch, std::span<const std::uint32_t> visits,
   return static_cast<std::size_t>(out - scratch.child_jobs.data());
 }
 
-/// Runs the first `count` ray-occluder tests, and keeps each ray's nearest hit, or the range that each sweep touches.
+/// Runs the first `count` ray-occluder tests, and keeps each ray's firmest hit, or the range that each sweep touches.
 template <bool kSweeps>
 void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene) {
   const FloatTag d;
@@ -99,9 +102,9 @@ void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene
     const auto occluder = [&](std::size_t lane) -> const Occluder& {
       return occluders[jobs[first + lane] & kIndexMask];
     };
-    const auto keep = [&](FloatMask hit, FloatMask missed, Floats fraction) HWY_ATTR {
+    const auto keep = [&](FloatMask hit, FloatMask missed, Floats nearness) HWY_ATTR {
       const FloatMask kept = hn::AndNot(missed, hn::FirstN(d, count - first));
-      pack(d, hn::IfThenElse(hit, fraction, hn::Set(d, kAmbiguous)), kept, &scratch.fractions[hits]);
+      pack(d, hn::IfThenElse(hit, nearness, hn::Set(d, kAmbiguous)), kept, &scratch.nearness[hits]);
       hits += pack(du, hn::LoadU(du, jobs + first), hn::RebindMask(du, kept), &scratch.hits[hits]);
     };
     if constexpr (kSweeps) {
@@ -117,7 +120,7 @@ void intersect_occluders(Scratch& scratch, std::size_t count, const Scene& scene
       scratch.first_touched[ray] = std::min(scratch.first_touched[ray], occluder);
       scratch.last_touched[ray] = std::max(scratch.last_touched[ray], occluder);
     } else if (!is_open(scene.doors, occluders[occluder].door)) {
-      scratch.nearest[ray] = std::min(scratch.nearest[ray], pack_hit(scratch.fractions[at], occluder));
+      scratch.firmest[ray] = std::min(scratch.firmest[ray], pack_hit(scratch.nearness[at], occluder));
     }
   }
 }
@@ -204,7 +207,7 @@ std::size_t trace_rays(Scratch& scratch, const RayList& rays, std::span<const st
     scratch.rays[at] = {{from.x, from.y, from.z, 0}, {to.x, to.y, to.z, 0}};
   }
   prepare_rays<false>(scratch, chosen.size());
-  std::fill_n(scratch.nearest.begin(), chosen.size(), pack_hit(kNoHit, 0));
+  std::fill_n(scratch.firmest.begin(), chosen.size(), pack_hit(kNoHit, 0));
   if (subtrees == nullptr) {
     traverse_in_packets(scratch, chosen.size(), scene);
   } else {
@@ -217,17 +220,17 @@ std::size_t trace_rays(Scratch& scratch, const RayList& rays, std::span<const st
   std::size_t found = 0;
   std::size_t unclear = 0;
   for (std::size_t at = 0; at < chosen.size(); ++at) {
-    const std::uint64_t nearest = scratch.nearest[at];
-    const bool no_hit = nearest == pack_hit(kNoHit, 0);
+    const std::uint64_t firmest = scratch.firmest[at];
+    const bool no_hit = firmest == pack_hit(kNoHit, 0);
     clear[found] = scratch.tests[unclear] = chosen[at];
-    scratch.nearest[unclear] = nearest;
+    scratch.firmest[unclear] = firmest;
     found += no_hit ? 1 : 0;
     unclear += no_hit ? 0 : 1;
   }
   for (std::size_t at = 0; at < unclear; ++at) {
     const std::uint32_t ray = scratch.tests[at];
-    const auto occluder = static_cast<std::uint32_t>(scratch.nearest[at]);
-    if (scratch.nearest[at] >= pack_hit(kAmbiguous, 0)) {
+    const auto occluder = static_cast<std::uint32_t>(scratch.firmest[at]);
+    if (scratch.firmest[at] >= pack_hit(kAmbiguous, 0)) {
       if (!scene.embree.blocked(rays.segment(ray), scene.doors)) clear[found++] = ray;
     } else if (scene.bvh.occluders[occluder].door == kNoDoor) {
       // Doors are never cached, so a hint holds whichever doors are open.
