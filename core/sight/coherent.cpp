@@ -71,7 +71,7 @@ class Coherent final : public FirstLook {
         const auto [rays, unresolved, clear] = std::exchange(scratch.pairs.tally, {});
         tally = {tally.rays + rays, tally.unresolved + unresolved, tally.clear + clear};
       }
-      pairs_[batch.kind].adapt(tally);
+      pairs_[batch.kind].adapt(tally, static_cast<float>(frame.observers.size()) / static_cast<float>(due.size()));
     });
     return work;
   }

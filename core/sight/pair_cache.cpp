@@ -193,10 +193,12 @@ RayBatch::Outcome PairCache::cast(const RayList& rays, std::uint32_t aim_point, 
   return {scratch.clear.all(), scratch.swept.size() + scratch.traced.size()};
 }
 
-void PairCache::adapt(Tally tally) {
+void PairCache::adapt(Tally tally, float ticks_a_look) {
   if (tally.rays == 0) return;
   is_open_ = 4 * tally.clear > 3 * tally.rays;
-  is_sparse_ = 2 * tally.unresolved < 5 * eyes_;
+  // The longer between looks, the fewer of them a box lasts.
+  const float least_rays_an_eye = std::min(0.4F * ticks_a_look, 2.5F);
+  is_sparse_ = static_cast<float>(tally.unresolved) < least_rays_an_eye * static_cast<float>(eyes_);
 }
 
 void PairCache::Scratch::make_room_for(const RayList& rays) {

@@ -75,8 +75,8 @@ class PairCache {
                          Scratch& scratch);
   /// Whether cast() will read the directions' hints.
   bool tries_directions() const { return !is_open_ || !is_in_use(); }
-  /// Takes the sum of the threads' tallies after a batch.
-  void adapt(Tally tally);
+  /// Takes the sum of the threads' tallies after a batch, and about how often an observer looks.
+  void adapt(Tally tally, float ticks_a_look);
 
   std::size_t memory_bytes() const {
     return heap_bytes(words_, subtrees_, aim_boxes_, aim_since_, eye_boxes_, eye_stands_, eye_keys_);
