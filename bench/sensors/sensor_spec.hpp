@@ -16,8 +16,8 @@ struct SensorSpec {
   std::string strategy;  ///< As results name it. That is as it was typed, but for a plug-in's folder.
   std::string schedule = "every-tick";
   StrategyFactory factory;
-  ScheduleFactory schedule_factory;
   std::string spec;  ///< The strategy as it was typed.
+  ScheduleFactory schedule_factory;
 
   SensorSpec on_every_tick() const { return {.sense = sense, .strategy = strategy, .factory = factory, .spec = spec}; }
 };
