@@ -1,5 +1,7 @@
 #include "bench/frames/crowd.hpp"
 
+#include <cmath>
+
 #include "bench/frames/crowd_makeup.hpp"
 #include "bench/frames/frame_filling.hpp"
 #include "bench/frames/surroundings.hpp"
@@ -9,6 +11,12 @@ namespace sensebench {
 namespace {
 
 constexpr double kAwayS = 0.1;
+
+/// In plan, `done_s` into the round.
+Vec3 point_of(const RoundStep& step, double done_s) {
+  const double share = (done_s - widen(step.start_s)) / widen(step.end_s - step.start_s);
+  return narrow(lerp(widen(step.from), widen(step.to), share));
+}
 
 }  // namespace
 
@@ -51,7 +59,7 @@ Crowd::Crowd(const World& world, const Scenario& scenario, std::uint32_t observe
 void Crowd::take_step(Walker& walker, std::uint32_t index) const {
   walker.step_index = index;
   walker.step = steps_[index];
-  walker.surface = PolygonSurface(world_.navmesh(), walker.step.polygon);
+  walker.slope_ends_s = 0;
 }
 
 void Crowd::take_round(Walker& walker, Round round, double share_done, double time_s) const {
@@ -80,36 +88,49 @@ void Crowd::roll_for_jumps(Walker& walker, double time_s) const {
   }
 }
 
-inline void Crowd::advance(Walker& walker, double time_s) const {
+void Crowd::take_slope(Walker& walker, double time_s) const {
   const RoundStep& step = walker.step;
   while (time_s - walker.round_began_s >= widen(step.end_s)) {
     const bool is_last = walker.step_index == walker.round.last_step;
     if (is_last) walker.round_began_s += widen(step.end_s);
     take_step(walker, is_last ? walker.round.first_step : walker.step_index + 1);
   }
-  const double share = (time_s - walker.round_began_s - widen(step.start_s)) / widen(step.end_s - step.start_s);
-  Agent& agent = walker.agent;
-  agent.feet = narrow(lerp(widen(step.from), widen(step.to), share));
-  agent.feet.y = walker.surface.height_at(agent.feet);
-  agent.anchor = {step.polygon, agent.feet};
+  const double done_s = time_s - walker.round_began_s;
+  walker.slope = slope_along(world_.navmesh(), step.polygon, point_of(step, done_s), step.to);
+  walker.slope_ends_s = std::lerp(done_s, widen(step.end_s), walker.slope.share);
+}
+
+inline void Crowd::advance(Walker& walker, double time_s) const {
+  if (time_s - walker.round_began_s >= walker.slope_ends_s) take_slope(walker, time_s);
+  walker.heading = turn_toward(walker.heading, walker.step.heading, turn_a_tick_);
+}
+
+inline void Crowd::place(const Walker& walker, double time_s, Agent& agent) const {
+  Vec3 feet = point_of(walker.step, time_s - walker.round_began_s);
+  feet.y = walker.slope.height_at(feet);
+  agent.feet = feet;
+  agent.anchor = {walker.step.polygon, feet};
   agent.eye = eye_of(agent, world_);
-  walker.heading = turn_toward(walker.heading, step.heading, turn_a_tick_);
   agent.gaze = pitched(walker.heading, walker.pitch);
 }
 
 void Crowd::enter_into(Frame& frame) {
   const bool jumpy = scenario_.crowd.teleports_per_s > 0 || scenario_.crowd.respawns_per_s > 0;
+  const double time_s = frame.time_s;
   for (Walker& walker : walkers_) {
-    if (jumpy) roll_for_jumps(walker, frame.time_s);
-    if (frame.time_s < walker.away_until_s) continue;
-    advance(walker, frame.time_s);
-    float noise_m = 0;
-    if (is_target(walker.role)) {
-      walker.agent.light = light_on(walker.agent, scenario_.lighting, world_, frame.open_doors);
-      if (sound_due(scenario_.noises, widen(walker.sound_phase), frame.time_s, 1 / scenario_.tick_hz))
-        noise_m = walker.noise_m;
+    if (jumpy) roll_for_jumps(walker, time_s);
+    if (time_s < walker.away_until_s) continue;
+    advance(walker, time_s);
+    if (!is_target(walker.role)) {
+      // In place, as copying an agent that has just been written would stall on each field.
+      place(walker, time_s, frame.observers.emplace_back(walker.agent));
+      continue;
     }
-    enter(frame, walker.agent, walker.role, noise_m);
+    Agent target = walker.agent;
+    place(walker, time_s, target);
+    target.light = light_on(target, scenario_.lighting, world_, frame.open_doors);
+    const bool sounds = sound_due(scenario_.noises, widen(walker.sound_phase), time_s, 1 / scenario_.tick_hz);
+    enter(frame, target, walker.role, sounds ? walker.noise_m : 0);
   }
 }
 

@@ -29,7 +29,7 @@ class Crowd {
     std::uint32_t last_step = 0;
   };
   struct Walker {
-    Agent agent;
+    Agent agent;  ///< Not yet placed.
     Role role = Role::kObserver;
     float noise_m = 0;
     float sound_phase = 0;
@@ -38,7 +38,8 @@ class Crowd {
     Round round;
     std::uint32_t step_index = 0;
     RoundStep step;  ///< A copy, so that a tick reads the walkers in order and little else.
-    PolygonSurface surface;
+    Slope slope;
+    double slope_ends_s = 0;  ///< Into the round. It ends with the step at the latest.
     double round_began_s = 0;
     double away_until_s = 0;
     Random random{0};
@@ -47,7 +48,9 @@ class Crowd {
   void take_step(Walker& walker, std::uint32_t index) const;
   void take_round(Walker& walker, Round round, double share_done, double time_s) const;
   void roll_for_jumps(Walker& walker, double time_s) const;
+  void take_slope(Walker& walker, double time_s) const;
   void advance(Walker& walker, double time_s) const;
+  void place(const Walker& walker, double time_s, Agent& agent) const;
 
   const World& world_;
   const Scenario& scenario_;

@@ -1,17 +1,37 @@
 #include "core/navmesh/query.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <limits>
+#include <span>
 
 #include "core/navmesh/plan_geometry.hpp"
 
 namespace sensebench {
 namespace {
 
-float rim_height(std::span<const std::array<Vec3, 3>> surface, Vec3d point) {
+using SurfaceTriangle = std::array<Vec3, 3>;
+
+/// A point's barycentric coordinates in plan, times twice the triangle's area.
+Vec3d corner_weights(const SurfaceTriangle& triangle, Vec3 point) {
+  const auto side = [&](Vec3 a, Vec3 b) { return plan_side(widen(a), widen(b), widen(point)); };
+  return {side(triangle[1], triangle[2]), side(triangle[2], triangle[0]), side(triangle[0], triangle[1])};
+}
+
+/// Null if the point is off the surface.
+const SurfaceTriangle* triangle_under(std::span<const SurfaceTriangle> surface, Vec3 point) {
+  const auto found = std::ranges::find_if(surface, [&](const SurfaceTriangle& triangle) {
+    const auto [u, v, w] = corner_weights(triangle, point);
+    return std::min({u, v, w}) >= 0 && u + v + w > 0;
+  });
+  return found == surface.end() ? nullptr : &*found;
+}
+
+float rim_height(std::span<const SurfaceTriangle> surface, Vec3d point) {
   double least = std::numeric_limits<double>::infinity();
   double height = point.y;
-  for (const std::array<Vec3, 3>& triangle : surface) {
+  for (const SurfaceTriangle& triangle : surface) {
     for (std::size_t i = 0; i < 3; ++i) {
       const Vec3d nearest = nearest_in_plan(widen(triangle[i]), widen(triangle[(i + 1) % 3]), point);
       const double gap = length_squared(in_plan(nearest - point));
@@ -26,29 +46,37 @@ float rim_height(std::span<const std::array<Vec3, 3>> surface, Vec3d point) {
 
 }  // namespace
 
-PolygonSurface::PolygonSurface(const NavMesh& mesh, PolygonId polygon) : surface_(mesh.surface_of(polygon)) {
-  level_y_ = surface_.empty() ? mesh.vertices[mesh.edges_of(polygon).front().vertex].y : surface_[0][0].y;
-  const auto is_level = [y = level_y_](const auto& t) { return t[0].y == y && t[1].y == y && t[2].y == y; };
-  if (std::ranges::all_of(surface_, is_level)) surface_ = {};
-}
-
-float PolygonSurface::height_on_slope(Vec3 point) {
-  const Vec3d p = widen(point);
-  for (std::size_t tries = surface_.size(); tries > 0; --tries) {
-    const Vec3d a = widen(surface_[triangle_][0]);
-    const Vec3d b = widen(surface_[triangle_][1]);
-    const Vec3d c = widen(surface_[triangle_][2]);
-    const double u = plan_side(b, c, p);
-    const double v = plan_side(c, a, p);
-    const double w = plan_side(a, b, p);
-    if (std::min({u, v, w}) >= 0 && u + v + w > 0) return narrow((u * a.y + v * b.y + w * c.y) / (u + v + w));
-    if (++triangle_ == surface_.size()) triangle_ = 0;
-  }
-  return rim_height(surface_, p);
-}
-
 float height_at(const NavMesh& mesh, PolygonId polygon, Vec3 point) {
-  return PolygonSurface(mesh, polygon).height_at(point);
+  const std::span<const SurfaceTriangle> surface = mesh.surface_of(polygon);
+  if (surface.empty()) return mesh.vertices[mesh.edges_of(polygon).front().vertex].y;
+  const SurfaceTriangle* under = triangle_under(surface, point);
+  if (under == nullptr) return rim_height(surface, widen(point));
+  const auto [u, v, w] = corner_weights(*under, point);
+  return narrow((u * widen((*under)[0].y) + v * widen((*under)[1].y) + w * widen((*under)[2].y)) / (u + v + w));
+}
+
+Slope slope_along(const NavMesh& mesh, PolygonId polygon, Vec3 from, Vec3 to) {
+  const std::span<const SurfaceTriangle> surface = mesh.surface_of(polygon);
+  const auto level = [&](double share) {
+    return Slope{.y_at_origin = widen(height_at(mesh, polygon, from)), .share = share};
+  };
+  if (surface.empty() || (from.x == to.x && from.z == to.z)) return level(1);
+  const SurfaceTriangle* under = triangle_under(surface, from);
+  if (under == nullptr) return level(0);
+  const Vec3d corner = widen((*under)[0]);
+  const Vec3d normal = cross(widen((*under)[1]) - corner, widen((*under)[2]) - corner);
+  // Rounding may put a point just outside the triangle, where a sliver's steep plane would be far off the surface.
+  constexpr double kSteepest = 10;
+  if (std::abs(normal.x) + std::abs(normal.z) >= kSteepest * std::abs(normal.y)) return level(0);
+
+  Slope slope{.per_x = -normal.x / normal.y, .per_z = -normal.z / normal.y, .share = 1};
+  slope.y_at_origin = corner.y - slope.per_x * corner.x - slope.per_z * corner.z;
+  const Vec3d start = corner_weights(*under, from);
+  const Vec3d end = corner_weights(*under, to);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (end[axis] < 0) slope.share = std::min(slope.share, start[axis] / (start[axis] - end[axis]));
+  }
+  return slope;
 }
 
 bool covers_in_plan(const NavMesh& mesh, PolygonId polygon, Vec3 point) {

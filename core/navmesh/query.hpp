@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "core/base/vec3.hpp"
@@ -10,25 +8,19 @@
 
 namespace sensebench {
 
-/// A polygon's surface, for a point that moves over it: each search starts from the triangle that the last one found.
-class PolygonSurface {
- public:
-  PolygonSurface() = default;
-  PolygonSurface(const NavMesh& mesh, PolygonId polygon);
-
-  /// At the x and z of `point`. Just off the polygon, it is the height of its rim.
-  float height_at(Vec3 point) { return surface_.empty() ? level_y_ : height_on_slope(point); }
-
- private:
-  float height_on_slope(Vec3 point);
-
-  std::span<const std::array<Vec3, 3>> surface_;  ///< Empty if it is level.
-  float level_y_ = 0;
-  std::uint32_t triangle_ = 0;
-};
-
-/// PolygonSurface::height_at() for a single point.
+/// A polygon's height at the x and z of `point`. Just off the polygon, it is the height of its rim.
 float height_at(const NavMesh& mesh, PolygonId polygon, Vec3 point);
+
+/// The plane that a polygon's surface follows for the first part of a straight walk.
+struct Slope {
+  float height_at(Vec3 point) const { return narrow(y_at_origin + per_x * widen(point.x) + per_z * widen(point.z)); }
+
+  double y_at_origin = 0;
+  double per_x = 0;
+  double per_z = 0;
+  double share = 0;  ///< Of the walk. With none, it holds at the start alone.
+};
+Slope slope_along(const NavMesh& mesh, PolygonId polygon, Vec3 from, Vec3 to);
 
 /// Its outline counts as inside.
 bool covers_in_plan(const NavMesh& mesh, PolygonId polygon, Vec3 point);
