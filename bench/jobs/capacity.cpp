@@ -59,26 +59,26 @@ class TeamRunner {
   /// They keep a reference to the runner and the team.
   CrowdTrials trials_of(std::span<const SensorSpec> team) {
     return {.cost = [this, team](std::uint32_t crowd, TrialLength length) { return cost(team, crowd, length); },
-            .window = [this, team](std::uint32_t crowd) { return window(team, crowd); },
-            .now_s = steady_seconds};
+            .window = [this, team](std::uint32_t crowd, TrialLength length) { return window(team, crowd, length); },
+            .now_s = steady_seconds,
+            .window_ignores_the_crowd = std::ranges::all_of(team, ignores_the_crowd)};
   }
 
  private:
   FrameCost cost(std::span<const SensorSpec> team, std::uint32_t crowd, TrialLength length) {
-    const std::uint32_t ticks = length == TrialLength::kScouting ? kScoutingTicks : kConfirmingTicks;
-    const Comparison comparison = measure(team, crowd, std::max(ticks, own_ticks_), std::nullopt);
+    const std::uint32_t ticks =
+        length == TrialLength::kScouting ? kScoutingTicks : std::max(kConfirmingTicks, own_ticks_);
+    const Comparison comparison = measure(team, crowd, ticks, std::nullopt);
     std::vector<const Timing*> timings;
     for (const Row& row : comparison.rows) timings.push_back(&row.timings.front());
     return frame_cost_of(timings);
   }
 
-  /// The search's first crowd is judged through the whole scenario, and so is any whose size may matter. A run with no
-  /// episode is followed by a longer one.
-  WindowVerdict window(std::span<const SensorSpec> team, std::uint32_t crowd) {
+  /// A run with no episode is followed by a longer one.
+  WindowVerdict window(std::span<const SensorSpec> team, std::uint32_t crowd, TrialLength length) {
     using enum WindowVerdict;
-    const bool spot_check_will_do =
-        crowd > kFirstCrowd && own_ticks_ > kSpotCheckTicks && std::ranges::all_of(team, ignores_the_crowd);
-    WindowVerdict verdict = spot_check_will_do ? window_over(kSpotCheckTicks, team, crowd) : kNoEpisode;
+    const bool is_spot_check = length == TrialLength::kScouting && own_ticks_ > kSpotCheckTicks;
+    WindowVerdict verdict = is_spot_check ? window_over(kSpotCheckTicks, team, crowd) : kNoEpisode;
     if (verdict == kNoEpisode) verdict = window_over(own_ticks_, team, crowd);
     if (verdict == kNoEpisode && crowd <= kSmallCrowd && own_ticks_ < kConfirmingTicks)
       verdict = window_over(kConfirmingTicks, team, crowd);
@@ -113,7 +113,7 @@ class TeamRunner {
   }
 
   Scenario scenario_;
-  std::uint32_t own_ticks_;  ///< No timed run is shorter than the scenario, so that all its events are in each.
+  std::uint32_t own_ticks_;  ///< No confirmation is shorter than the scenario, so that all its events count.
   bool with_hearing_;
   Monitor& monitor_;
   std::map<std::uint32_t, Scene> scenes_;

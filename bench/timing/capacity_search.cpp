@@ -10,11 +10,10 @@
 namespace sensebench {
 namespace {
 
+constexpr std::uint32_t kFirstCrowd = 100;
 constexpr double kCloseEnough = 1.08;
-constexpr double kFarthestTrend = 8;
+constexpr double kLongestStride = 4;
 constexpr CrowdBound kNoFailure{.agents = std::numeric_limits<std::uint32_t>::max()};
-
-bool is_long(const FrameCost& cost) { return cost.ticks >= kTicksForAP99; }
 
 /// Crowds have two digits: no more is known, and searches then share their levels.
 std::uint32_t crowd_step(double agents) {
@@ -29,7 +28,7 @@ std::uint32_t round_crowd(double agents) {
 }
 
 /// Keeps the answer between a crowd that fits and one that fails. Short runs close in on it; long ones then do the
-/// same from where those ended, which takes one run unless the short ones misled.
+/// same from where those ended, which takes a run or two unless the short ones misled.
 class CapacitySearch {
  public:
   CapacitySearch(const CrowdTrials& trials, double frame_ms, double seconds, CrowdBound ceiling)
@@ -37,23 +36,26 @@ class CapacitySearch {
 
   LargestCrowd find() {
     close_in(std::min(kFirstCrowd, ceiling_.agents), TrialLength::kScouting);
-    close_in(std::max(std::exchange(fits_, 0), failed_short_ ? 1U : 0U), TrialLength::kConfirming);
+    // A short run's p99 may be a cache warming up, so its failure settles nothing.
+    const bool failed_on_time = fails_.limited_by == kLimitedByFrame;
+    if (failed_on_time) fails_ = kNoFailure;
+    close_in(std::max(std::exchange(fits_, 0), failed_on_time ? 1U : 0U), TrialLength::kConfirming);
+    while (fits_ > 0 && !holds_window(fits_))
+      close_in(round_crowd(std::exchange(fits_, 0) / 2.0), TrialLength::kConfirming);
 
     const std::string_view limited_by =
-        fits_ == ceiling_.agents ? ceiling_.limited_by : (is_narrow() ? fails_.limited_by : kLimitedByTime);
+        fits_ == ceiling_.agents ? ceiling_.limited_by : (is_near(fails_.agents) ? fails_.limited_by : kLimitedByTime);
     if (fits_ == 0) return {.bound = {0, limited_by}};
     const bool unchecked = windows_.at(fits_) == WindowVerdict::kNoEpisode;
     // The window broke in every crowd that had an episode, and an idle crowd is no evidence against that.
-    if (unchecked && limited_by == kLimitedByWindow && window_held_at_ == 0) return {.bound = {0, limited_by}};
-    return {.bound = {fits_, limited_by}, .cost = costs_.at(fits_), .window_unchecked = unchecked};
+    if (unchecked && limited_by == kLimitedByWindow && !window_has_held_) return {.bound = {0, limited_by}};
+    return {.bound = {fits_, limited_by}, .cost = confirmed_.at(fits_), .window_unchecked = unchecked};
   }
 
  private:
-  bool is_narrow() const { return fails_.agents <= std::max<double>(fits_ * kCloseEnough, fits_ + crowd_step(fits_)); }
-
-  void set_failure(CrowdBound bound, bool of_a_short_run) {
-    fails_ = bound;
-    failed_short_ = of_a_short_run;
+  /// To the largest crowd that is known to fit.
+  bool is_near(double crowd) const {
+    return crowd <= std::max<double>(fits_ * kCloseEnough, fits_ + crowd_step(fits_));
   }
 
   void close_in(std::uint32_t crowd, TrialLength length) {
@@ -62,7 +64,7 @@ class CapacitySearch {
     while (crowd > 0) {
       const double began_s = trials_.now_s();
       const double scale = try_crowd(crowd, length);
-      if (fits_ == ceiling_.agents || is_narrow()) return;
+      if (fits_ == ceiling_.agents || is_near(fails_.agents)) return;
       const std::uint32_t next = next_crowd(crowd * scale);
       const double now_s = trials_.now_s();
       const bool hurried = now_s + runs_to_come * (now_s - began_s) * next / crowd > ends_s_;
@@ -78,60 +80,63 @@ class CapacitySearch {
     return std::clamp(round_crowd(aim), fits_ + crowd_step(fits_), ceiling_.agents);
   }
 
-  /// Moves one of the bounds, and returns the factor by which to scale the crowd: cost grows about in step with it.
+  /// Moves one of the bounds, or both, and returns the factor by which to scale the crowd.
   double try_crowd(std::uint32_t crowd, TrialLength length) {
-    const bool scouting = length == TrialLength::kScouting;
-    const FrameCost cost = cost_of(crowd, length);
-    if (cost.p99 > frame_ms_) {
-      set_failure({crowd, kLimitedByFrame}, scouting && !is_long(cost));
-      return std::clamp(frame_ms_ / cost.p99, 0.1, 1 / kCloseEnough);
+    const double p99_ms = length == TrialLength::kScouting ? scout(crowd) : confirm(crowd);
+    const std::optional<double> share = growing_share(crowd);
+    const double room = 1 + (frame_ms_ / p99_ms - 1) / share.value_or(1);
+    const double aim = room / std::sqrt(kCloseEnough);
+    if (p99_ms > frame_ms_) {
+      fails_ = {crowd, kLimitedByFrame};
+      return std::clamp(aim, 0.1, 1 / kCloseEnough);
     }
-    // The reference is slow, and most schedules hold the window at any size, so scouts ask at each fourfold step.
-    const bool asks = !scouting || fails_.limited_by == kLimitedByWindow || crowd >= 4 * window_asked_at_;
-    if (asks && window_of(crowd) == WindowVerdict::kBroken) {
-      set_failure({crowd, kLimitedByWindow}, false);
-      return 0.5;
-    }
+    if (is_time_to_ask(crowd, length) && !holds_window(crowd)) return 0.5;
     fits_ = crowd;
-    // A short run's p99 may be a cache warming up. Its failure stands only if a long run's cost points to one too.
-    if (!scouting && failed_short_ && cost.p99 * fails_.agents / crowd < frame_ms_) set_failure(kNoFailure, false);
-    if (const double room = room_by_trend(crowd); room <= kFarthestTrend) {
-      // Long runs are dear, so none is spent on a crowd that the trend puts over the budget.
-      if (room <= kCloseEnough && !is_narrow())
-        set_failure({static_cast<std::uint32_t>(crowd * room), kLimitedByFrame}, false);
-      return room / std::sqrt(kCloseEnough);
-    }
-    return 4 * cost.p99 > frame_ms_ ? std::max(frame_ms_ / cost.p99, kCloseEnough) : 4;
+    // No run is spent on a crowd that the trend puts over the budget.
+    if (const double too_many = std::floor(crowd * room) + 1; share && is_near(too_many) && too_many < fails_.agents)
+      fails_ = {static_cast<std::uint32_t>(too_many), kLimitedByFrame};
+    return std::clamp(aim, std::sqrt(kCloseEnough), kLongestStride);
   }
 
-  /// By what factor a crowd can grow, if its cost goes on rising as it has since half its size or less. Infinite unless
-  /// both had long runs.
-  double room_by_trend(std::uint32_t crowd) const {
-    constexpr double kUnknown = std::numeric_limits<double>::infinity();
-    const auto above_half = costs_.upper_bound(crowd / 2);
-    if (above_half == costs_.begin()) return kUnknown;
-    const auto& [fewer, before] = *std::prev(above_half);
-    const FrameCost& now = costs_.at(crowd);
-    if (!is_long(before) || !is_long(now) || now.p99 <= before.p99) return kUnknown;
-    return 1 + (frame_ms_ - now.p99) / (now.p99 - before.p99) * (crowd - fewer) / crowd;
+  /// The share of a crowd's cost that grows in step with it, by the short runs of about its size and of half that.
+  std::optional<double> growing_share(std::uint32_t crowd) const {
+    const auto& [more, more_ms] = *std::prev(scouted_.upper_bound(std::max(crowd, scouted_.begin()->first)));
+    const auto above_half = scouted_.upper_bound(more / 2);
+    if (above_half == scouted_.begin()) return std::nullopt;
+    const auto& [fewer, fewer_ms] = *std::prev(above_half);
+    const double ms_an_agent = (more_ms - fewer_ms) / (more - fewer);
+    const double fixed_ms = std::max(more_ms - more * ms_an_agent, 0.0);
+    return ms_an_agent > 0 ? std::optional(1 - fixed_ms / (fixed_ms + crowd * ms_an_agent)) : std::nullopt;
   }
 
-  /// A scout of a long scenario is as long as a confirmation, and serves as one.
-  FrameCost cost_of(std::uint32_t crowd, TrialLength length) {
-    FrameCost& cost = costs_[crowd];
-    if (!is_long(cost)) cost = trials_.cost(crowd, length);
-    // In a short run, a hiccup of the machine must not cap the search.
-    if (length == TrialLength::kScouting && !is_long(cost) && cost.p99 > frame_ms_ && cost.mean < frame_ms_)
-      cost.p99 = std::min(cost.p99, trials_.cost(crowd, length).p99);
-    return cost;
+  double scout(std::uint32_t crowd) {
+    const FrameCost cost = trials_.cost(crowd, TrialLength::kScouting);
+    const bool may_be_a_hiccup = cost.p99 > frame_ms_ && cost.mean < frame_ms_;
+    return scouted_[crowd] =
+               may_be_a_hiccup ? std::min(cost.p99, trials_.cost(crowd, TrialLength::kScouting).p99) : cost.p99;
   }
 
-  /// Reactions are in simulated time, so one run of a crowd settles them.
-  WindowVerdict window_of(std::uint32_t crowd) {
-    if (!windows_.contains(crowd)) windows_[crowd] = trials_.window(crowd);
-    window_asked_at_ = crowd;
-    if (windows_[crowd] == WindowVerdict::kHeld) window_held_at_ = crowd;
-    return windows_[crowd];
+  double confirm(std::uint32_t crowd) {
+    return (confirmed_[crowd] = trials_.cost(crowd, TrialLength::kConfirming)).p99;
+  }
+
+  bool spot_check_will_do() const { return trials_.window_ignores_the_crowd && window_has_held_; }
+
+  /// The reference is slow, and most schedules hold the window at any size. So until it breaks, only the scouts ask, at
+  /// each fourfold step. The final crowd is always judged.
+  bool is_time_to_ask(std::uint32_t crowd, TrialLength length) const {
+    if (fails_.limited_by == kLimitedByWindow) return true;
+    if (length != TrialLength::kScouting || spot_check_will_do()) return false;
+    return windows_.empty() || crowd >= 4 * windows_.rbegin()->first;
+  }
+
+  /// If not, the crowd becomes the upper bound. Reactions are in simulated time, so one run of a crowd settles them.
+  bool holds_window(std::uint32_t crowd) {
+    if (!windows_.contains(crowd))
+      windows_[crowd] = trials_.window(crowd, spot_check_will_do() ? TrialLength::kScouting : TrialLength::kConfirming);
+    window_has_held_ |= windows_[crowd] == WindowVerdict::kHeld;
+    if (windows_[crowd] == WindowVerdict::kBroken) fails_ = {crowd, kLimitedByWindow};
+    return windows_[crowd] != WindowVerdict::kBroken;
   }
 
   const CrowdTrials& trials_;
@@ -140,11 +145,11 @@ class CapacitySearch {
   CrowdBound ceiling_;
   std::uint32_t fits_ = 0;
   CrowdBound fails_ = kNoFailure;
-  bool failed_short_ = false;                 ///< Only a short run says so.
-  std::map<std::uint32_t, FrameCost> costs_;  ///< Of each crowd's latest run.
+  // By crowd.
+  std::map<std::uint32_t, double> scouted_;  ///< The p99.
+  std::map<std::uint32_t, FrameCost> confirmed_;
   std::map<std::uint32_t, WindowVerdict> windows_;
-  std::uint32_t window_asked_at_ = 0;
-  std::uint32_t window_held_at_ = 0;
+  bool window_has_held_ = false;
 };
 
 }  // namespace

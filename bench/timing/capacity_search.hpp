@@ -22,16 +22,16 @@ constexpr bool is_lower_bound(std::string_view limited_by) {
   return limited_by == kLimitedBySize || limited_by == kLimitedByTime;
 }
 
-inline constexpr std::uint32_t kFirstCrowd = 100;
-
 enum class TrialLength : std::uint8_t { kScouting, kConfirming };
 enum class WindowVerdict : std::uint8_t { kHeld, kNoEpisode, kBroken };
 
 /// How the search runs a crowd, and tells the time.
 struct CrowdTrials {
   std::function<FrameCost(std::uint32_t crowd, TrialLength length)> cost;
-  std::function<WindowVerdict(std::uint32_t crowd)> window;
+  std::function<WindowVerdict(std::uint32_t crowd, TrialLength length)> window;
   std::function<double()> now_s;
+  /// Then once the window has held through a long run, a short one will do at the final crowd.
+  bool window_ignores_the_crowd = false;
 };
 
 /// A crowd, and why it is no larger.

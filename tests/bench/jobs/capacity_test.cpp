@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <memory>
-#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -72,6 +72,16 @@ TEST(CapacitySearch, SaysSoWhenNoEpisodeTestedTheWindow) {
   EXPECT_THAT(findings.inconclusive, testing::ElementsAre(testing::HasSubstr("window was not checked")));
 }
 
+TEST(CapacitySearch, TakesAScheduleToBePromptOnlyWhereItsDesignSaysSo) {
+  const auto is_prompt = [](const std::string& schedule, const std::string& keys = "") {
+    return schedule_for(Spec::parse(schedule, "test"), test::scenario_from(keys).reaction).is_prompt;
+  };
+  for (const char* schedule : {"every-tick", "Deadline", "deadline:lag=0.01"}) EXPECT_TRUE(is_prompt(schedule));
+  for (const char* schedule : {"interval", "ray-budget", "deadline:lag=0.3"}) EXPECT_FALSE(is_prompt(schedule));
+  EXPECT_FALSE(is_prompt("deadline", "[reaction.meter]"));
+  EXPECT_TRUE(is_prompt("every-tick", "[reaction.meter]"));
+}
+
 /// A sensor that costs a microsecond an agent, on a clock that moves a second for each run.
 class ModelledSearch : public testing::Test {
  protected:
@@ -81,11 +91,18 @@ class ModelledSearch : public testing::Test {
       const double ms = crowd * 0.001 * (length == TrialLength::kConfirming ? long_runs_cost_ : 1);
       return FrameCost{.mean = ms, .p99 = ms};
     };
-    return find_largest_crowd({cost, window_, [&] { return now_s_; }}, frame_ms, seconds, ceiling);
+    return find_largest_crowd({cost, judge(), [&] { return now_s_; }}, frame_ms, seconds, ceiling);
+  }
+  std::function<WindowVerdict(std::uint32_t, TrialLength)> judge() {
+    return [this](std::uint32_t crowd, TrialLength length) {
+      judged_.emplace_back(crowd, length);
+      return window_(crowd);
+    };
   }
   /// Within a step of 10% below it.
   static auto just_under(double agents) { return testing::AllOf(testing::Le(agents), testing::Ge(agents / 1.1 - 1)); }
 
+  std::vector<std::pair<std::uint32_t, TrialLength>> judged_;
   double now_s_ = 0;
   double long_runs_cost_ = 1;
   std::function<WindowVerdict(std::uint32_t)> window_ = [](std::uint32_t /*crowd*/) { return WindowVerdict::kHeld; };
@@ -103,21 +120,43 @@ TEST_F(ModelledSearch, FindsTheBudgetAtAnySizeEvenIfShortRunsMislead) {
 }
 
 // A millisecond for each 1,000 agents, after a fixed cost that may be most of the budget.
-TEST_F(ModelledSearch, SpendsFewRunsOnALongScenario) {
+TEST_F(ModelledSearch, SpendsOneLongRunIfTheShortOnesTellTrueAndTwoIfNot) {
   for (const double fixed_ms : {0.0, 5.0, 500.0}) {
-    std::vector<std::uint32_t> crowds;
-    const auto cost = [&](std::uint32_t crowd, TrialLength /*length*/) {
-      crowds.push_back(crowd);
-      return FrameCost{.ticks = 3600, .mean = crowd * 0.0005, .p99 = fixed_ms + crowd * 0.001};
-    };
-    const CrowdBound found = find_largest_crowd({cost, window_, [] { return 0.0; }}, fixed_ms + 30, 1e6, {}).bound;
-    EXPECT_THAT(found.agents, just_under(30'000)) << fixed_ms;
-    EXPECT_EQ(found.limited_by, "frame_ms");
-    EXPECT_EQ(std::set(crowds.begin(), crowds.end()).size(), crowds.size());
-    if (fixed_ms == 0) {
-      EXPECT_THAT(crowds, testing::Contains(testing::Gt(10'000U)).Times(1));
+    for (const auto& [short_runs_cost, most_long_runs] : {std::pair(1.0, 1), {1.02, 2}, {0.98, 2}}) {
+      SCOPED_TRACE(testing::Message() << fixed_ms << " ms, " << short_runs_cost);
+      int long_runs = 0;
+      const auto cost = [&, scale = short_runs_cost](std::uint32_t crowd, TrialLength length) {
+        long_runs += length == TrialLength::kConfirming ? 1 : 0;
+        const double ms = (fixed_ms + crowd * 0.001) * (length == TrialLength::kScouting ? scale : 1);
+        return FrameCost{.mean = ms, .p99 = ms};
+      };
+      const CrowdBound found = find_largest_crowd({cost, judge(), [] { return 0.0; }}, fixed_ms + 30, 1e6).bound;
+      EXPECT_THAT(found.agents, just_under(30'000));
+      EXPECT_EQ(found.limited_by, "frame_ms");
+      EXPECT_LE(long_runs, most_long_runs);
     }
   }
+}
+
+TEST_F(ModelledSearch, SpotChecksTheWindowOnlyAfterItHasHeldInFull) {
+  using enum TrialLength;
+  using enum WindowVerdict;
+  const auto cost = [](std::uint32_t crowd, TrialLength /*length*/) { return FrameCost{.p99 = crowd * 0.001}; };
+  const auto search = [&](bool ignores_the_crowd) {
+    judged_.clear();
+    return find_largest_crowd({cost, judge(), [] { return 0.0; }, ignores_the_crowd}, 30, 1e6).bound;
+  };
+  window_ = [](std::uint32_t crowd) { return crowd < 200 ? kNoEpisode : kHeld; };
+  const std::uint32_t agents = search(true).agents;
+  EXPECT_THAT(judged_, testing::ElementsAre(std::pair(100, kConfirming), std::pair(400, kConfirming),
+                                            std::pair(agents, kScouting)));
+  search(false);
+  EXPECT_THAT(judged_, testing::Each(testing::Pair(testing::_, kConfirming)));
+  EXPECT_EQ(judged_.back().first, agents);
+
+  window_ = [](std::uint32_t crowd) { return crowd <= 2000 ? kHeld : kBroken; };
+  EXPECT_THAT(search(true).agents, just_under(2000));
+  EXPECT_EQ(search(true).limited_by, "window");
 }
 
 TEST_F(ModelledSearch, GivesALowerBoundWheneverItStopsShort) {
