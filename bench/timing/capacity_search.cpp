@@ -77,7 +77,8 @@ class CapacitySearch {
   std::uint32_t next_crowd(double aim) const {
     if (fits_ > 0 && (aim <= fits_ || aim >= fails_.agents))
       aim = std::sqrt(static_cast<double>(fits_) * fails_.agents);
-    return std::clamp(round_crowd(aim), fits_ + crowd_step(fits_), ceiling_.agents);
+    const std::uint32_t nearest = round_crowd(std::min(aim + crowd_step(aim) / 2.0, fails_.agents - 1.0));
+    return std::clamp(nearest, fits_ + crowd_step(fits_), ceiling_.agents);
   }
 
   /// Moves one of the bounds, or both, and returns the factor by which to scale the crowd.
