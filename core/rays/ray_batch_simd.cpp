@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cassert>
+#include <cstring>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -245,7 +246,9 @@ std::size_t trace_rays(Scratch& scratch, const RayList& rays, std::span<const st
 void sweep_boxes(Scratch& scratch, std::span<const RayBatch::Sweep> sweeps, const Scene& scene,
                  std::uint32_t* touches) {
   const std::size_t count = sweeps.size();
-  for (std::size_t at = 0; at < count; ++at) scratch.rays[at] = std::bit_cast<Scratch::Ray>(sweeps[at]);
+  // Not by std::bit_cast, whose copy through the stack stalls on each.
+  static_assert(sizeof(Scratch::Ray) == sizeof(RayBatch::Sweep));
+  std::memcpy(scratch.rays.data(), sweeps.data(), sweeps.size_bytes());
   prepare_rays<true>(scratch, count);
   std::fill_n(scratch.first_touched.begin(), count, kIndexMask);
   std::fill_n(scratch.last_touched.begin(), count, 0);
