@@ -23,12 +23,6 @@ constexpr std::uint32_t kConfirmingTicks = kTicksForAP99 + 1;
 constexpr std::uint32_t kSpotCheckTicks = 120;
 constexpr std::uint32_t kSmallCrowd = 2000;
 
-/// Whether it is ours, exact and prompt. An observer then reacts as soon in a crowd of any size.
-bool ignores_the_crowd(const SensorSpec& sensor) {
-  return !plugin::is_path(sensor.strategy) && sensor.factory.claim == Claim::kExact &&
-         sensor.schedule_factory.is_prompt;
-}
-
 /// A scenario that places all its agents has said who the targets are, so only its observers grow.
 Scenario with_its_own_targets(Scenario scenario) {
   const bool all_placed =
@@ -61,13 +55,15 @@ class TeamRunner {
     return {.cost = [this, team](std::uint32_t crowd, TrialLength length) { return cost(team, crowd, length); },
             .window = [this, team](std::uint32_t crowd, TrialLength length) { return window(team, crowd, length); },
             .now_s = steady_seconds,
-            .window_ignores_the_crowd = std::ranges::all_of(team, ignores_the_crowd)};
+            .scouts_a_confirmation = static_cast<double>(confirming_ticks()) / kScoutingTicks,
+            .window_ignores_the_crowd = holds_window_by_design(team, scenario_.reaction)};
   }
 
  private:
+  std::uint32_t confirming_ticks() const { return std::max(kConfirmingTicks, own_ticks_); }
+
   FrameCost cost(std::span<const SensorSpec> team, std::uint32_t crowd, TrialLength length) {
-    const std::uint32_t ticks =
-        length == TrialLength::kScouting ? kScoutingTicks : std::max(kConfirmingTicks, own_ticks_);
+    const std::uint32_t ticks = length == TrialLength::kScouting ? kScoutingTicks : confirming_ticks();
     const Comparison comparison = measure(team, crowd, ticks, std::nullopt);
     std::vector<const Timing*> timings;
     for (const Row& row : comparison.rows) timings.push_back(&row.timings.front());
@@ -126,6 +122,15 @@ struct SenseLeader {
 };
 
 }  // namespace
+
+bool holds_window_by_design(std::span<const SensorSpec> team, const ReactionBudget& budget) {
+  // The delay grows with the targets that are perceived, and so with the crowd.
+  const bool every_delay_fits = budget.awareness.least_delay_s >= budget.earliest_s && budget.spare_s() >= 0;
+  return every_delay_fits && std::ranges::all_of(team, [](const SensorSpec& sensor) {
+           return !plugin::is_path(sensor.strategy) && sensor.factory.claim == Claim::kExact &&
+                  sensor.schedule_factory.is_prompt;
+         });
+}
 
 std::vector<Capacity> find_capacities(const std::string& case_name, Scenario scenario,
                                       std::span<const SensorSpec> sensors, double seconds, Findings& findings,

@@ -17,4 +17,7 @@ std::vector<Capacity> find_capacities(const std::string& case_name, Scenario sce
                                       std::span<const SensorSpec> sensors, double seconds, Findings& findings,
                                       Monitor& monitor);
 
+/// Whether no crowd, however large, can make a reaction of these sensors early or late.
+bool holds_window_by_design(std::span<const SensorSpec> team, const ReactionBudget& budget);
+
 }  // namespace sensebench

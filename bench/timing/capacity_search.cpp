@@ -48,7 +48,8 @@ class CapacitySearch {
     if (fits_ == 0) return {.bound = {0, limited_by}};
     const bool unchecked = windows_.at(fits_) == WindowVerdict::kNoEpisode;
     // The window broke in every crowd that had an episode, and an idle crowd is no evidence against that.
-    if (unchecked && limited_by == kLimitedByWindow && !window_has_held_) return {.bound = {0, limited_by}};
+    if (unchecked && limited_by == kLimitedByWindow && !was_ever(WindowVerdict::kHeld))
+      return {.bound = {0, limited_by}};
     return {.bound = {fits_, limited_by}, .cost = confirmed_.at(fits_), .window_unchecked = unchecked};
   }
 
@@ -59,8 +60,8 @@ class CapacitySearch {
   }
 
   void close_in(std::uint32_t crowd, TrialLength length) {
-    // After a short run, a confirmation of about three times its length must fit too.
-    const double runs_to_come = length == TrialLength::kScouting ? 4 : 1;
+    // After a short run, there must be time for a confirmation too.
+    const double runs_to_come = 1 + (length == TrialLength::kScouting ? trials_.scouts_a_confirmation : 0);
     while (crowd > 0) {
       const double began_s = trials_.now_s();
       const double scale = try_crowd(crowd, length);
@@ -121,7 +122,13 @@ class CapacitySearch {
     return (confirmed_[crowd] = trials_.cost(crowd, TrialLength::kConfirming)).p99;
   }
 
-  bool spot_check_will_do() const { return trials_.window_ignores_the_crowd && window_has_held_; }
+  bool was_ever(WindowVerdict verdict) const {
+    return std::ranges::any_of(windows_, [&](const auto& entry) { return entry.second == verdict; });
+  }
+
+  bool spot_check_will_do() const {
+    return trials_.window_ignores_the_crowd && was_ever(WindowVerdict::kHeld) && !was_ever(WindowVerdict::kBroken);
+  }
 
   /// The reference is slow, and most schedules hold the window at any size. So until it breaks, only the scouts ask, at
   /// each fourfold step. The final crowd is always judged.
@@ -135,7 +142,6 @@ class CapacitySearch {
   bool holds_window(std::uint32_t crowd) {
     if (!windows_.contains(crowd))
       windows_[crowd] = trials_.window(crowd, spot_check_will_do() ? TrialLength::kScouting : TrialLength::kConfirming);
-    window_has_held_ |= windows_[crowd] == WindowVerdict::kHeld;
     if (windows_[crowd] == WindowVerdict::kBroken) fails_ = {crowd, kLimitedByWindow};
     return windows_[crowd] != WindowVerdict::kBroken;
   }
@@ -150,7 +156,6 @@ class CapacitySearch {
   std::map<std::uint32_t, double> scouted_;  ///< The p99.
   std::map<std::uint32_t, FrameCost> confirmed_;
   std::map<std::uint32_t, WindowVerdict> windows_;
-  bool window_has_held_ = false;
 };
 
 }  // namespace

@@ -30,7 +30,8 @@ struct CrowdTrials {
   std::function<FrameCost(std::uint32_t crowd, TrialLength length)> cost;
   std::function<WindowVerdict(std::uint32_t crowd, TrialLength length)> window;
   std::function<double()> now_s;
-  /// Then once the window has held through a long run, a short one will do at the final crowd.
+  double scouts_a_confirmation = 3;  ///< How many times as long it runs.
+  /// Then if the window has held through a long run and never broken, a short one will do at the final crowd.
   bool window_ignores_the_crowd = false;
 };
 

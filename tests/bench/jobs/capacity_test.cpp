@@ -72,14 +72,19 @@ TEST(CapacitySearch, SaysSoWhenNoEpisodeTestedTheWindow) {
   EXPECT_THAT(findings.inconclusive, testing::ElementsAre(testing::HasSubstr("window was not checked")));
 }
 
-TEST(CapacitySearch, TakesAScheduleToBePromptOnlyWhereItsDesignSaysSo) {
-  const auto is_prompt = [](const std::string& schedule, const std::string& keys = "") {
-    return schedule_for(Spec::parse(schedule, "test"), test::scenario_from(keys).reaction).is_prompt;
+TEST(CapacitySearch, TakesTheWindowToHoldByDesignOnlyForExactPromptSensorsAndDelaysThatFit) {
+  const auto by_design = [](const std::string& schedule, const std::string& keys = "", const char* sight = "batched") {
+    const Scenario scenario = test::scenario_from(keys);
+    const Selection flags{.sight = {Spec::parse(sight, "test")}, .schedules = {Spec::parse(schedule, "test")}};
+    return holds_window_by_design(choose_sensors(scenario, flags, {}), scenario.reaction);
   };
-  for (const char* schedule : {"every-tick", "Deadline", "deadline:lag=0.01"}) EXPECT_TRUE(is_prompt(schedule));
-  for (const char* schedule : {"interval", "ray-budget", "deadline:lag=0.3"}) EXPECT_FALSE(is_prompt(schedule));
-  EXPECT_FALSE(is_prompt("deadline", "[reaction.meter]"));
-  EXPECT_TRUE(is_prompt("every-tick", "[reaction.meter]"));
+  for (const char* schedule : {"every-tick", "Deadline", "deadline:lag=0.01"}) EXPECT_TRUE(by_design(schedule));
+  for (const char* schedule : {"interval", "ray-budget", "deadline:lag=0.3"}) EXPECT_FALSE(by_design(schedule));
+  EXPECT_FALSE(by_design("every-tick", "", "ray-fan"));
+  EXPECT_FALSE(by_design("deadline", "[reaction.meter]"));
+  EXPECT_TRUE(by_design("every-tick", "[reaction.meter]"));
+  EXPECT_FALSE(by_design("every-tick", "reaction = { window = [0.2, 0.29], delay = [0.2, 0.3] }"));
+  EXPECT_FALSE(by_design("every-tick", "reaction = { window = [0.25, 0.4], delay = [0.2, 0.3] }"));
 }
 
 /// A sensor that costs a microsecond an agent, on a clock that moves a second for each run.
@@ -144,7 +149,7 @@ TEST_F(ModelledSearch, SpotChecksTheWindowOnlyAfterItHasHeldInFull) {
   const auto cost = [](std::uint32_t crowd, TrialLength /*length*/) { return FrameCost{.p99 = crowd * 0.001}; };
   const auto search = [&](bool ignores_the_crowd) {
     judged_.clear();
-    return find_largest_crowd({cost, judge(), [] { return 0.0; }, ignores_the_crowd}, 30, 1e6).bound;
+    return find_largest_crowd({cost, judge(), [] { return 0.0; }, 3, ignores_the_crowd}, 30, 1e6).bound;
   };
   window_ = [](std::uint32_t crowd) { return crowd < 200 ? kNoEpisode : kHeld; };
   const std::uint32_t agents = search(true).agents;
@@ -157,6 +162,23 @@ TEST_F(ModelledSearch, SpotChecksTheWindowOnlyAfterItHasHeldInFull) {
   window_ = [](std::uint32_t crowd) { return crowd <= 2000 ? kHeld : kBroken; };
   EXPECT_THAT(search(true).agents, just_under(2000));
   EXPECT_EQ(search(true).limited_by, "window");
+
+  window_ = [](std::uint32_t crowd) { return crowd <= 60 ? kHeld : kBroken; };
+  EXPECT_THAT(search(true).agents, just_under(60));
+  EXPECT_THAT(judged_, testing::Each(testing::Pair(testing::_, kConfirming)));
+}
+
+TEST_F(ModelledSearch, LeavesTimeToConfirmALongScenario) {
+  for (const double scouts : {3.0, 120.0}) {
+    now_s_ = 0;
+    const auto cost = [&](std::uint32_t crowd, TrialLength length) {
+      now_s_ += crowd * 0.001 * (length == TrialLength::kConfirming ? scouts : 1);
+      return FrameCost{.p99 = crowd * 0.001};
+    };
+    const CrowdBound found = find_largest_crowd({cost, judge(), [&] { return now_s_; }, scouts}, 90, 220).bound;
+    EXPECT_EQ(found.limited_by, "search_time");
+    EXPECT_LE(now_s_, 220) << scouts;
+  }
 }
 
 TEST_F(ModelledSearch, GivesALowerBoundWheneverItStopsShort) {
