@@ -122,7 +122,7 @@ std::string Fields::path_of(std::string_view key) const {
 }
 
 std::optional<Field> Fields::operator[](std::string_view key) {
-  known_.push_back(lower_case(key));
+  if (!index_of_name(key, known_)) known_.push_back(lower_case(key));
   const Setting* item = table_.setting().find(key);
   if (item == nullptr) return std::nullopt;
   return Field(*item, path_of(key));

@@ -88,6 +88,7 @@ TEST(ScenarioKeys, CopiesOfANavMeshPolygonAreCountedBeforeTheyAreMade) {
 TEST(ScenarioKeys, AMistakeIsNamedWithItsLineAndItsFix) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"agnets = 5", "unknown key agnets; did you mean 'agents'?"},
+      {"hearing.noise = 5", "choose from direct, round_corners, through_walls,"},
       {"sight.zones = [{ rnage = 4 }]", "unknown key sight.zones[0].rnage; did you mean 'range'?"},
       {"sight.zones = [{}, { angle = 400 }]", "sight.zones[1].angle is 400; it must be above 0 and at most 360"},
       {"sight.zones = [{ grade = 'alret' }]", "did you mean 'alert'?"},
