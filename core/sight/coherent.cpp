@@ -177,7 +177,7 @@ class Coherent final : public FirstLook {
     void look_at_several_points(std::span<const std::uint32_t> targets) const {
       const std::uint32_t min_points = state.rule().min_points;
       const auto pair_of = [](std::uint32_t slot, std::size_t place) {
-        return static_cast<std::uint32_t>(slot * kTargetsPerChunk + place);
+        return slot * kTargetsPerChunk + static_cast<std::uint32_t>(place);
       };
       std::size_t seen_place = 0;
       const auto tally = [&](const SightTarget& target, std::uint32_t slot, Grade grade) {
